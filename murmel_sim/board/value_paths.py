@@ -1,0 +1,77 @@
+"""Dotted paths, such as ``ramps.a1.at.x``, to every value of a board."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import Any
+
+from murmel_sim.board.inheritance import with_inherited
+from murmel_sim.board.schema import BoardFile
+from murmel_sim.common.problems import InputError, KeyPath, unknown
+from murmel_sim.common.yaml_document import dotted, fold
+
+
+class ValuePaths:
+    """A board's values, written or inherited, as they would be typed: before any stretch."""
+
+    def __init__(self, file: BoardFile) -> None:
+        self._file = file
+        self._values = dict(_walk(with_inherited(file).model_dump(), ()))
+
+    def find(self, pattern: str) -> list[KeyPath]:
+        """The paths that the pattern stands for. A wildcard does not reach across a dot."""
+        steps = [fold(step) for step in pattern.strip().split(".")]
+        spelt = [
+            (path, [fold(step) for step in text.split(".")])
+            for path in self._values
+            for text in dict.fromkeys((self._text(path), dotted(path)))
+        ]
+        found = [path for path, words in spelt if words == steps][:1] or [
+            path
+            for path, words in spelt
+            if len(words) == len(steps) and all(map(fnmatchcase, words, steps))
+        ]
+        if not found:
+            raise InputError(unknown("value path", pattern, map(self._text, self._values)))
+        return list(dict.fromkeys(found))
+
+    def get(self, pattern: str) -> Any:
+        first, *others = (self._values[path] for path in self.find(pattern))
+        if any(other != first for other in others):
+            raise InputError(f"the values that '{pattern}' matches differ; ask for one of them")
+        return first
+
+    def changed(self, changes: dict[KeyPath, Any]) -> dict[str, Any]:
+        """The file's data with the changes made. What was inherited stays inherited."""
+        data: dict[str, Any] = _editable(self._file.model_dump(exclude_unset=True))
+        for path, value in changes.items():
+            holder: Any = data
+            try:
+                for depth, step in enumerate(path[:-1], 1):
+                    if isinstance(holder, dict) and step not in holder:
+                        inherited = self._values[path[:depth]]
+                        holder[step] = {} if isinstance(inherited, dict) else _editable(inherited)
+                    holder = holder[step]
+                holder[path[-1]] = value
+            except (TypeError, IndexError):
+                message = f"{self._text(path)} cannot be set together with the value that holds it"
+                raise InputError(message) from None
+        return data
+
+    def _text(self, path: KeyPath) -> str:
+        if path[0] == "lanes" and len(path) > 1 and (name := self._file.lanes[int(path[1])].name):
+            return dotted(("lanes", name, *path[2:]))
+        return dotted(path)
+
+
+def _walk(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Any]]:
+    if path:
+        yield path, value
+    if isinstance(value, dict | tuple):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _walk(item, (*path, key))
+
+
+def _editable(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _editable(item) for key, item in value.items()}
+    return [_editable(item) for item in value] if isinstance(value, tuple) else value

@@ -1,0 +1,1 @@
+"""The `murmel` command: parse, call, print."""

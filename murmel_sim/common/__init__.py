@@ -1,0 +1,1 @@
+"""What every game uses and that knows none of them."""

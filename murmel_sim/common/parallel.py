@@ -1,0 +1,26 @@
+"""Run batches on several cores, with results in order."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import joblib
+
+from murmel_sim.common.arguments import whole_number
+
+_Batch = TypeVar("_Batch")
+_Result = TypeVar("_Result")
+
+
+def run_batches(
+    work: Callable[[_Batch], _Result], batches: Sequence[_Batch], jobs: int | None
+) -> Iterator[_Result]:
+    """Yield each batch's result. ``jobs`` of None or -1 means every core.
+
+    Threads are the default, as compiled work releases the GIL; `joblib.parallel_config` overrides.
+    """
+    wanted = -1 if jobs in (None, -1) else whole_number("jobs", jobs, 1, 1024)
+    parallel = joblib.Parallel(
+        n_jobs=wanted if len(batches) > 1 else 1, prefer="threads", return_as="generator"
+    )
+    results: Iterator[_Result] = parallel(joblib.delayed(work)(batch) for batch in batches)
+    return results

@@ -1,0 +1,62 @@
+"""Write a file so that it is either whole or untouched."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from murmel_sim.common.problems import InputError, Problem
+
+
+def check_writable(path: Path) -> None:
+    """Refuse a path that cannot take a file, before any long work is done for it."""
+    with _explained(path):
+        if path.is_dir():
+            reason = "it is a folder"
+        elif path.exists() and not path.is_file():
+            reason = "it is not a regular file"
+        elif not path.parent.is_dir():
+            reason = f"the folder {path.parent} does not exist"
+        elif not os.access(path.parent, os.W_OK):
+            reason = f"the folder {path.parent} is read-only"
+        else:
+            return
+    raise _refusal(path, reason)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary path, which replaces ``path`` once the block has succeeded."""
+    check_writable(path)
+    target = path.resolve()
+    temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    try:
+        with _explained(path):
+            yield temporary
+            if target.exists():
+                shutil.copymode(target, temporary)
+            temporary.replace(target)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def unused_path(path: Path) -> Path:
+    """The path itself, or the first of name-2, name-3, … that does not exist."""
+    numbered = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
+    return next(candidate for candidate in numbered if not os.path.lexists(candidate))
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise _refusal(path, error.strerror or str(error)) from None
+
+
+def _refusal(path: Path, reason: str) -> InputError:
+    return InputError(Problem(f"cannot be written: {reason}", source=str(path)))

@@ -1,0 +1,1 @@
+"""Marbles in motion: floor contact, the bridge to pymunk, the flight loop and its events."""

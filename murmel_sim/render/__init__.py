@@ -1,0 +1,1 @@
+"""Pictures, pages, films and tables."""
