@@ -1,0 +1,138 @@
+"""A board as the plain arrays that the compiled loop reads."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import shapely
+
+from murmel_sim.board.geometry import Geometry, geometry_of
+from murmel_sim.board.layout import Layout, gravity
+from murmel_sim.physics.kernel import records
+from murmel_sim.physics.rest import QUIET_DISTANCE
+from murmel_sim.physics.space import Plane
+from murmel_sim.physics.state import Constants, Obstacle, Place
+
+STEP = 0.0005
+
+_QUIET_TIME = 0.15
+_LONGEST_QUIET_TIME = 2.0
+_MOST_CELLS_ACROSS = 256
+_MOST_PIXELS_ACROSS = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """Picklable, and shared by threads: nothing writes to it."""
+
+    plane: Plane
+    place_names: tuple[str, ...]
+    constants: Any
+    places: Any
+    obstacles: Any
+    cell_starts: Any
+    cell_obstacles: Any
+
+    @property
+    def raster_shape(self) -> tuple[int, int]:
+        c = self.constants[0]
+        return (math.ceil(c.rows * c.cell / c.pixel), math.ceil(c.columns * c.cell / c.pixel))
+
+    def name_of(self, place: int) -> str | None:
+        return self.place_names[place] if place >= 0 else None
+
+
+@lru_cache(maxsize=8)
+def course_of(board: Layout, step: float = STEP) -> Course:
+    geometry = geometry_of(board)
+    plane = Plane(
+        outlines=geometry.outlines,
+        pegs=tuple((peg.at.xy, peg.diameter / 2) for peg in board.pegs.values()),
+        marble_radius=board.marble.diameter / 2,
+        marble_bounce=board.marble.bounce,
+        marble_friction=board.marble.friction,
+        wall_bounce=board.wall.bounce,
+        wall_friction=board.wall.friction,
+    )
+    constants = _constants(board, geometry, step)
+    obstacles = _obstacles(plane)
+    names = (*board.ramps, *board.milky_way, *board.earth)
+    places = _places(board, geometry, names)
+    return Course(plane, names, constants, places, obstacles, *_grid(constants[0], obstacles))
+
+
+def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
+    constants = records(Constants, 1)
+    c: Constants = constants[0]
+    c.step, c.radius = step, board.marble.diameter / 2
+    c.gx, c.gy, c.gz = gravity(board)
+    c.floor_bounce, c.floor_friction = board.floor.bounce, board.floor.friction
+    c.rolling_resistance = board.floor.rolling_resistance
+    c.quiet_time = _quiet_time(c)
+    c.ramps, c.compartments = len(board.ramps), len(board.milky_way)
+
+    c.left, c.top, right, bottom = geometry.floor.bounds
+    across = max(right - c.left, bottom - c.top)
+    c.cell = max(c.radius / 2, across / _MOST_CELLS_ACROSS)
+    c.columns, c.rows = math.ceil((right - c.left) / c.cell), math.ceil((bottom - c.top) / c.cell)
+    c.reach = c.radius / 2
+    c.pixel = max(c.radius / 4.5, across / _MOST_PIXELS_ACROSS)
+    return constants
+
+
+def _quiet_time(c: Constants) -> float:
+    """On a gentle slope, long enough that the top of an uphill roll is not taken for rest."""
+    acceleration = 5 / 7 * (math.hypot(c.gx, c.gy) + c.rolling_resistance * c.gz)
+    if acceleration <= 0:
+        return _QUIET_TIME
+    # At worst the marble climbs the quiet distance, and comes back twice as far.
+    turning = (1 + math.sqrt(2)) * math.sqrt(2 * QUIET_DISTANCE / acceleration)
+    return min(max(_QUIET_TIME, 1.1 * turning), _LONGEST_QUIET_TIME)
+
+
+def _places(board: Layout, geometry: Geometry, names: tuple[str, ...]) -> Any:
+    places = records(Place, len(names))
+    for name, place in zip(names, places, strict=True):
+        if name in board.milky_way:
+            left, top, right, bottom = geometry.compartments[name]
+            place.x, place.y = board.milky_way[name].at.xy
+            place.radius, place.length = (right - left) / 2, bottom - top
+            continue
+        part = board.ramps.get(name) or board.earth[name]
+        place.x, place.y = part.at.xy
+        place.heading = math.radians(part.heading)
+        place.speed, place.speed_spread = part.hand.speed, part.hand.speed_spread
+        place.aim_spread = math.radians(part.hand.aim_spread)
+        if ramp := board.ramps.get(name):
+            place.radius, place.depth = ramp.diameter / 2, ramp.depth
+    return places
+
+
+def _obstacles(plane: Plane) -> Any:
+    rows = [(*ring[i - 1], *ring[i], 0.0) for ring in plane.outlines for i in range(len(ring))]
+    rows += [(*at, *at, radius) for at, radius in plane.pegs]
+    x, y, end_x, end_y, radius = np.array(rows).T
+    obstacles = records(Obstacle, len(rows))
+    obstacles.x, obstacles.y, obstacles.radius = x, y, radius
+    obstacles.dx, obstacles.dy = end_x - x, end_y - y
+    squared = obstacles.dx**2 + obstacles.dy**2
+    np.divide(1, squared, out=obstacles.inverse_length_squared, where=squared > 0)
+    return obstacles
+
+
+def _grid(c: Constants, obstacles: Any) -> tuple[Any, Any]:
+    """For each cell the obstacles within reach, as one list and where each cell's part begins."""
+    rows, columns = np.divmod(np.arange(c.rows * c.columns), c.columns)
+    centres = shapely.points(c.left + (columns + 0.5) * c.cell, c.top + (rows + 0.5) * c.cell)
+    begins = np.column_stack([obstacles.x, obstacles.y])
+    ends = begins + np.column_stack([obstacles.dx, obstacles.dy])
+    axes = np.where(
+        obstacles.radius > 0, shapely.points(begins), shapely.linestrings(np.stack([begins, ends], 1))
+    )
+    reach = obstacles.radius + c.radius + c.reach + c.cell / math.sqrt(2)
+    obstacle, cell = shapely.STRtree(np.asarray(centres)).query(axes, "dwithin", distance=reach)
+    order = np.lexsort((obstacle, cell))
+    cell_starts = np.searchsorted(cell[order], np.arange(len(rows) + 1))
+    return cell_starts.astype(np.int32), obstacle[order].astype(np.int32)

@@ -1,0 +1,157 @@
+"""What happens in a flight. Marble 0 is the one that was launched."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from murmel_sim.physics import journal
+from murmel_sim.physics.course import Course
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something happened to ``marble``, ``time`` seconds after the launch. Prints as a sentence."""
+
+    time: float
+    marble: int
+
+
+@dataclass(frozen=True)
+class Launched(Event):
+    """It left Earth, or its ramp was opened. ``heading`` is in degrees from downhill."""
+
+    place: str
+    speed: float
+    heading: float
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} is launched from {self.place} at {self.speed:.0f} mm/s"
+
+
+@dataclass(frozen=True)
+class CarriedOver(Event):
+    """It rolled into an empty ramp, and out again."""
+
+    place: str
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} is carried over {self.place}"
+
+
+@dataclass(frozen=True)
+class Hit(Event):
+    """It ran into ``other``, for the first time since the launch, closing at ``speed``."""
+
+    other: int
+    speed: float
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} hits marble {self.other} at {self.speed:.0f} mm/s"
+
+
+@dataclass(frozen=True)
+class Pushed(Event):
+    """It was seated in ``place``, and marble ``by`` pushed it out."""
+
+    place: str
+    by: int
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} is pushed out of {self.place} by marble {self.by}"
+
+
+@dataclass(frozen=True)
+class Tapped(Event):
+    """The board was tapped to free ``marbles``, of which ``marble`` is the first."""
+
+    marbles: tuple[int, ...]
+    speed: float
+
+    def __str__(self) -> str:
+        numbers = ", ".join(map(str, self.marbles))
+        return f"The board is tapped to free marble{'s' * (len(self.marbles) > 1)} {numbers}"
+
+
+@dataclass(frozen=True)
+class Caught(Event):
+    """It dropped into the ramp in which it then came to rest."""
+
+    place: str
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} is caught by {self.place}"
+
+
+@dataclass(frozen=True)
+class Queued(Event):
+    """It came to rest behind the marbles at ``place``."""
+
+    place: str
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} waits in the queue at {self.place}"
+
+
+@dataclass(frozen=True)
+class Scored(Event):
+    """It rolled into the compartment that it then stayed in."""
+
+    place: str
+    points: int
+
+    def __str__(self) -> str:
+        unit = "point" if self.points == 1 else "points"
+        return f"Marble {self.marble} scores {self.points} {unit} in {self.place}"
+
+
+@dataclass(frozen=True)
+class Stalled(Event):
+    """It lies at no place, and taps did not free it."""
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} has stalled"
+
+
+@dataclass(frozen=True)
+class Escaped(Event):
+    """It got past the walls."""
+
+    def __str__(self) -> str:
+        return f"Marble {self.marble} has left the board"
+
+
+def events_from(entries: Any, course: Course, points: dict[str, int]) -> tuple[Event, ...]:
+    """The journal's entries as events, in order of time."""
+    events = [
+        _event(entry, course.name_of(entry.place) or "", points)
+        for entry in entries
+        if entry.kind != journal.RETRACTED
+    ]
+    return tuple(sorted(events, key=lambda event: event.time))
+
+
+def _event(entry: Any, place: str, points: dict[str, int]) -> Event:
+    when_and_who = (round(float(entry.time), 9), int(entry.marble))
+    other, speed = int(entry.other), float(entry.speed)
+    match entry.kind:
+        case journal.LAUNCHED:
+            return Launched(*when_and_who, place, speed, math.degrees(entry.heading))
+        case journal.CARRIED_OVER:
+            return CarriedOver(*when_and_who, place)
+        case journal.HIT:
+            return Hit(*when_and_who, other, speed)
+        case journal.PUSHED:
+            return Pushed(*when_and_who, place, other)
+        case journal.TAPPED:
+            kicked = tuple(i for i in range(other.bit_length()) if other >> i & 1)
+            return Tapped(*when_and_who, kicked, speed)
+        case journal.CAUGHT:
+            return Caught(*when_and_who, place)
+        case journal.QUEUED:
+            return Queued(*when_and_who, place)
+        case journal.REACHED_COMPARTMENT:
+            return Scored(*when_and_who, place, points[place])
+        case journal.STUCK:
+            return Stalled(*when_and_who)
+        case _:
+            return Escaped(*when_and_who)

@@ -1,0 +1,158 @@
+"""The flight loop: launch, step until all is at rest, tap, and go on for a journey."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from murmel_sim.physics import journal
+from murmel_sim.physics.bridge import withdraw
+from murmel_sim.physics.chance import begin_stream
+from murmel_sim.physics.kernel import kernel
+from murmel_sim.physics.player_actions import MAX_TAPS, launch, tap
+from murmel_sim.physics.proximity import find_zone
+from murmel_sim.physics.rest import all_quiet, classify, sleep_together, wake
+from murmel_sim.physics.sampling import FRAME_INTERVAL, Samples, record_frame, record_traffic
+from murmel_sim.physics.state import NONE, SEATED, Marble, Outcome, World
+from murmel_sim.physics.step import close_ramp, step
+
+# A board without any resistance never comes to rest, so each launch has an end.
+LONGEST_FLIGHT = 60.0
+# Ramps can be aimed so that a journey goes round in circles.
+_SPARE_OPENINGS = 20
+# A step is divided so that no marble travels more than this share of its radius.
+_MOST_TRAVEL = 1 / 16
+# Ctrl-C is seen only between calls, so a call ends after about a tenth of a second.
+_WORK_PER_CALL = 500_000
+
+
+@kernel
+def fly_many(
+    w: World,
+    initial: Sequence[Marble],
+    starts: Any,
+    first_flight: int,
+    outcomes: Sequence[Outcome],
+    samples: Samples,
+) -> int:
+    """Fill the first outcomes, taking the starts in turn, and return how many were filled."""
+    run = w.run[0]
+    run.work = 0
+    for done in range(len(outcomes)):
+        if run.work > _WORK_PER_CALL:
+            return done
+        run.flight = first_flight + done
+        start = starts[run.flight % len(starts)]
+        _set_up(w, initial, start)
+        _fly_one(w, start, outcomes[done], samples)
+        for index in range(run.marbles):
+            withdraw(w.link[0], index, w.marbles[index])
+    return len(outcomes)
+
+
+@kernel
+def _set_up(w: World, initial: Sequence[Marble], start: int) -> None:
+    run, c = w.run[0], w.constants[0]
+    begin_stream(run, run.flight)
+    run.ticks = run.awake = run.entries = run.frames = 0
+    run.time = run.fastest_squared = 0.0
+    run.open_ramp = run.opened_for = run.first_ramp = run.last_pixel = NONE
+    run.marbles = len(initial)
+    for index in range(run.marbles):
+        w.marbles[index] = initial[index]  # type: ignore[index]
+    if start >= c.ramps:
+        m = w.marbles[0]
+        m.x, m.y = w.places[start].x, w.places[start].y
+        m.zone = find_zone(w, m)
+
+
+@kernel
+def _fly_one(w: World, start: int, outcome: Outcome, samples: Samples) -> None:
+    run, ramps, m = w.run[0], w.constants[0].ramps, w.marbles[0]
+    launched, origin = 0, start
+    for opening in range(run.marbles * ramps + _SPARE_OPENINGS):
+        _begin_launch(w)
+        if run.settling:
+            for index in range(run.marbles):
+                wake(w, index)
+                w.marbles[index].zone = find_zone(w, w.marbles[index])
+        else:
+            launch(w, launched, origin)
+        _run_to_rest(w, samples)
+        journal.note_endings(w, launched)
+        journal.tally(w, outcome)
+        at_ramp = 0 <= m.place < ramps
+        if opening == 0:
+            outcome.caught_first = at_ramp and run.first_ramp in (NONE, m.place)
+        if not (run.journey and at_ramp and run.awake == 0 and run.time < run.duration):
+            break
+        origin, launched = m.place, _seated_in(w, m.place)
+    outcome.start, outcome.place, outcome.state = start, m.place, m.state  # type: ignore[assignment]
+    outcome.x, outcome.y, outcome.seconds = m.x, m.y, run.time  # type: ignore[assignment]
+
+
+@kernel
+def _begin_launch(w: World) -> None:
+    run = w.run[0]
+    if not run.recording:
+        run.entries = 0
+    run.first_entry = run.entries
+    for index in range(run.marbles):
+        m = w.marbles[index]
+        m.former_state, m.former_place = m.state, m.place
+        m.seat = m.place if m.state == SEATED else NONE
+        m.entered_empty, m.struck_by, m.met = False, NONE, 0
+
+
+@kernel
+def _seated_in(w: World, ramp: int) -> int:
+    """Marble 0 if it is seated, or else the one that it waits behind."""
+    for index in range(w.run[0].marbles):
+        if w.marbles[index].state == SEATED and w.marbles[index].place == ramp:
+            return index
+    return 0
+
+
+@kernel
+def _run_to_rest(w: World, samples: Samples) -> None:
+    run = w.run[0]
+    end = min(run.time + LONGEST_FLIGHT, run.duration)
+    taps = 0
+    while _run_until_quiet(w, samples, end):
+        sleep_together(w)
+        close_ramp(w)
+        if run.awake == 0:
+            classify(w)
+            if run.settling or taps == MAX_TAPS or not tap(w, taps):
+                break
+            taps += 1
+    classify(w)
+    if run.recording:
+        record_frame(w, samples)
+
+
+@kernel
+def _run_until_quiet(w: World, samples: Samples, end: float) -> bool:
+    """False if time ran out first."""
+    run, c = w.run[0], w.constants[0]
+    speed_limit = _MOST_TRAVEL * c.radius / c.step
+    ticks_per_frame = max(round(FRAME_INTERVAL / c.step), 1)
+    until_frame = 0
+    while run.time < end - c.step / 2:
+        if until_frame == 0:
+            until_frame = ticks_per_frame
+            if run.recording:
+                record_frame(w, samples)
+            if len(samples.traffic):
+                record_traffic(w, samples)
+        until_frame -= 1
+        parts, dt = 1, c.step
+        if run.fastest_squared > speed_limit * speed_limit:
+            parts = math.ceil(math.sqrt(run.fastest_squared) / speed_limit)
+            dt /= parts
+        for _ in range(parts):
+            step(w, dt)
+        run.ticks += 1
+        run.time = run.ticks * c.step
+        if all_quiet(w):
+            return True
+    return False

@@ -1,0 +1,157 @@
+"""Put the launched marble and the resting ones on the board, and let them settle."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+
+from murmel_sim.board.geometry import free_space, geometry_of
+from murmel_sim.board.layout import XY, Layout, gravity, name_key, places, rim_reach, spellings
+from murmel_sim.board.schema import MAX_MARBLES
+from murmel_sim.common.fields import parse_number
+from murmel_sim.common.problems import InputError, quote, unknown
+from murmel_sim.physics.course import Course, course_of
+from murmel_sim.physics.engine import Experiment, settle
+from murmel_sim.physics.kernel import records
+from murmel_sim.physics.loop import LONGEST_FLIGHT
+from murmel_sim.physics.state import MOVING, NONE, SEATED, Marble
+
+Resting = str | Sequence[float]
+
+_QUEUE_GAP = 0.05
+_SEARCH_STEP = 0.5
+_OVERLAP_GRACE = 0.02
+
+
+def plan_flights(
+    board: Layout,
+    start: str | None,
+    resting: Iterable[Resting],
+    seed: int,
+    journey: bool = False,
+    duration: float = math.inf,
+) -> Experiment:
+    """Raises InputError if a place is unknown, or a marble has no room."""
+    if not isinstance(board, Layout):
+        raise TypeError(f"expected a board, not {quote(board)}; get one with load_board()")
+    course = course_of(board)
+    wanted = [resting] if isinstance(resting, str) else list(resting)
+    if len(wanted) >= MAX_MARBLES:
+        raise InputError(
+            f"{len(wanted)} resting marbles and the launched one are more than the "
+            f"limit of {MAX_MARBLES} marbles"
+        )
+    starts = list(board.earth) if start is None else [_start_name(board, start)]
+    if starts[0] in board.ramps:
+        marbles = _settled(course, board, _spots(board, [starts[0], *wanted]))
+        if (marbles[0].state, course.name_of(marbles[0].place)) != (SEATED, starts[0]):
+            raise InputError(f"start: no marble stays seated in {starts[0]}, so none can start there")
+    else:
+        marbles = records(Marble, 1 + len(wanted))
+        marbles[0].z, marbles[0].place = board.marble.diameter / 2, NONE
+        if wanted:
+            marbles[1:] = _settled(course, board, _spots(board, wanted))
+        others = list(zip(marbles.x[1:], marbles.y[1:], strict=True))
+        for name in starts:
+            if not _is_clear(board, board.earth[name].at.xy, others):
+                raise InputError(f"resting: a marble lies in the way of the launch at {name}")
+    numbers = tuple(map(course.place_names.index, starts))
+    return Experiment(course, marbles, numbers, seed, bool(journey), duration)
+
+
+def _start_name(board: Layout, start: str) -> str:
+    known = [*board.earth, *board.ramps]
+    if name := spellings(known).get(name_key(str(start))):
+        return name
+    if name_key(str(start)) in spellings(places(board)):
+        raise InputError(f"start: {quote(start)} is neither a start on Earth nor a ramp")
+    raise InputError(f"start: {unknown('place', str(start), known)}")
+
+
+def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
+    """Marbles that are given the same place queue up behind the first."""
+    where = places(board)
+    targets = [_place_or_point(where, item) for item in wanted]
+    spots: dict[int, XY] = {}
+    # Fixed points and the heads of queues choose first.
+    for index in sorted(range(len(targets)), key=lambda i: targets[i] in targets[:i]):
+        target = targets[index]
+        if isinstance(target, str):
+            free = (
+                spot
+                for spot in _candidates(board, target, where[target])
+                if shapely.intersects_xy(free_space(board), *spot)
+                and _is_clear(board, spot, spots.values(), _QUEUE_GAP)
+            )
+            if (spot := next(free, None)) is None:
+                raise InputError(f"there is no room for another marble at or behind {target}")
+            spots[index] = spot
+            continue
+        label = f"resting: a marble at {target[0]:g},{target[1]:g}"
+        if not shapely.intersects_xy(free_space(board), *target):
+            raise InputError(f"{label} would be off the lanes, or inside a wall or a peg")
+        if not _is_clear(board, target, spots.values()):
+            raise InputError(f"{label} would overlap another marble")
+        spots[index] = target
+    return [spots[index] for index in range(len(targets))]
+
+
+def _place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
+    if isinstance(item, str):
+        if name := spellings(where).get(name_key(item)):
+            return name
+        if "," not in item:
+            raise InputError(f"resting: {unknown('place', item, where)}")
+    try:
+        x, y = item.strip("[]() ").split(",") if isinstance(item, str) else item
+        return (parse_number(x, "mm"), parse_number(y, "mm"))
+    except (TypeError, ValueError):
+        message = f"resting: {quote(item)} is neither one place nor a point X,Y"
+        raise InputError(message) from None
+
+
+def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
+    """The lowest spot of a place, then spots ever further up the lanes that lead to it."""
+    lowest = at
+    if ramp := board.ramps.get(place):
+        gx, gy, _ = gravity(board)
+        play = ramp.diameter / 2 - rim_reach(board.marble.diameter, ramp.depth)
+        scale = play / math.hypot(gx, gy) if gx or gy else 0.0
+        lowest = (at[0] + gx * scale, at[1] + gy * scale)
+    elif place in board.milky_way:
+        bottom = geometry_of(board).compartments[place][3]
+        lowest = (at[0], bottom - board.marble.diameter / 2)
+    yield lowest
+    lines = [line.points for line in geometry_of(board).centre_lines if at in line.points]
+    for upstream in [line[line.index(at) :: -1] for line in lines] or [(at,)]:
+        path = shapely.LineString([lowest, *upstream])
+        distances = np.arange(0, path.length, _SEARCH_STEP)
+        for x, y in shapely.get_coordinates(shapely.line_interpolate_point(path, distances)):
+            yield (x, y)
+
+
+def _is_clear(board: Layout, spot: XY, others: Iterable[XY], gap: float = -_OVERLAP_GRACE) -> bool:
+    return all(math.dist(spot, other) >= board.marble.diameter + gap for other in others)
+
+
+def _settled(course: Course, board: Layout, spots: Sequence[XY]) -> Any:
+    marbles = records(Marble, len(spots))
+    for marble, spot in zip(marbles, spots, strict=True):
+        marble.x, marble.y, marble.z = *spot, _resting_height(board, spot)
+    marbles = settle(course, marbles)
+    if MOVING in marbles.state:
+        raise InputError(
+            f"resting: the marbles are still rolling after {LONGEST_FLIGHT:g} s; "
+            "raise floor.rolling_resistance, or put them in ramps"
+        )
+    return marbles
+
+
+def _resting_height(board: Layout, spot: XY) -> float:
+    radius = board.marble.diameter / 2
+    for ramp in board.ramps.values():
+        if (from_rim := ramp.diameter / 2 - math.dist(spot, ramp.at.xy)) > 0:
+            return max(radius - ramp.depth, math.sqrt(max(radius**2 - from_rim**2, 0)))
+    return radius

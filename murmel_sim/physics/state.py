@@ -1,0 +1,179 @@
+"""The records that the compiled loop works on. Units are mm and s; a marble's mass is 1."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+NONE = -1
+
+# A marble's state, and its name outside the loop.
+MOVING, SEATED, WAITING, SCORED, STALLED, ESCAPED = range(6)
+STATE_NAMES = ("moving", "seated", "waiting", "scored", "stalled", "escaped")
+
+# The columns of a recorded frame, for each marble.
+FRAME_FIELDS = ("x", "y", "z", "vx", "vy", "vz", "sx", "sy", "sz")
+
+
+class Constants:
+    step: float
+    radius: float
+    gx: float
+    gy: float
+    gz: float
+    floor_bounce: float
+    floor_friction: float
+    rolling_resistance: float
+    quiet_time: float
+    # The obstacle grid and the traffic raster share their top left corner.
+    left: float
+    top: float
+    cell: float
+    columns: int
+    rows: int
+    reach: float  # a cell lists every obstacle that a marble in it is this near to
+    pixel: float
+    # Places are numbered: ramps, then compartments, then Earth's starts.
+    ramps: int
+    compartments: int
+
+
+class Place:
+    x: float
+    y: float
+    radius: float  # of a pocket; half the width of a compartment
+    depth: float
+    length: float
+    heading: float  # radians
+    speed: float
+    speed_spread: float
+    aim_spread: float  # radians
+
+
+class Obstacle:
+    """A piece of wall from (x, y) along (dx, dy), or a peg: a point with a radius."""
+
+    x: float
+    y: float
+    dx: float
+    dy: float
+    inverse_length_squared: float
+    radius: float
+
+
+class Marble:
+    x: float
+    y: float
+    z: float  # of the centre, above the board's surface
+    vx: float
+    vy: float
+    vz: float
+    # Spin times radius, so in mm/s: rolling along +y has sx = -vy.
+    sx: float
+    sy: float
+    sz: float
+    # What pymunk is told was the velocity; the floor's change to it goes in as a force.
+    entry_vx: float
+    entry_vy: float
+    entry_sz: float
+    awake: bool
+    touching: bool
+    in_space: bool
+    state: int
+    place: int
+    # The pocket or compartment that the centre is over. It holds within a circle.
+    zone: int
+    zone_x: float
+    zone_y: float
+    zone_slack: float
+    entered_at: float
+    entered_empty: bool
+    # No wall, peg or sleeping marble can be touched within this circle.
+    clear_x: float
+    clear_y: float
+    clearance: float
+    nearest_obstacle: int
+    # The rest test.
+    anchor_x: float
+    anchor_y: float
+    anchor_z: float
+    anchored_at: float
+    # Where it last slept, and whether others may still lean on it there.
+    rest_x: float
+    rest_y: float
+    supports: bool
+    # For this flight's events.
+    former_state: int
+    former_place: int
+    seat: int
+    struck_by: int
+    met: int  # a bit for each marble that it has hit
+
+
+class Entry:
+    """A line of the journal."""
+
+    kind: int
+    time: float
+    marble: int
+    other: int
+    place: int
+    speed: float
+    heading: float
+
+
+class Run:
+    """What to do, and how far it has got."""
+
+    key: np.uint64
+    journey: bool
+    settling: bool  # only let the marbles come to rest: no launch, no taps
+    recording: bool
+    duration: float
+    marbles: int
+    random: np.uint64
+    flight: int
+    ticks: int
+    time: float
+    work: int
+    awake: int
+    fastest_squared: float
+    open_ramp: int
+    opened_for: int
+    first_ramp: int
+    entries: int
+    first_entry: int  # of the present launch
+    frames: int
+    overflowed: bool
+    last_pixel: int
+
+
+class Outcome:
+    """What became of marble 0 in one flight or journey. Narrow, as there may be millions."""
+
+    x: np.float32
+    y: np.float32
+    seconds: np.float32
+    start: np.int16
+    place: np.int16
+    carried_over: np.int16
+    taps: np.int16
+    state: np.int8
+    caught_first: bool
+    hit_seated: bool
+    pushed_out: bool
+
+
+class World(NamedTuple):
+    """Everything that a flight reads and writes. One-record arrays stand in for structs."""
+
+    constants: Sequence[Constants]
+    places: Sequence[Place]
+    obstacles: Sequence[Obstacle]
+    cell_starts: Any
+    cell_obstacles: Any
+    run: Sequence[Run]
+    marbles: Sequence[Marble]
+    awake: Any  # marble numbers; the first `run.awake` count
+    journal: Sequence[Entry]
+    link: Any  # to pymunk: see bridge.py

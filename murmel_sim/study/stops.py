@@ -1,0 +1,174 @@
+"""Where the launched marble stops, over many flights."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from murmel_sim.board.board import Board
+from murmel_sim.board.layout import name_key, spellings
+from murmel_sim.common.arguments import seed_or_new, whole_number
+from murmel_sim.common.intervals import Share
+from murmel_sim.common.parallel import run_batches
+from murmel_sim.common.problems import InputError, unknown
+from murmel_sim.physics import state
+from murmel_sim.physics.engine import fly_batch, prepare
+from murmel_sim.physics.flight import MAX_FLIGHTS, MarbleState, marble_states
+from murmel_sim.physics.kernel import records
+from murmel_sim.physics.placing import Resting, plan_flights
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BATCH_SIZE = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Details:
+    """What plots and tables need of a sample. Not public, as it follows the loop's records."""
+
+    outcomes: Any
+    place_names: tuple[str, ...]
+    traffic: NDArray[np.float64]  # the share of flights in which the marble covered each pixel
+    traffic_box: tuple[float, float, float, float]  # left, top, right, bottom
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stops:
+    """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval."""
+
+    board: Board
+    seed: int
+    starts: tuple[str, ...]
+    resting: tuple[MarbleState, ...]
+    journey: bool
+    _details: Details = field(kw_only=True)
+
+    @property
+    def flights(self) -> int:
+        return len(self._details.outcomes)
+
+    @property
+    def shares(self) -> dict[str, Share]:
+        """For each ramp and compartment, the flights that ended in it or in its queue."""
+        names = [*self.board.ramps, *self.board.milky_way]
+        places = self._details.outcomes.place
+        counts = np.bincount(places[places >= 0], minlength=len(names))
+        return {name: Share(int(n), self.flights) for name, n in zip(names, counts, strict=True)}
+
+    def stops_at(self, *places: str) -> Share:
+        """The flights that ended at any of these places."""
+        shares = self.shares
+        known = spellings(shares)
+        if strangers := [place for place in places if name_key(place) not in known]:
+            raise InputError(*(unknown("ramp or compartment", p, shares) for p in strangers))
+        names = {known[name_key(place)] for place in places}
+        return Share(sum(shares[name].count for name in names), self.flights)
+
+    @property
+    def carried_over(self) -> dict[int, Share]:
+        """For each number, the flights that rolled over exactly that many empty ramps."""
+        counts = np.bincount(self._details.outcomes.carried_over)
+        return {ramps: Share(int(count), self.flights) for ramps, count in enumerate(counts)}
+
+    def carried_over_at_least(self, ramps: int) -> Share:
+        return self._share(self._details.outcomes.carried_over >= ramps)
+
+    @property
+    def caught_first(self) -> Share:
+        """The flights that stopped at the first ramp that they met."""
+        return self._share(self._details.outcomes.caught_first)
+
+    @property
+    def pushed_out(self) -> Share:
+        """Of the flights in which a seated marble was hit, those that unseated one."""
+        outcomes = self._details.outcomes
+        return self._share(outcomes.pushed_out[outcomes.hit_seated])
+
+    @property
+    def tapped(self) -> Share:
+        return self._share(self._details.outcomes.taps > 0)
+
+    @property
+    def stalled(self) -> Share:
+        return self._share(self._details.outcomes.state == state.STALLED)
+
+    @property
+    def escaped(self) -> Share:
+        return self._share(self._details.outcomes.state == state.ESCAPED)
+
+    @property
+    def moving(self) -> Share:
+        """The flights that had not come to rest after a minute."""
+        return self._share(self._details.outcomes.state == state.MOVING)
+
+    def plot(self, ax: "Axes | None" = None) -> "Axes":
+        """Draw shares and traffic on the board, with histograms beside it."""
+        from murmel_sim.render.figures import plot_stops
+
+        return plot_stops(self, ax)
+
+    def _repr_png_(self) -> bytes:
+        from murmel_sim.render.figures import stops_png
+
+        return stops_png(self)
+
+    def __repr__(self) -> str:
+        kind = "journeys" if self.journey else "flights"
+        return f"<Stops of {self.flights:,} {kind} on {self.board.name!r}, seed {self.seed}>"
+
+    @staticmethod
+    def _share(cases: NDArray[np.bool_]) -> Share:
+        return Share(int(np.count_nonzero(cases)), len(cases))
+
+
+def sample_stops(
+    board: Board,
+    flights: int = 10_000,
+    *,
+    start: str | None = None,
+    resting: Iterable[Resting] = (),
+    seed: int | None = None,
+    journey: bool = False,
+    jobs: int | None = None,
+    progress: Callable[[int], object] | None = None,
+) -> Stops:
+    """Fly many times from the same position; the arguments are those of `fly`.
+
+    ``jobs`` is the number of cores, all by default; the result does not depend on it.
+    ``progress`` is called with the number of flights done so far.
+
+    >>> from murmel_sim import load_board
+    >>> stops = sample_stops(load_board("murmel7"), flights=200, journey=True, seed=7)
+    >>> stops.stops_at("m1", "m2", "m3", "m4", "m5", "m6", "m7").count
+    200
+    """
+    count = whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
+    experiment = plan_flights(board, start, resting, seed_or_new(seed), journey)
+    course = experiment.course
+    prepare(experiment)
+
+    batches = [range(k, min(k + _BATCH_SIZE, count)) for k in range(0, count, _BATCH_SIZE)]
+    outcomes, traffic = records(state.Outcome, count), np.zeros(course.raster_shape)
+    if progress:
+        progress(0)
+    results = run_batches(partial(fly_batch, experiment), batches, jobs)
+    for batch, (some_outcomes, some_traffic) in zip(batches, results, strict=True):
+        outcomes[batch.start : batch.stop] = some_outcomes
+        traffic += some_traffic
+        if progress:
+            progress(batch.stop)
+
+    c, (rows, columns) = course.constants[0], traffic.shape
+    box = (c.left, c.top, c.left + columns * c.pixel, c.top + rows * c.pixel)
+    return Stops(
+        board=board,
+        seed=experiment.seed,
+        starts=tuple(course.place_names[number] for number in experiment.starts),
+        resting=marble_states(experiment.marbles[1:], course),
+        journey=experiment.journey,
+        _details=Details(outcomes, course.place_names, traffic / count, box),
+    )
