@@ -40,7 +40,10 @@ class PlainLoop:
             heading = self.random.gauss(place.heading, place.hand.aim_spread)
         m = Marble()
         m.x, m.y, m.z = place.at.x, place.at.y, self.constants.radius
-        m.vx, m.vy = speed * math.sin(math.radians(heading)), speed * math.cos(math.radians(heading))
+        m.vx, m.vy = (
+            speed * math.sin(math.radians(heading)),
+            speed * math.cos(math.radians(heading)),
+        )
         m.vz, m.sx, m.sy, m.sz = 0.0, -m.vy, m.vx, 0.0
         body, shape = make_marble(self.course.plane)
         body.position, body.velocity = (m.x, m.y), (m.vx, m.vy)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from murmel_sim.common.problems import InputError, Problem
 
+_unfinished: set[Path] = set()
+
 
 def check_writable(path: Path) -> None:
     """Refuse a path that cannot take a file, before any long work is done for it."""
@@ -33,6 +35,7 @@ def replacing(path: Path) -> Iterator[Path]:
     check_writable(path)
     target = path.resolve()
     temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    _unfinished.add(temporary)
     try:
         with _explained(path):
             yield temporary
@@ -42,6 +45,19 @@ def replacing(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             temporary.unlink()
+        _unfinished.discard(temporary)
+
+
+def discard_unfinished() -> None:
+    """Delete the temporary files, for a process that is about to end without unwinding."""
+    for temporary in list(_unfinished):
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def make_folder(path: Path) -> None:
+    with _explained(path):
+        path.mkdir(parents=True)
 
 
 def unused_path(path: Path) -> Path:

@@ -129,7 +129,9 @@ def _grid(c: Constants, obstacles: Any) -> tuple[Any, Any]:
     begins = np.column_stack([obstacles.x, obstacles.y])
     ends = begins + np.column_stack([obstacles.dx, obstacles.dy])
     axes = np.where(
-        obstacles.radius > 0, shapely.points(begins), shapely.linestrings(np.stack([begins, ends], 1))
+        obstacles.radius > 0,
+        shapely.points(begins),
+        shapely.linestrings(np.stack([begins, ends], 1)),
     )
     reach = obstacles.radius + c.radius + c.reach + c.cell / math.sqrt(2)
     obstacle, cell = shapely.STRtree(np.asarray(centres)).query(axes, "dwithin", distance=reach)

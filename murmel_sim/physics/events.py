@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
+from murmel_sim.common.wording import counted
 from murmel_sim.physics import journal
 from murmel_sim.physics.course import Course
 
@@ -100,8 +101,7 @@ class Scored(Event):
     points: int
 
     def __str__(self) -> str:
-        unit = "point" if self.points == 1 else "points"
-        return f"Marble {self.marble} scores {self.points} {unit} in {self.place}"
+        return f"Marble {self.marble} scores {counted(self.points, 'point')} in {self.place}"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ def plan_flights(
     if starts[0] in board.ramps:
         marbles = _settled(course, board, _spots(board, [starts[0], *wanted]))
         if (marbles[0].state, course.name_of(marbles[0].place)) != (SEATED, starts[0]):
-            raise InputError(f"start: no marble stays seated in {starts[0]}, so none can start there")
+            raise InputError(
+                f"start: no marble stays seated in {starts[0]}, so none can start there"
+            )
     else:
         marbles = records(Marble, 1 + len(wanted))
         marbles[0].z, marbles[0].place = board.marble.diameter / 2, NONE
@@ -73,7 +75,7 @@ def _start_name(board: Layout, start: str) -> str:
 def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
     """Marbles that are given the same place queue up behind the first."""
     where = places(board)
-    targets = [_place_or_point(where, item) for item in wanted]
+    targets = [place_or_point(where, item) for item in wanted]
     spots: dict[int, XY] = {}
     # Fixed points and the heads of queues choose first.
     for index in sorted(range(len(targets)), key=lambda i: targets[i] in targets[:i]):
@@ -98,7 +100,7 @@ def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
     return [spots[index] for index in range(len(targets))]
 
 
-def _place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
+def place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
     if isinstance(item, str):
         if name := spellings(where).get(name_key(item)):
             return name

@@ -73,6 +73,8 @@ def _distance(obstacle: Obstacle, m: Marble) -> float:
 @hot_kernel
 def _squared_distance_to_axis(obstacle: Obstacle, m: Marble) -> float:
     x, y = m.x - obstacle.x, m.y - obstacle.y
-    along = min(max((x * obstacle.dx + y * obstacle.dy) * obstacle.inverse_length_squared, 0.0), 1.0)
+    along = min(
+        max((x * obstacle.dx + y * obstacle.dy) * obstacle.inverse_length_squared, 0.0), 1.0
+    )
     x, y = x - along * obstacle.dx, y - along * obstacle.dy
     return x * x + y * y

@@ -11,7 +11,6 @@ from murmel_sim.board.layout import XY
 _SLOP = 0.01  # mm
 # pymunk wants the share of an overlap that is left after a second; this clears 5% in 0.5 ms.
 _OVERLAP_LEFT = 0.95**2000
-_ITERATIONS = 20
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,6 @@ class Plane:
 def make_space(plane: Plane) -> pymunk.Space:
     space = pymunk.Space()
     space.solver_mode = SolverMode.BASELINE
-    space.iterations = _ITERATIONS
     space.collision_slop = _SLOP
     space.collision_bias = _OVERLAP_LEFT
     # A contact that is made again starts afresh. (0 would turn collisions off.)

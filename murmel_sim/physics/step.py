@@ -13,6 +13,8 @@ from murmel_sim.physics.proximity import CONTACT_MARGIN, find_zone, gap_to_walls
 from murmel_sim.physics.rest import wake, wake_unsupported
 from murmel_sim.physics.state import ESCAPED, NONE, World
 
+_NEGLIGIBLE_ENERGY = 1.0  # mm²/s²: enough to lift a marble by 0.0001 mm
+
 
 @hot_kernel
 def step(w: World, dt: float) -> None:
@@ -122,12 +124,38 @@ def _solve_contacts(w: World, dt: float) -> None:
             bridge.withdraw(link, w.awake[k], m)
     if contacts:
         bridge.step_space(link, dt)
+        _fetch_without_gain(w)
     run.fastest_squared = 0.0
     for k in range(run.awake):
         m = w.marbles[w.awake[k]]
-        if m.touching:
-            bridge.fetch(link, w.awake[k], m, radius)
         run.fastest_squared = max(run.fastest_squared, m.vx * m.vx + m.vy * m.vy + m.vz * m.vz)
+
+
+@hot_kernel
+def _fetch_without_gain(w: World) -> None:
+    """Take pymunk's impulses, but no more of them than adds no energy.
+
+    pymunk makes every contact rebound at once, which can shoot a marble out of a wedge.
+    """
+    run, link, radius = w.run[0], w.link[0], w.constants[0].radius
+    # A share s of the impulses changes the energy by s × linear + s² × quadratic.
+    linear = quadratic = 0.0
+    for k in range(run.awake):
+        m = w.marbles[w.awake[k]]
+        if m.touching:
+            m.entry_vx, m.entry_vy, m.entry_sz = m.vx, m.vy, m.sz
+            bridge.fetch(link, w.awake[k], m, radius)
+            jx, jy, js = m.vx - m.entry_vx, m.vy - m.entry_vy, m.sz - m.entry_sz
+            linear += m.entry_vx * jx + m.entry_vy * jy + 2 / 5 * m.entry_sz * js
+            quadratic += (jx * jx + jy * jy + 2 / 5 * js * js) / 2
+    if linear + quadratic > _NEGLIGIBLE_ENERGY:
+        excess = 1.0 - max(-linear / quadratic, 0.0)
+        for k in range(run.awake):
+            m = w.marbles[w.awake[k]]
+            if m.touching:
+                m.vx -= excess * (m.vx - m.entry_vx)
+                m.vy -= excess * (m.vy - m.entry_vy)
+                m.sz -= excess * (m.sz - m.entry_sz)
 
 
 @kernel

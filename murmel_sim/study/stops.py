@@ -134,12 +134,12 @@ def sample_stops(
     seed: int | None = None,
     journey: bool = False,
     jobs: int | None = None,
-    progress: Callable[[int], object] | None = None,
+    progress: Callable[[int, int], object] | None = None,
 ) -> Stops:
     """Fly many times from the same position; the arguments are those of `fly`.
 
     ``jobs`` is the number of cores, all by default; the result does not depend on it.
-    ``progress`` is called with the number of flights done so far.
+    ``progress`` is called with the number of flights done, and in all.
 
     >>> from murmel_sim import load_board
     >>> stops = sample_stops(load_board("murmel7"), flights=200, journey=True, seed=7)
@@ -154,13 +154,13 @@ def sample_stops(
     batches = [range(k, min(k + _BATCH_SIZE, count)) for k in range(0, count, _BATCH_SIZE)]
     outcomes, traffic = records(state.Outcome, count), np.zeros(course.raster_shape)
     if progress:
-        progress(0)
+        progress(0, count)
     results = run_batches(partial(fly_batch, experiment), batches, jobs)
     for batch, (some_outcomes, some_traffic) in zip(batches, results, strict=True):
         outcomes[batch.start : batch.stop] = some_outcomes
         traffic += some_traffic
         if progress:
-            progress(batch.stop)
+            progress(batch.stop, count)
 
     c, (rows, columns) = course.constants[0], traffic.shape
     box = (c.left, c.top, c.left + columns * c.pixel, c.top + rows * c.pixel)

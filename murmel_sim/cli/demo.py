@@ -1,0 +1,65 @@
+"""`demo`: the main job at once."""
+
+from pathlib import Path
+
+from murmel_sim.board.board import Board
+from murmel_sim.board.schema import MAX_MARBLES, PLAYER_COLORS
+from murmel_sim.cli.boards import board_for_work
+from murmel_sim.cli.flights import Launch, sample, save_flight
+from murmel_sim.cli.terminal import open_in_browser, print_json, say
+from murmel_sim.common.safe_write import make_folder, unused_path
+from murmel_sim.physics.events import Launched
+from murmel_sim.physics.flight import Flight, fly
+from murmel_sim.render.saving import save
+from murmel_sim.render.wording import headline_shares, sample_title
+
+_CANDIDATES = 24
+_SECONDS_PER_KIND_OF_EVENT = 6
+
+
+def run_demo(
+    name: str,
+    settings: list[str] | None,
+    seed: int | None,
+    flights: int,
+    jobs: int | None,
+    folder: Path | None,
+    as_json: bool,
+) -> None:
+    board = board_for_work(name, settings)
+    stops = sample(board, Launch(name, settings, None, None, False, seed), flights, jobs)
+    flight = eventful_journey(board, stops.seed)
+    folder = unused_path(folder or Path("murmel-demo"))
+    make_folder(folder)
+    page, film, plot = (folder / file for file in ("flight.html", "flight.gif", "stops.png"))
+    save(stops, plot)
+    save(flight, page)
+    save_flight(flight, film)
+    if as_json:
+        print_json({"seed": stops.seed, "files": [str(path) for path in (page, film, plot)]})
+        return
+    say(f"{board.name}: {sample_title(stops)}")
+    for label, share in headline_shares(stops):
+        say(f"  {label}: {share}")
+    say(f"Wrote to {folder.resolve()}")
+    say(f"  {page.name}  a journey in the player; open it in a browser")
+    say(f"  {film.name}   the same journey as an animation")
+    say(f"  {plot.name}    where the marbles stop")
+    say("Next, make a board of your own: murmel new -o my-board.yaml")
+    open_in_browser(page)
+
+
+def eventful_journey(board: Board, seed: int) -> Flight:
+    """Of a few journeys among resting marbles, the one that shows the most in the least time."""
+    colored = [name for name, ramp in board.ramps.items() if ramp.color in PLAYER_COLORS]
+    resting = colored[1::3][: MAX_MARBLES // 4]
+
+    def appeal(flight: Flight) -> float:
+        kinds = {type(event) for event in flight.events}
+        opens_a_ramp = sum(isinstance(event, Launched) for event in flight.events) > 1
+        return len(kinds) + opens_a_ramp - flight.duration / _SECONDS_PER_KIND_OF_EVENT
+
+    journeys = (
+        fly(board, resting=resting, seed=seed, flight=k, journey=True) for k in range(_CANDIDATES)
+    )
+    return max(journeys, key=appeal)

@@ -1,0 +1,182 @@
+"""`fly`, `watch` and `stops`."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from murmel_sim.board.board import Board
+from murmel_sim.board.layout import places
+from murmel_sim.cli.boards import board_for_work
+from murmel_sim.cli.terminal import open_in_browser, print_json, progress, remark, say
+from murmel_sim.common.intervals import Share, interval_text, percent
+from murmel_sim.common.safe_write import unused_path
+from murmel_sim.common.wording import counted
+from murmel_sim.physics.flight import Flight, MarbleState, fly
+from murmel_sim.physics.placing import place_or_point
+from murmel_sim.render.saving import check_output, save
+from murmel_sim.render.tables import flight_data, stops_data
+from murmel_sim.render.wording import flight_title, headline_shares, sample_title
+from murmel_sim.study.stops import Stops, sample_stops
+
+_BAR_LENGTH = 24
+
+
+@dataclass(frozen=True)
+class Launch:
+    """The options that say what is flown."""
+
+    board: str
+    settings: list[str] | None
+    start: str | None
+    resting: list[str] | None
+    journey: bool
+    seed: int | None
+
+
+def tell_flight(
+    launch: Launch, number: int, duration: float | None, output: Path | None, as_json: bool
+) -> None:
+    flight = _fly(launch, number, duration, output)
+    if as_json:
+        print_json(flight_data(flight) | _written(output))
+        return
+    say(f"{flight_title(flight)} on {flight.board.name}")
+    for event in flight.events:
+        say(f"{event.time:7.2f} s  {event}")
+    say(f"After {flight.duration:.2f} s:")
+    for index, marble in enumerate(flight.marbles):
+        say(f"  marble {index}: {_whereabouts(marble)}")
+    if output:
+        say(f"Wrote {output}")
+
+
+def watch_flight(
+    launch: Launch, number: int, duration: float | None, output: Path | None, as_json: bool
+) -> None:
+    target = output or unused_path(Path("murmel-flight.html"))
+    flight = _fly(launch, number, duration, target)
+    if as_json:
+        print_json(flight_data(flight) | _written(target))
+        return
+    say(f"{flight_title(flight)} on {flight.board.name}: {_whereabouts(flight.marbles[0])}")
+    say(f"Wrote {target.resolve()}")
+    if output is None and not open_in_browser(target):
+        say("No browser could be opened here. Open that file in one; it works offline.")
+
+
+def count_stops(
+    launch: Launch, flights: int, jobs: int | None, output: Path | None, as_json: bool
+) -> None:
+    board = _board(launch, Stops, output)
+    stops = sample(board, launch, flights, jobs)
+    _remark_on_settling(board, launch, stops.resting)
+    if not as_json:
+        _print_stops(stops)  # First, so that a file that cannot be written loses nothing.
+    if output:
+        save(stops, output)
+    if as_json:
+        print_json(stops_data(stops) | _written(output))
+    elif output:
+        say(f"Wrote {output}")
+
+
+def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stops:
+    with progress("Flying") as report:
+        return sample_stops(
+            board,
+            flights,
+            start=launch.start,
+            resting=launch.resting or (),
+            seed=launch.seed,
+            journey=launch.journey,
+            jobs=jobs,
+            progress=report,
+        )
+
+
+def save_flight(flight: Flight, output: Path) -> None:
+    with progress("Drawing frames") as report:
+        save(flight, output, progress=report)
+
+
+def _board(launch: Launch, kind: type, output: Path | None) -> Board:
+    board = board_for_work(launch.board, launch.settings, output)
+    if output:
+        check_output(kind, output)
+    return board
+
+
+def _fly(launch: Launch, number: int, duration: float | None, output: Path | None) -> Flight:
+    board = _board(launch, Flight, output)
+    flight = fly(
+        board,
+        start=launch.start,
+        resting=launch.resting or (),
+        seed=launch.seed,
+        flight=number,
+        journey=launch.journey,
+        duration=duration,
+    )
+    _remark_on_settling(board, launch, flight.before[1:])
+    if output:
+        save_flight(flight, output)
+    return flight
+
+
+def _written(output: Path | None) -> dict[str, str]:
+    return {"output": str(output)} if output else {}
+
+
+def _whereabouts(marble: MarbleState) -> str:
+    if marble.place:
+        return f"{marble.state} at {marble.place}"
+    return f"{marble.state} at {marble.x:.1f},{marble.y:.1f}"
+
+
+def _remark_on_settling(board: Board, launch: Launch, settled: Sequence[MarbleState]) -> None:
+    for wanted, marble in zip(launch.resting or (), settled, strict=True):
+        target = place_or_point(places(board), wanted)
+        if isinstance(target, str):
+            stayed = (
+                marble.place == target or math.dist(places(board)[target], (marble.x, marble.y)) < 1
+            )
+        else:
+            stayed = math.dist(target, (marble.x, marble.y)) < 1
+        if not stayed:
+            remark(
+                f"The marble put at {wanted} rolled on before the launch: {_whereabouts(marble)}"
+            )
+
+
+def _print_stops(stops: Stops) -> None:
+    board = stops.board
+    say(f"{board.name}: {sample_title(stops)}")
+    kinds = {name: f"{ramp.color} ramp" for name, ramp in board.ramps.items()}
+    kinds |= {name: counted(part.points, "point") for name, part in board.milky_way.items()}
+    reached = [(f"{name} ({kinds[name]})", s) for name, s in stops.shares.items() if s.count]
+    _print_shares("Stops at", reached, bars=True)
+    if board.ramps:
+        carried = [(counted(n, "ramp"), share) for n, share in stops.carried_over.items()]
+        _print_shares("Carried over", carried, bars=True)
+    _print_shares("In all", headline_shares(stops), bars=False)
+
+
+def _print_shares(heading: str, rows: list[tuple[str, Share]], bars: bool) -> None:
+    console = Console(highlight=False)
+    table = Table(box=None, pad_edge=False)
+    table.add_column(heading, overflow="fold")
+    for column in ("count", "share", "95% interval"):
+        table.add_column(column, justify="right", no_wrap=True)
+    most = max((share.count for _, share in rows), default=0) or 1
+    block = "#" if console.options.ascii_only else "■"
+    for label, share in rows:
+        figures = (f"{share.count:,}", f"{percent(share.value)}%", f"{interval_text(share)}%")
+        bar = [Text(block * round(_BAR_LENGTH * share.count / most), "cyan")] if bars else []
+        table.add_row(Text(label), *figures, *bar)
+    console.print()
+    console.print(table)

@@ -1,0 +1,77 @@
+"""Printing, progress and the browser. Results go to standard output, all else to standard error."""
+
+import json
+import os
+import sys
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from murmel_sim.common.problems import printable
+
+_SECONDS_TO_FIRST_LINE = 2.0
+_SECONDS_BETWEEN_LINES = 5.0
+
+
+def say(text: str = "") -> None:
+    print(printable(text), flush=True)
+
+
+def remark(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, indent=2), flush=True)
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function to call with the work done and in all: a bar, or lines for a log."""
+    if not sys.stderr.isatty():
+        yield _progress_lines(label)
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True)
+    task = bar.add_task(label)
+
+    def report(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # Not sooner, as the loop may have to be compiled first.
+
+    try:
+        yield report
+    finally:
+        bar.stop()
+
+
+def _progress_lines(label: str) -> Callable[[int, int], None]:
+    due = None
+
+    def report(done: int, total: int) -> None:
+        nonlocal due
+        now = time.monotonic()
+        if due is None:
+            due = now + _SECONDS_TO_FIRST_LINE
+        elif now >= due and done < total:
+            due = now + _SECONDS_BETWEEN_LINES
+            remark(f"{label}: {done:,} of {total:,} ({done / total:.0%})")
+
+    return report
+
+
+def open_in_browser(page: Path) -> bool:
+    """False where there is no screen: Python would start a text browser in the terminal."""
+    has_screen = sys.platform in ("win32", "darwin") or any(
+        os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
+    )
+    try:
+        return has_screen and webbrowser.open(page.resolve().as_uri())
+    except webbrowser.Error:
+        return False

@@ -1,0 +1,198 @@
+// Plays a scene over the board's picture. It knows no physics and no rules.
+//
+// scene = {
+//   view: [left, top, right, bottom], unit, duration, trailSeconds,
+//   pieces: [{label, color, times: [t], track: [[x, y, radius]]}],
+//   effects: [{kind: "flap" | "ring", start, end, x, y, radius, color, label, heading}],
+//   events: [{time, text}],
+// }
+"use strict";
+
+const STEP_SECONDS = 0.01;
+const TRAIL_PARTS = 6;
+const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
+
+const byId = (id) => document.getElementById(id);
+const scene = JSON.parse(byId("scene").textContent);
+const { unit } = scene;
+// Effects that begin just before the end still play out.
+const end = Math.max(scene.duration, ...scene.effects.map((effect) => effect.end));
+
+let time = 0;
+let playing = false;
+let lastTick = null;
+let frameRequest = 0;
+let currentEvent = null;
+
+function setAttributes(element, attributes) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+}
+
+function add(parent, tag, attributes = {}, text = "") {
+  const element = document.createElementNS(parent.namespaceURI, tag);
+  setAttributes(element, attributes);
+  element.textContent = text;
+  return parent.appendChild(element);
+}
+
+function frameAt(times, moment) {
+  let [low, high] = [0, times.length - 1];
+  while (low < high) {
+    const middle = Math.ceil((low + high) / 2);
+    if (times[middle] <= moment) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+function stateAt({ times, track }, moment) {
+  const frame = frameAt(times, moment);
+  if (frame === times.length - 1 || moment <= times[frame]) return track[frame];
+  const share = (moment - times[frame]) / (times[frame + 1] - times[frame]);
+  return track[frame].map((value, i) => value + share * (track[frame + 1][i] - value));
+}
+
+function pathBetween(piece, from, to) {
+  const between = piece.track.slice(frameAt(piece.times, from) + 1, frameAt(piece.times, to) + 1);
+  const points = [stateAt(piece, from), ...between, stateAt(piece, to)];
+  return points.map(([x, y]) => `${x},${y}`).join(" ");
+}
+
+function pieceDrawer(piece) {
+  const stroke = piece.color;
+  const whole = add(byId("trails"), "polyline", { stroke, "stroke-width": 0.8 * unit, opacity: 0.5 });
+  const fading = Array.from({ length: TRAIL_PARTS }, (_, part) => {
+    const opacity = (0.8 * (part + 1)) / TRAIL_PARTS;
+    return add(byId("trails"), "polyline", { stroke, "stroke-width": 2.2 * unit, opacity });
+  });
+  const body = add(byId("pieces"), "g");
+  add(body, "circle", { r: 10, fill: piece.color, "stroke-width": 0.8 });
+  add(body, "text", { "font-size": 10.5 }, piece.label);
+  return () => {
+    const [x, y, radius] = stateAt(piece, time);
+    body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
+    whole.setAttribute("points", pathBetween(piece, 0, time));
+    const span = scene.trailSeconds / TRAIL_PARTS;
+    fading.forEach((line, part) => {
+      const from = time - scene.trailSeconds + part * span;
+      line.setAttribute("points", pathBetween(piece, from, from + span));
+    });
+  };
+}
+
+function drawEffect({ kind, start, end, x, y, radius, color, label, heading }) {
+  const age = (time - start) / (end - start);
+  const opacity = Math.min(1, 2.5 * (1 - age));
+  if (kind === "flap") {
+    const transform = `translate(${x} ${y}) rotate(${-heading}) scale(${radius})`;
+    const flap = add(byId("flaps"), "g", { transform, opacity });
+    add(flap, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.13 });
+    add(flap, "polygon", { points: ARROW, fill: "var(--sky)" });
+  } else {
+    const r = radius + 14 * unit * Math.sqrt(age);
+    const look = { fill: "none", stroke: color, "stroke-width": 1.8 * unit, opacity: 1 - age };
+    add(byId("signals"), "circle", { cx: x, cy: y, r, ...look });
+  }
+  if (label) {
+    const transform = `translate(${x} ${y - radius - 11 * unit}) scale(${unit})`;
+    const tag = add(byId("signals"), "g", { transform, opacity });
+    const width = 6 + 5.4 * label.length;
+    add(tag, "rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3, fill: color });
+    add(tag, "text", { "font-size": 8.5 }, label);
+  }
+}
+
+function eventButton(event, index) {
+  const button = add(add(byId("events"), "li"), "button", { type: "button" });
+  add(button, "time", {}, `${event.time.toFixed(2)} s`);
+  add(button, "span", {}, event.text);
+  button.addEventListener("click", () => {
+    seek(event.time);
+    markEvent(index);
+  });
+  return button;
+}
+
+function markEvent(current) {
+  if (current === currentEvent) return;
+  currentEvent = current;
+  eventButtons.forEach((button, index) => {
+    button.classList.toggle("past", index <= current);
+    button.setAttribute("aria-current", index === current);
+  });
+  // Only the list scrolls: scrollIntoView would also move a notebook around the page.
+  const [list, button] = [byId("events"), eventButtons[current]];
+  if (button) {
+    const lowest = button.offsetTop + button.offsetHeight - list.clientHeight;
+    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), button.offsetTop);
+  }
+}
+
+function draw() {
+  pieceDrawers.forEach((drawPiece) => drawPiece());
+  byId("flaps").replaceChildren();
+  byId("signals").replaceChildren();
+  scene.effects.filter((effect) => effect.start <= time + 1e-4 && time < effect.end).forEach(
+    (effect) => drawEffect({ ...effect, start: Math.min(effect.start, time) }),
+  );
+  markEvent(scene.events.findLastIndex((event) => event.time <= time));
+  byId("scrub").value = time;
+  byId("clock").textContent = `${time.toFixed(2)} s`;
+  byId("play").textContent = playing ? "Pause" : time >= end ? "Replay" : "Play";
+}
+
+function tick(now) {
+  // A tab that was in the background carries on where it was.
+  const elapsed = Math.min((now - (lastTick ?? now)) / 1000, 0.25);
+  lastTick = now;
+  time = Math.min(time + elapsed * Number(byId("speed").value), end);
+  playing = time < end;
+  draw();
+  if (playing) frameRequest = requestAnimationFrame(tick);
+}
+
+function seek(moment) {
+  cancelAnimationFrame(frameRequest);
+  playing = false;
+  time = Math.min(Math.max(moment, 0), end);
+  draw();
+}
+
+function togglePlaying() {
+  if (playing) return seek(time);
+  if (time >= end) time = 0;
+  playing = true;
+  lastTick = null;
+  draw();
+  frameRequest = requestAnimationFrame(tick);
+}
+
+function onKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+  const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (steps) seek(time + steps * STEP_SECONDS * (event.shiftKey ? 10 : 1));
+  else if (event.key === " " && !event.target.matches("button, [type=checkbox]")) togglePlaying();
+  else return;
+  event.preventDefault();
+}
+
+function showTrails() {
+  byId("trails").style.display = byId("show-trails").checked ? "" : "none";
+}
+
+const [left, top_, right, bottom] = scene.view;
+byId("overlay").setAttribute("viewBox", `${left} ${top_} ${right - left} ${bottom - top_}`);
+const pieceDrawers = scene.pieces.map(pieceDrawer);
+const eventButtons = scene.events.map(eventButton);
+
+byId("scrub").max = end;
+byId("scrub").addEventListener("input", (event) => seek(Number(event.target.value)));
+byId("play").addEventListener("click", togglePlaying);
+byId("back").addEventListener("click", () => seek(time - STEP_SECONDS));
+byId("forward").addEventListener("click", () => seek(time + STEP_SECONDS));
+byId("show-trails").addEventListener("change", showTrails);
+document.addEventListener("keydown", onKey);
+
+showTrails();
+draw();
+if (!matchMedia("(prefers-reduced-motion: reduce)").matches) togglePlaying();

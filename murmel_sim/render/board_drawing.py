@@ -1,0 +1,190 @@
+"""The one drawing of a board. Plots, films and the player page all start from it."""
+
+import math
+from statistics import fmean
+
+import numpy as np
+import shapely
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from murmel_sim.board.geometry import geometry_of, wall_shapes
+from murmel_sim.board.layout import XY, Layout
+from murmel_sim.board.schema import RAMP_COLORS, Ramp
+from murmel_sim.render import artwork, theme
+from murmel_sim.render.canvas import HEADER, Canvas, mixed, polygons, shortened
+from murmel_sim.render.free_spots import FreeSpots
+
+_PLANET_RADIUS = 8.5
+_NAME_SIZE = 6.0
+_LONGEST_LABEL = 22
+
+
+def draw_board(canvas: Canvas, board: Layout) -> None:
+    """Everything: the setting, and then ramps, planets and names."""
+    draw_setting(canvas, board)
+    unit, spots = canvas.unit, FreeSpots(canvas, geometry_of(board).floor)
+    for ramp in board.ramps.values():
+        _draw_ramp(canvas, ramp)
+        spots.take(ramp.at.xy, (ramp.diameter * 0.9, ramp.diameter * 0.9))
+    _draw_planets(canvas, board, spots)
+    for name, ramp in board.ramps.items():
+        x, y = ramp.at.xy
+        if canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.diameter:
+            ink = theme.SKY if ramp.color == "gold" else theme.TEXT
+            canvas.text((x, y + 0.22 * ramp.diameter), name, _NAME_SIZE, ink)
+        else:
+            label = shortened(name, _LONGEST_LABEL)
+            size = canvas.text_box(label, _NAME_SIZE)
+            canvas.text(spots.beside((x, y), ramp.diameter / 2, size), label, _NAME_SIZE)
+    holes = [ramp for ramp in board.ramps.values() if ramp.color == "black"]
+    if holes:
+        x, y = fmean(hole.at.x for hole in holes), fmean(hole.at.y for hole in holes)
+        size = (24 * unit, 15 * unit)
+        if len(holes) == 2 and math.dist((x, y), holes[0].at.xy) < 2 * holes[0].diameter:
+            x, y = spots.choose([(x, y), (x, y - 30 * unit), (x, y + 30 * unit)], size)
+        else:
+            x, y = spots.beside(holes[0].at.xy, holes[0].diameter / 2, size)
+        for word, shift in (("BLACK", -4), ("HOLE", 4)):
+            canvas.text((x, y + shift * unit), word, 6.5, weight="bold")
+
+
+def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
+    """Sky, Earth, lanes, obstacles, compartments and captions. Returns the floor."""
+    geometry = geometry_of(board)
+    boxes = np.array(list(geometry.compartments.values()))
+    artwork.draw_sky(canvas, (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)))
+    for ramp in board.ramps.values():
+        if ramp.color == "black":
+            artwork.draw_black_hole(canvas, ramp.at.xy, ramp.diameter / 2)
+        elif ramp.color == "gold":
+            artwork.draw_supernova(canvas, ramp.at.xy, ramp.diameter / 2)
+    outline = polygons(geometry.outlines)
+    floor = canvas.shape(outline, theme.FLOOR, zorder=3)
+    canvas.shape(outline, edge=theme.WALL, width=0.7, zorder=4)
+    if board.walls:
+        rings = shapely.get_rings(shapely.get_parts(wall_shapes(board)))
+        canvas.shape(polygons(list(ring.coords) for ring in rings), theme.PEG, zorder=4)
+    if board.pegs:
+        pegs = (Path.circle(peg.at.xy, peg.diameter / 2) for peg in board.pegs.values())
+        canvas.shape(Path.make_compound_path(*pegs), theme.PEG, zorder=4)
+    _draw_earth(canvas, board)
+    _draw_compartments(canvas, board)
+    _draw_captions(canvas, board)
+    return floor
+
+
+def draw_marble(canvas: Canvas, at: XY, radius: float, number: int) -> None:
+    canvas.circle(at, radius, theme.marble_color(number), edge=theme.SKY, width=0.6, zorder=10)
+    canvas.text(at, str(number), radius / canvas.unit, theme.SKY, weight="bold", zorder=10)
+
+
+def pocket_fill(color: str) -> str | tuple[float, ...]:
+    if color == "black":
+        return "black"
+    return theme.COLORS[color] if color == "gold" else mixed(theme.COLORS[color], theme.SKY, 0.7)
+
+
+def _draw_ramp(canvas: Canvas, ramp: Ramp) -> None:
+    paint, (x, y) = theme.COLORS[ramp.color], ramp.at.xy
+    rim = 0.07 * ramp.diameter
+    canvas.circle(
+        (x, y),
+        (ramp.diameter - rim) / 2,
+        pocket_fill(ramp.color),
+        edge="#ffe3a0" if ramp.color == "gold" else paint,
+        width=rim / canvas.unit,
+        zorder=5,
+    )
+    ink = theme.SKY if ramp.color == "gold" else paint
+    canvas.symbol((x, y - 0.14 * ramp.diameter), ramp.color, 0.3 * ramp.diameter, ink, zorder=5)
+
+
+def _draw_planets(canvas: Canvas, board: Layout, spots: FreeSpots) -> None:
+    unit = canvas.unit
+    radius = _PLANET_RADIUS * unit
+    size = (2 * radius, 2 * radius)
+    where = {name: planet.at.xy for name, planet in board.planets.items() if planet.at}
+    for at in where.values():
+        spots.take(at, size)
+    for name, planet in board.planets.items():
+        ramp = board.ramps[planet.ramp]
+        if name not in where:
+            where[name] = spots.beside(ramp.at.xy, ramp.diameter / 2, size)
+        canvas.line([ramp.at.xy, where[name]], theme.COLORS[planet.color], 1.3, zorder=2)
+        artwork.draw_planet(canvas, where[name], radius, name, planet.color)
+    for name, (x, y) in where.items():
+        label = shortened(name, _LONGEST_LABEL)
+        candidates = (
+            (x + shift * unit, y + side * (radius + 4.5 * unit))
+            for side in (1, -1)
+            for shift in (0, 3, -3, 5, -5, 8, -8, 14, -14)
+        )
+        canvas.text(spots.choose(candidates, canvas.text_box(label, 5.6)), label, 5.6)
+
+
+def _draw_earth(canvas: Canvas, board: Layout) -> None:
+    unit = canvas.unit
+    radius = 24 * unit
+    x, y = (canvas.left + canvas.right) / 2, canvas.top + (HEADER - 48) * unit
+    artwork.draw_earth(canvas, (x, y), radius)
+    canvas.text((x + radius + 9 * unit, y), "EARTH", 8, theme.ACCENT, ha="left", weight="bold")
+    for name, start in board.earth.items():
+        sx, sy = start.at.xy
+        course = Path([(x, y), (sx, y + radius * 0.8), (sx, sy)], [Path.MOVETO, *[Path.CURVE3] * 2])
+        canvas.shape(course, edge=theme.ACCENT, width=0.6, linestyle=(0, (1, 3)), zorder=1)
+        paint = theme.COLORS[start.color] if start.color else theme.ACCENT
+        pad = 0.42 * board.marble.diameter
+        canvas.circle((sx, sy), pad, edge=paint, width=0.9, zorder=5)
+        if start.color:
+            canvas.symbol((sx, sy), start.color, pad, paint, zorder=5)
+        beside = (sx + board.defaults.lane_width / 2 + 2.5 * unit, sy)
+        canvas.text(beside, shortened(name, 10), 5.6, theme.MUTED, ha="left")
+
+
+def _draw_compartments(canvas: Canvas, board: Layout) -> None:
+    unit, boxes = canvas.unit, geometry_of(board).compartments
+    for name, (left, top, right, bottom) in boxes.items():
+        x, points = (left + right) / 2, str(board.milky_way[name].points)
+        size = min(15, 1.2 * (right - left) / unit / len(points))
+        canvas.line([(left, top), (right, top)], theme.WALL, 0.5, alpha=0.7, zorder=4)
+        canvas.text(
+            (x, bottom - 0.7 * (right - left)), points, size, theme.VIOLET, weight="bold", zorder=5
+        )
+        canvas.text((x, bottom + 6 * unit), shortened(name, 10), _NAME_SIZE, theme.MUTED)
+
+
+def _draw_captions(canvas: Canvas, board: Layout) -> None:
+    unit, middle = canvas.unit, (canvas.left + canvas.right) / 2
+    left, title = canvas.left + 14 * unit, shortened(board.name, 32)
+    room = middle - 36 * unit - left
+    size = min(17, 17 * room / (1.15 * canvas.text_box(title, 17)[0]))
+    canvas.text((left, canvas.top + 24 * unit), title, size, ha="left", weight="bold")
+    lean = f", side tilt {board.side_tilt:g}°" if board.side_tilt else ""
+    facts = f"Tilt {board.tilt:g}°{lean}, {board.marble.diameter:g} mm marbles"
+    canvas.text((left, canvas.top + 41 * unit), facts, 6.2, theme.MUTED, ha="left")
+    _draw_scale_bar(canvas)
+
+    heading = (middle, canvas.bottom - 46 * unit)
+    canvas.text(heading, "M I L K Y   W A Y", 8, theme.VIOLET, weight="bold")
+    used = {ramp.color for ramp in board.ramps.values()}
+    used |= {part.color for part in (*board.planets.values(), *board.earth.values()) if part.color}
+    labels = {color: theme.LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
+    widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
+    x, y = middle - sum(widths) / 2 + 8 * unit, canvas.bottom - 26 * unit
+    for (color, label), width in zip(labels.items(), widths, strict=True):
+        canvas.symbol((x, y), color, 6.5 * unit, theme.COLORS[color], zorder=5)
+        canvas.text((x + 7 * unit, y), label, 6.2, theme.MUTED, ha="left")
+        x += width
+    if "murmel7" in board.name.casefold():
+        canvas.text((middle, canvas.bottom - 11 * unit), theme.RECONSTRUCTION, 5.6, theme.MUTED)
+
+
+def _draw_scale_bar(canvas: Canvas) -> None:
+    unit = canvas.unit
+    lengths = (digit * 10**power for power in range(4) for digit in (1, 2, 5))
+    length = max(length for length in lengths if length <= 70 * unit)
+    right, y = canvas.right - 14 * unit, canvas.top + 28 * unit
+    ends = [(right - length, y - 2 * unit), (right - length, y), (right, y), (right, y - 2 * unit)]
+    canvas.line(ends, theme.MUTED, 0.6, zorder=5)
+    canvas.text((right - length / 2, y - 6 * unit), f"{length} mm", 5.6, theme.MUTED)

@@ -1,0 +1,176 @@
+"""Where marbles stop: shares and traffic on the board, and charts beside it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
+from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import XY
+from murmel_sim.common.intervals import Share, interval_text, percent
+from murmel_sim.render import theme
+from murmel_sim.render.board_drawing import draw_marble, draw_setting, pocket_fill
+from murmel_sim.render.canvas import Canvas, mixed, shortened, text_style
+from murmel_sim.render.wording import headline_shares, sample_title
+from murmel_sim.study.stops import Stops
+
+CHARTS_WIDTH = 5.6  # inches
+
+# Lightness rises all the way, so the scale reads the same to colour-blind eyes.
+_TRAFFIC = LinearSegmentedColormap.from_list(
+    "traffic", [theme.FLOOR, "#34509c", "#2f8fc7", "#7fdbe0", "#ffffff"]
+)
+_LEAST_TRAFFIC = 0.002
+_MOST_BARS_LABELLED = 12
+_PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")
+
+
+def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
+    """The board with its shares. Returns the traffic image, for a colour bar."""
+    board, unit = stops.board, canvas.unit
+    floor = draw_setting(canvas, board)
+    left, top, right, bottom = stops._details.traffic_box
+    traffic = canvas.ax.imshow(
+        np.maximum(stops._details.traffic, _LEAST_TRAFFIC),
+        extent=(left, right, bottom, top),
+        cmap=_TRAFFIC,
+        norm=LogNorm(_LEAST_TRAFFIC, 1),
+        interpolation="bilinear",
+        zorder=3.5,
+    )
+    traffic.set_clip_path(floor)
+
+    shares = stops.shares
+    most = max(share.value for share in shares.values()) or 1.0
+    for name, ramp in board.ramps.items():
+        (x, y), paint = ramp.at.xy, theme.COLORS[ramp.color]
+        canvas.circle((x, y), ramp.diameter / 2, pocket_fill(ramp.color), zorder=5)
+        occupied = any(marble.place == name for marble in stops.resting)
+        at = (x + ramp.diameter / 2 + 18 * unit, y) if occupied else (x, y)
+        _draw_badge(canvas, at, shortened(name, 7), shares[name], most, paint, ramp.color)
+    boxes = geometry_of(board).compartments
+    xs = sorted(part.at.x for part in board.milky_way.values())
+    scale = min([1.0, *(gap / (36 * unit) for gap in np.diff(xs) if gap > 12 * unit)])
+    for name, (left, top, right, _) in boxes.items():
+        at = ((left + right) / 2, top + 6 * unit * scale)
+        _draw_badge(canvas, at, "", shares[name], most, theme.VIOLET, None, scale)
+    for number, marble in enumerate(stops.resting, 1):
+        draw_marble(canvas, (marble.x, marble.y), board.marble.diameter / 2, number)
+    return traffic
+
+
+def _draw_badge(
+    canvas: Canvas,
+    at: XY,
+    name: str,
+    share: Share,
+    most: float,
+    paint: str,
+    symbol: str | None,
+    scale: float = 1.0,
+) -> None:
+    """A share and its interval in a disc, whose rim is thicker where more marbles stop."""
+    (x, y), unit = at, canvas.unit * scale
+    rim = (0.7 + 3.5 * share.value / most) * scale
+    radius = 16.5 * unit + rim * canvas.unit / 2
+    edge = paint if share.count else mixed(paint, theme.SKY, 0.45)
+    canvas.circle(at, radius, theme.SKY, edge=edge, width=rim, zorder=7)
+    if symbol:
+        width = canvas.text_box(name, 5.6)[0]
+        canvas.symbol(
+            (x - width / 2 - 0.8 * unit, y - 9 * unit), symbol, 4.2 * unit, paint, zorder=8
+        )
+        canvas.text((x + 2.8 * unit, y - 9 * unit), name, 5.6, theme.MUTED)
+    else:
+        y -= 2.5 * unit
+    ink = theme.TEXT if share.count else theme.MUTED
+    value = f"{percent(share.value)}%"
+    canvas.text((x, y), value, min(8.2, 42 / len(value)) * scale, ink, weight="bold")
+    canvas.text((x, y + 8.3 * unit), interval_text(share), 4.9 * scale, theme.MUTED)
+
+
+def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
+    """Fill the figure's right part, which is CHARTS_WIDTH wide."""
+    width = CHARTS_WIDTH / figure.get_figwidth()
+
+    def x(share: float) -> float:
+        return 1 - width + share * width
+
+    def write(across: float, up: float, text: str, size: float, color: str, **style: str) -> None:
+        figure.text(x(across), up, text, size=size, color=color, **text_style(), **style)
+
+    write(0.06, 0.945, "Where marbles stop", 19, theme.TEXT, weight="bold")
+    write(0.06, 0.915, shortened(sample_title(stops), 64), 10, theme.MUTED)
+    write(0.06, 0.893, "Ranges and whiskers are 95% intervals.", 10, theme.MUTED)
+    for row, (label, share) in enumerate(headline_shares(stops)[:7]):
+        up = 0.852 - 0.0255 * row
+        write(0.06, up, label, 10.5, theme.TEXT)
+        write(0.72, up, f"{percent(share.value)}%", 10.5, theme.TEXT, ha="right", weight="bold")
+        write(0.745, up, f"{interval_text(share)}%", 9.5, theme.MUTED)
+
+    board, shares = stops.board, stops.shares
+    compartments = {
+        name: shares[name]
+        for name in sorted(board.milky_way, key=lambda n: board.milky_way[n].at.x)
+    }
+    labels = [f"{shortened(name, 8)}\n{board.milky_way[name].points} pt" for name in compartments]
+    ax = figure.add_axes((x(0.14), 0.455, 0.8 * width, 0.17))
+    write(0.06, 0.648, "Compartments of the Milky Way", 12, theme.TEXT, weight="bold")
+    _draw_bars(ax, labels, list(compartments.values()), theme.VIOLET)
+
+    carried = _grouped(stops.carried_over, stops.flights)
+    ax = figure.add_axes((x(0.14), 0.17, 0.8 * width, 0.17))
+    write(0.06, 0.363, "Empty ramps carried over", 12, theme.TEXT, weight="bold")
+    _draw_bars(ax, list(carried), list(carried.values()), theme.ACCENT)
+
+    write(0.06, 0.092, "Traffic", 12, theme.TEXT, weight="bold")
+    write(0.22, 0.092, "share in which the marble rolls over a spot", 10, theme.MUTED)
+    ax = figure.add_axes((x(0.14), 0.055, 0.8 * width, 0.018))
+    bar = figure.colorbar(traffic, ax, orientation="horizontal", format=_PERCENT)
+    bar.set_ticks([_LEAST_TRAFFIC, 0.01, 0.03, 0.1, 0.3, 1])
+    ax.xaxis.set_minor_locator(NullLocator())
+    ax.tick_params(colors=theme.MUTED, labelsize=9)
+
+
+def _grouped(counts: Mapping[int, Share], flights: int) -> dict[str, Share]:
+    last = _MOST_BARS_LABELLED - 3
+    groups = {str(number): share for number, share in counts.items() if number < last}
+    if rest := sum(share.count for number, share in counts.items() if number >= last):
+        groups[f"{last}+"] = Share(rest, flights)
+    return groups
+
+
+def _draw_bars(ax: Axes, labels: list[str], shares: list[Share], color: str) -> None:
+    values, lows, highs = np.array([(s.value, s.low, s.high) for s in shares]).T
+    places = np.arange(len(shares))
+    ax.bar(places, values, 0.68, color=color, zorder=2)
+    whiskers = np.maximum([values - lows, highs - values], 0)
+    ax.errorbar(places, values, whiskers, fmt="none", ecolor=theme.TEXT, capsize=3, lw=1, zorder=3)
+    if len(shares) <= _MOST_BARS_LABELLED:
+        for place, value, high in zip(places, values, highs, strict=True):
+            ax.annotate(
+                f"{percent(value)}%",
+                (place, high),
+                (0, 3),
+                textcoords="offset points",
+                ha="center",
+                size=8.5,
+                color=theme.TEXT,
+                **text_style(),
+            )
+    every = -(-len(shares) // _MOST_BARS_LABELLED)
+    ax.set_xticks(places[::every], labels[::every], **text_style())
+    spare = max(4 - len(shares), 0) / 2
+    ax.set_xlim(-0.6 - spare, len(shares) - 0.4 + spare)
+    ax.set_ylim(0, 1.15 * highs.max())
+    ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+    ax.yaxis.set_major_formatter(_PERCENT)
+    ax.set_facecolor("none")
+    ax.grid(visible=False)
+    ax.grid(axis="y", color=theme.FLOOR, zorder=0)
+    ax.tick_params(colors=theme.MUTED, labelsize=9, length=0)
+    ax.spines[:].set_visible(False)

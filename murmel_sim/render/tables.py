@@ -1,0 +1,97 @@
+"""Flights and stops as CSV and as JSON-ready data."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from murmel_sim.common.intervals import Share
+from murmel_sim.physics.flight import Flight
+from murmel_sim.physics.state import STATE_NAMES
+from murmel_sim.study.stops import Stops
+
+_ROWS_AT_A_TIME = 10_000
+
+
+def write_flight_csv(flight: Flight, path: Path) -> None:
+    motion = np.concatenate([flight.positions, flight.velocities[..., :2]], axis=2)
+    rows = (
+        (round(time, 6), number, *values)
+        for time, frame in zip(flight.times.tolist(), motion.round(4) + 0.0, strict=True)
+        for number, values in enumerate(frame.tolist())
+    )
+    _write_csv(path, "time_s,marble,x_mm,y_mm,z_mm,vx_mm_s,vy_mm_s", rows)
+
+
+def write_stops_csv(stops: Stops, path: Path) -> None:
+    header = "flight,start,place,state,x_mm,y_mm,seconds,carried_over,pushed_out,taps"
+    _write_csv(path, header, _stop_rows(stops))
+
+
+def flight_data(flight: Flight) -> dict[str, Any]:
+    return {
+        "board": flight.board.name,
+        "seed": flight.seed,
+        "flight": flight.number,
+        "duration": round(flight.duration, 6),
+        "events": [
+            {"type": type(event).__name__, **asdict(event), "text": str(event)}
+            for event in flight.events
+        ],
+        "marbles": [asdict(marble) for marble in flight.marbles],
+    }
+
+
+def stops_data(stops: Stops) -> dict[str, Any]:
+    totals = {
+        name: getattr(stops, name)
+        for name in ("caught_first", "pushed_out", "tapped", "stalled", "escaped", "moving")
+    }
+    shares, carried = stops.shares, {str(n): share for n, share in stops.carried_over.items()}
+    return {
+        "board": stops.board.name,
+        "seed": stops.seed,
+        "journey": stops.journey,
+        "flights": stops.flights,
+        "stops": {place: share.count for place, share in shares.items()},
+        "carried_over": {ramps: share.count for ramps, share in carried.items()},
+        "hit_seated": stops.pushed_out.total,
+        **{name: share.count for name, share in totals.items()},
+        "shares": {
+            "stops": {place: _share_data(share) for place, share in shares.items()},
+            "carried_over": {ramps: _share_data(share) for ramps, share in carried.items()},
+            **{name: _share_data(share) for name, share in totals.items()},
+        },
+    }
+
+
+def _share_data(share: Share) -> dict[str, float] | None:
+    if not share.total:
+        return None
+    return {key: round(getattr(share, key), 8) for key in ("value", "low", "high")}
+
+
+def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
+    outcomes = stops._details.outcomes
+    names = [*map(_as_text, stops._details.place_names), ""]  # -1 is no place
+    fields = ["start", "place", "state", "x", "y", "seconds", "carried_over", "pushed_out", "taps"]
+    for first in range(0, len(outcomes), _ROWS_AT_A_TIME):
+        columns = (outcomes[field][first : first + _ROWS_AT_A_TIME].tolist() for field in fields)
+        for number, row in enumerate(zip(*columns, strict=True), first):
+            start, place, state, x, y, seconds, carried, pushed, taps = row
+            where = (names[start], names[place], STATE_NAMES[state], f"{x:.3f}", f"{y:.3f}")
+            yield (number, *where, f"{seconds:.4f}", carried, int(pushed), taps)
+
+
+def _as_text(name: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{name}" if name[0] in "=+-@" else name
+
+
+def _write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(header + "\n")
+        csv.writer(file, lineterminator="\n").writerows(rows)

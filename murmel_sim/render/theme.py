@@ -1,0 +1,34 @@
+"""Colours and symbols. No colour stands alone: each has a symbol, for colour-blind players."""
+
+SKY = "#0a0f26"
+PANEL = "#131a3a"
+FLOOR = "#252f5c"
+WALL = "#7f8ec9"
+PEG = "#c3cbee"
+TEXT = "#f1f3ff"
+MUTED = "#aab3da"
+ACCENT = "#8fd3ff"
+VIOLET = "#b394ff"
+IMPACT = "#ffffff"
+PUSH = "#ff8ad1"
+
+# The four player colours follow Okabe and Ito's set, which colour-blind people can tell apart.
+COLORS = {
+    "red": "#ee5a24",
+    "blue": "#56b4e9",
+    "yellow": "#f5ee5a",
+    "green": "#00b386",
+    "black": VIOLET,  # the rim's glow; the pocket itself is black
+    "gold": "#e8a820",
+}
+SYMBOLS = {"red": "^", "blue": "o", "yellow": "s", "green": "D", "black": "X", "gold": "*"}
+LEGEND = {"black": "Black Hole", "gold": "Supernova"}
+
+LAUNCHED_MARBLE = "#ffffff"
+RESTING_MARBLE = "#f0a3d0"
+
+RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
+
+
+def marble_color(number: int) -> str:
+    return RESTING_MARBLE if number else LAUNCHED_MARBLE
