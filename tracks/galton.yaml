@@ -6,7 +6,7 @@ name: Galton board
 tilt: 10
 
 hand: {speed: 60, speed_spread: 20, aim_spread: 20}
-wall: {bounce: 0.4}  # pegs too
+wall: {bounce: 0.8}  # pegs too
 
 defaults:
   lane_width: 30
@@ -18,66 +18,79 @@ earth:
 
 # A junction is a named point that lanes can share.
 junctions:
-  mouth: {at: [0, 40]}
+  mouth: {at: [0, 30]}
 
+# The outermost pegs stand in the edge of the field, or marbles would run straight down it.
 pegs:
-  p1a: {at: [0, 60]}
-  p2a: {at: [-15, 88]}
-  p2b: {at: [15, 88]}
-  p3a: {at: [-30, 116]}
-  p3b: {at: [0, 116]}
-  p3c: {at: [30, 116]}
-  p4a: {at: [-45, 144]}
-  p4b: {at: [-15, 144]}
-  p4c: {at: [15, 144]}
-  p4d: {at: [45, 144]}
-  p5a: {at: [-60, 172]}
-  p5b: {at: [-30, 172]}
-  p5c: {at: [0, 172]}
-  p5d: {at: [30, 172]}
-  p5e: {at: [60, 172]}
-  p6a: {at: [-75, 200]}
-  p6b: {at: [-45, 200]}
-  p6c: {at: [-15, 200]}
-  p6d: {at: [15, 200]}
-  p6e: {at: [45, 200]}
-  p6f: {at: [75, 200]}
-  p7a: {at: [-90, 228]}
-  p7b: {at: [-60, 228]}
-  p7c: {at: [-30, 228]}
-  p7d: {at: [0, 228]}
-  p7e: {at: [30, 228]}
-  p7f: {at: [60, 228]}
-  p7g: {at: [90, 228]}
+  p1a: {at: [0, 50]}
+  p2a: {at: [-45, 74]}
+  p2b: {at: [-15, 74]}
+  p2c: {at: [15, 74]}
+  p2d: {at: [45, 74]}
+  p3a: {at: [-60, 98]}
+  p3b: {at: [-30, 98]}
+  p3c: {at: [0, 98]}
+  p3d: {at: [30, 98]}
+  p3e: {at: [60, 98]}
+  p4a: {at: [-75, 122]}
+  p4b: {at: [-45, 122]}
+  p4c: {at: [-15, 122]}
+  p4d: {at: [15, 122]}
+  p4e: {at: [45, 122]}
+  p4f: {at: [75, 122]}
+  p5a: {at: [-90, 146]}
+  p5b: {at: [-60, 146]}
+  p5c: {at: [-30, 146]}
+  p5d: {at: [0, 146]}
+  p5e: {at: [30, 146]}
+  p5f: {at: [60, 146]}
+  p5g: {at: [90, 146]}
+  p6a: {at: [-105, 170]}
+  p6b: {at: [-75, 170]}
+  p6c: {at: [-45, 170]}
+  p6d: {at: [-15, 170]}
+  p6e: {at: [15, 170]}
+  p6f: {at: [45, 170]}
+  p6g: {at: [75, 170]}
+  p6h: {at: [105, 170]}
+  p7a: {at: [-120, 194]}
+  p7b: {at: [-90, 194]}
+  p7c: {at: [-60, 194]}
+  p7d: {at: [-30, 194]}
+  p7e: {at: [0, 194]}
+  p7f: {at: [30, 194]}
+  p7g: {at: [60, 194]}
+  p7h: {at: [90, 194]}
+  p7i: {at: [120, 194]}
 
 milky_way:
-  bin1: {at: [-105, 265], points: 3}
-  bin2: {at: [-75, 265], points: 2}
-  bin3: {at: [-45, 265], points: 1}
-  bin4: {at: [-15, 265], points: 0}
-  bin5: {at: [15, 265], points: 0}
-  bin6: {at: [45, 265], points: 1}
-  bin7: {at: [75, 265], points: 2}
-  bin8: {at: [105, 265], points: 3}
+  bin1: {at: [-105, 229], points: 3}
+  bin2: {at: [-75, 229], points: 2}
+  bin3: {at: [-45, 229], points: 1}
+  bin4: {at: [-15, 229], points: 0}
+  bin5: {at: [15, 229], points: 0}
+  bin6: {at: [45, 229], points: 1}
+  bin7: {at: [75, 229], points: 2}
+  bin8: {at: [105, 229], points: 3}
 
 # [x, y] in a lane is a bend. The outer two lanes set the field's edges.
 lanes:
   - {through: [drop, mouth], width: 20}
-  - [mouth, [-15, 60], [-105, 228], bin1]
-  - [mouth, [-75, 228], bin2]
-  - [mouth, [-45, 228], bin3]
-  - [mouth, [-15, 228], bin4]
-  - [mouth, [15, 228], bin5]
-  - [mouth, [45, 228], bin6]
-  - [mouth, [75, 228], bin7]
-  - [mouth, [15, 60], [105, 228], bin8]
+  - [mouth, [-15, 50], [-105, 194], bin1]
+  - [mouth, [-75, 194], bin2]
+  - [mouth, [-45, 194], bin3]
+  - [mouth, [-15, 194], bin4]
+  - [mouth, [15, 194], bin5]
+  - [mouth, [45, 194], bin6]
+  - [mouth, [75, 194], bin7]
+  - [mouth, [15, 50], [105, 194], bin8]
 
 # A wall is a line through two or more points. These divide the bins.
 walls:
-  - [[-90, 256], [-90, 315]]
-  - [[-60, 256], [-60, 315]]
-  - [[-30, 256], [-30, 315]]
-  - [[0, 256], [0, 315]]
-  - [[30, 256], [30, 315]]
-  - [[60, 256], [60, 315]]
-  - [[90, 256], [90, 315]]
+  - [[-90, 194], [-90, 279]]
+  - [[-60, 194], [-60, 279]]
+  - [[-30, 194], [-30, 279]]
+  - [[0, 194], [0, 279]]
+  - [[30, 194], [30, 279]]
+  - [[60, 194], [60, 279]]
+  - [[90, 194], [90, 279]]

@@ -80,7 +80,7 @@ def _routes(layout: Layout) -> defaultdict[XY, set[XY]]:
     reaches = [layout.lanes[i].width / 2 for i, _, _ in pieces]
     for index, line in enumerate(lines if pieces else []):
         for end, is_last in ((line[0], False), (line[-1], True)):
-            for k in shapely.dwithin(shapely.Point(end), shapes, reaches).nonzero()[0]:
+            for k in (shapely.distance(shapely.Point(end), shapes) <= reaches).nonzero()[0]:
                 other, a, b = pieces[k]
                 if other != index and end not in (a, b):
                     onward[end if is_last else a].add(b if is_last else end)

@@ -41,10 +41,10 @@ def geometry_of(layout: Layout) -> Geometry:
     }
     shapes = [capsule(ends, width) for ends, width in pieces]
     shapes += [capsule([ramp.at.xy], ramp.diameter) for ramp in layout.ramps.values()]
-    shapes += [capsule([where[name]], _width_at(layout, name)) for name in _laneless(layout, lines)]
+    shapes += [capsule([where[name]], width_at(layout, name)) for name in _laneless(layout, lines)]
     for name, part in layout.milky_way.items():
         end = (part.at.x, part.at.y + part.length)
-        shapes.append(capsule([part.at.xy, end], _width_at(layout, name)))
+        shapes.append(capsule([part.at.xy, end], width_at(layout, name)))
 
     floor = shapely.union_all(shapes)
     if layout.walls:
@@ -80,7 +80,7 @@ def compartment_boxes(layout: Layout) -> dict[str, Box]:
     """A marble whose centre is in the box is in the compartment."""
     boxes = {}
     for name, part in layout.milky_way.items():
-        half, (x, y) = _width_at(layout, name) / 2, part.at.xy
+        half, (x, y) = width_at(layout, name) / 2, part.at.xy
         boxes[name] = (x - half, y, x + half, y + part.length + half)
     return boxes
 
@@ -95,7 +95,7 @@ def free_space(layout: Layout) -> BaseGeometry:
     return space
 
 
-def _width_at(layout: Layout, place: str) -> float:
+def width_at(layout: Layout, place: str) -> float:
     widths = (lane.width for lane in layout.lanes if place in lane.through)
     return max(widths, default=layout.defaults.lane_width)
 

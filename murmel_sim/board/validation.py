@@ -81,7 +81,9 @@ def _count_parts(section: Any) -> int:
 
 def _errors_in_the_rest(data: Mapping[str, Any], error: ValidationError) -> list[Fault]:
     """Leave out the parts and settings that the schema refused, and check the others."""
-    paths = [(fold(str(e["loc"][0])), *e["loc"][1:2]) for e in error.errors()]
+    paths: list[tuple[Any, ...]] = [
+        (fold(str(e["loc"][0])), *e["loc"][1:2]) for e in error.errors()
+    ]
     lost = {
         nearest(key, BoardFile.model_fields) or key
         for key, *part in paths

@@ -157,7 +157,7 @@ class _LimitedLoader(yaml.SafeLoader):
         self.nodes += 1
         if self.depth > MAX_DEPTH or self.nodes > MAX_NODES:
             message = _TOO_DEEP if self.depth > MAX_DEPTH else _TOO_MANY
-            raise _RefusalError(problem=message, problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
+            raise _RefusalError(problem=message, problem_mark=self.get_mark())
         node = super().compose_node(parent, index)
         self.depth -= 1
         return node

@@ -128,11 +128,8 @@ def _grid(c: Constants, obstacles: Any) -> tuple[Any, Any]:
     centres = shapely.points(c.left + (columns + 0.5) * c.cell, c.top + (rows + 0.5) * c.cell)
     begins = np.column_stack([obstacles.x, obstacles.y])
     ends = begins + np.column_stack([obstacles.dx, obstacles.dy])
-    axes = np.where(
-        obstacles.radius > 0,
-        shapely.points(begins),
-        shapely.linestrings(np.stack([begins, ends], 1)),
-    )
+    lines = np.asarray(shapely.linestrings(np.stack([begins, ends], 1)))
+    axes = np.where(obstacles.radius > 0, np.asarray(shapely.points(begins)), lines)
     reach = obstacles.radius + c.radius + c.reach + c.cell / math.sqrt(2)
     obstacle, cell = shapely.STRtree(np.asarray(centres)).query(axes, "dwithin", distance=reach)
     order = np.lexsort((obstacle, cell))

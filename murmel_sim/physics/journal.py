@@ -99,11 +99,11 @@ def note_endings(w: World, launched: int) -> None:
         unchanged = m.state == m.former_state and m.place == m.former_place
         if m.state == MOVING or (unchanged and index != launched):
             continue
+        time = _time_of_arrival(w, index)
         if m.state == SEATED:
-            time = _time_of_catch(w, index)
             note(w, CAUGHT, index, m.place).time = time
         elif m.state == WAITING:
-            note(w, QUEUED, index, m.place).time = m.anchored_at
+            note(w, QUEUED, index, m.place).time = max(time, m.anchored_at)
         elif m.state == SCORED:
             note(w, REACHED_COMPARTMENT, index, m.place).time = m.entered_at
         elif m.state == STALLED:
@@ -127,8 +127,8 @@ def tally(w: World, outcome: Outcome) -> None:
 
 
 @kernel
-def _time_of_catch(w: World, index: int) -> float:
-    """When the marble dropped in and had the ramp to itself; it rocks for a while after that."""
+def _time_of_arrival(w: World, index: int) -> float:
+    """When the marble was at its place and the hitting there was over. It rocks on after that."""
     run, m = w.run[0], w.marbles[index]
     time = m.entered_at
     for k in range(run.first_entry, run.entries):

@@ -5,6 +5,7 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 from numba.extending import register_jitable
+from numpy import rec
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -30,4 +31,5 @@ def hot_kernel(function: _Function) -> _Function:
 def records(record: type, count: int) -> Any:
     """A zeroed array whose fields are the class's annotations."""
     fields = [(name, _FIELD_TYPES.get(kind, kind)) for name, kind in get_type_hints(record).items()]
-    return np.zeros(count, np.dtype(fields, align=True)).view(np.recarray)
+    # Not np.recarray: unless numpy.rec is imported, cloudpickle copies the class and breaks it.
+    return np.zeros(count, np.dtype(fields, align=True)).view(rec.recarray)

@@ -130,8 +130,8 @@ def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
     for upstream in [line[line.index(at) :: -1] for line in lines] or [(at,)]:
         path = shapely.LineString([lowest, *upstream])
         distances = np.arange(0, path.length, _SEARCH_STEP)
-        for x, y in shapely.get_coordinates(shapely.line_interpolate_point(path, distances)):
-            yield (x, y)
+        points = shapely.get_coordinates(shapely.line_interpolate_point(path, distances))
+        yield from map(tuple, points)
 
 
 def _is_clear(board: Layout, spot: XY, others: Iterable[XY], gap: float = -_OVERLAP_GRACE) -> bool:

@@ -10,8 +10,9 @@ from matplotlib.transforms import Affine2D
 from murmel_sim.board.geometry import Box
 from murmel_sim.board.layout import XY
 from murmel_sim.render import theme
-from murmel_sim.render.canvas import Canvas, mixed, polygons
+from murmel_sim.render.canvas import FOOTER, Canvas, mixed, polygons
 
+_STAR_LOOKS = ((0.55, 0.55), (0.4, 0.45), (0.3, 0.4))  # radius, opacity
 _TURN = np.linspace(0, 2 * np.pi, 72)
 
 # Rough continents on a globe of radius 1, y down.
@@ -40,18 +41,13 @@ def draw_sky(canvas: Canvas, band: Box) -> None:
     image = sky + haze * (to_rgb("#5b4a9e") - sky) + dawn * (to_rgb("#14306b") - sky)
     canvas.ax.imshow(image, extent=(left, right, bottom, top), interpolation="bilinear", zorder=0)
 
-    scattered = random.uniform((left, top), (right, bottom - 30 * unit), (260, 2))
-    dense = np.column_stack(
-        [random.uniform(left, right, 330), random.normal(middle, spread / 2, 330)]
-    )
-    stars = np.vstack([scattered, dense[dense[:, 1] < bottom - 42 * unit]])
-    for group, radius, alpha in (
-        (stars[::3], 0.55, 0.55),
-        (stars[1::3], 0.4, 0.45),
-        (stars[2::3], 0.3, 0.4),
-    ):
-        dots = Path.make_compound_path(*(Path.circle(star, radius * unit) for star in group))
-        canvas.shape(dots, "white", alpha=alpha, zorder=0.5)
+    scattered = random.uniform((left, top + 50 * unit), (right, bottom), (260, 2))
+    dense = [random.uniform(left, right, 330), random.normal(middle, spread / 2, 330)]
+    stars = np.vstack([scattered, np.transpose(dense)])
+    stars = stars[stars[:, 1] < bottom - FOOTER * unit]  # clear of the captions
+    for first, (radius, alpha) in enumerate(_STAR_LOOKS):
+        dots = (Path.circle(star, radius * unit) for star in stars[first :: len(_STAR_LOOKS)])
+        canvas.shape(Path.make_compound_path(*dots), "white", alpha=alpha, zorder=0.5)
 
 
 def draw_earth(canvas: Canvas, at: XY, radius: float) -> None:

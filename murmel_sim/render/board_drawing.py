@@ -8,7 +8,7 @@ import shapely
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from murmel_sim.board.geometry import geometry_of, wall_shapes
+from murmel_sim.board.geometry import geometry_of, wall_shapes, width_at
 from murmel_sim.board.layout import XY, Layout
 from murmel_sim.board.schema import RAMP_COLORS, Ramp
 from murmel_sim.render import artwork, theme
@@ -138,7 +138,7 @@ def _draw_earth(canvas: Canvas, board: Layout) -> None:
         canvas.circle((sx, sy), pad, edge=paint, width=0.9, zorder=5)
         if start.color:
             canvas.symbol((sx, sy), start.color, pad, paint, zorder=5)
-        beside = (sx + board.defaults.lane_width / 2 + 2.5 * unit, sy)
+        beside = (sx + width_at(board, name) / 2 + 3 * unit, sy - 2 * unit)
         canvas.text(beside, shortened(name, 10), 5.6, theme.MUTED, ha="left")
 
 
@@ -148,9 +148,9 @@ def _draw_compartments(canvas: Canvas, board: Layout) -> None:
         x, points = (left + right) / 2, str(board.milky_way[name].points)
         size = min(15, 1.2 * (right - left) / unit / len(points))
         canvas.line([(left, top), (right, top)], theme.WALL, 0.5, alpha=0.7, zorder=4)
-        canvas.text(
-            (x, bottom - 0.7 * (right - left)), points, size, theme.VIOLET, weight="bold", zorder=5
-        )
+        # Above the first marble to arrive, where the compartment is long enough.
+        y = max(bottom - board.marble.diameter - 9 * unit, (top + bottom) / 2)
+        canvas.text((x, y), points, size, weight="bold", zorder=5)
         canvas.text((x, bottom + 6 * unit), shortened(name, 10), _NAME_SIZE, theme.MUTED)
 
 
@@ -166,9 +166,10 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     _draw_scale_bar(canvas)
 
     heading = (middle, canvas.bottom - 46 * unit)
-    canvas.text(heading, "M I L K Y   W A Y", 8, theme.VIOLET, weight="bold")
+    canvas.text(heading, "\u00a0".join("MILKY\u00a0WAY"), 8, theme.VIOLET, weight="bold")
     used = {ramp.color for ramp in board.ramps.values()}
-    used |= {part.color for part in (*board.planets.values(), *board.earth.values()) if part.color}
+    used |= {planet.color for planet in board.planets.values()}
+    used |= {start.color for start in board.earth.values() if start.color}
     labels = {color: theme.LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
     x, y = middle - sum(widths) / 2 + 8 * unit, canvas.bottom - 26 * unit

@@ -78,9 +78,9 @@ def write_picture(ax: Axes, target: Path | IO[bytes], kind: str, dpi: float = _F
         )
 
 
-def picture_bytes(ax: Axes, kind: str) -> bytes:
+def picture_bytes(ax: Axes, kind: str, dpi: float = _NOTEBOOK_DPI) -> bytes:
     buffer = io.BytesIO()
-    write_picture(ax, buffer, kind, _NOTEBOOK_DPI)
+    write_picture(ax, buffer, kind, dpi)
     return buffer.getvalue()
 
 

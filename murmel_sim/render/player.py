@@ -13,10 +13,13 @@ from murmel_sim.render.effects import TRAIL_SECONDS, effects_of
 from murmel_sim.render.figures import board_axes, picture_bytes, plot_board
 from murmel_sim.render.wording import flight_title
 
+# The soft sky is the only part of the SVG that is pixels.
+_SKY_DPI = 30
+
 
 def flight_page(flight: Flight) -> str:
     board = flight.board
-    picture = picture_bytes(plot_board(board, board_axes(board)), "svg")
+    picture = picture_bytes(plot_board(board, board_axes(board)), "svg", _SKY_DPI)
     scene = {
         "view": view_of(board),
         "unit": unit_of(board),

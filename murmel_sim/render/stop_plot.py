@@ -1,6 +1,7 @@
 """Where marbles stop: shares and traffic on the board, and charts beside it."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -8,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from numpy.typing import NDArray
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import XY
@@ -35,7 +37,7 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     floor = draw_setting(canvas, board)
     left, top, right, bottom = stops._details.traffic_box
     traffic = canvas.ax.imshow(
-        np.maximum(stops._details.traffic, _LEAST_TRAFFIC),
+        np.maximum(_smoothed(stops._details.traffic), _LEAST_TRAFFIC),
         extent=(left, right, bottom, top),
         cmap=_TRAFFIC,
         norm=LogNorm(_LEAST_TRAFFIC, 1),
@@ -61,6 +63,13 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     for number, marble in enumerate(stops.resting, 1):
         draw_marble(canvas, (marble.x, marble.y), board.marble.diameter / 2, number)
     return traffic
+
+
+def _smoothed(raster: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each pixel averaged with its neighbours, to take the stairs out of slanting lanes."""
+    kernel = np.outer([1, 2, 1], [1, 2, 1]) / 16
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(raster, 1, "edge"), (3, 3))
+    return np.asarray((windows * kernel).sum(axis=(2, 3)))
 
 
 def _draw_badge(
@@ -89,7 +98,7 @@ def _draw_badge(
         y -= 2.5 * unit
     ink = theme.TEXT if share.count else theme.MUTED
     value = f"{percent(share.value)}%"
-    canvas.text((x, y), value, min(8.2, 42 / len(value)) * scale, ink, weight="bold")
+    canvas.text((x, y), value, min(7.8, 37 / len(value)) * scale, ink, weight="bold")
     canvas.text((x, y + 8.3 * unit), interval_text(share), 4.9 * scale, theme.MUTED)
 
 
@@ -100,32 +109,33 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
     def x(share: float) -> float:
         return 1 - width + share * width
 
-    def write(across: float, up: float, text: str, size: float, color: str, **style: str) -> None:
+    def write(across: float, up: float, text: str, size: float, color: str, **style: Any) -> None:
         figure.text(x(across), up, text, size=size, color=color, **text_style(), **style)
 
     write(0.06, 0.945, "Where marbles stop", 19, theme.TEXT, weight="bold")
     write(0.06, 0.915, shortened(sample_title(stops), 64), 10, theme.MUTED)
     write(0.06, 0.893, "Ranges and whiskers are 95% intervals.", 10, theme.MUTED)
-    for row, (label, share) in enumerate(headline_shares(stops)[:7]):
-        up = 0.852 - 0.0255 * row
+    up = 0.852
+    for label, share in headline_shares(stops):
         write(0.06, up, label, 10.5, theme.TEXT)
         write(0.72, up, f"{percent(share.value)}%", 10.5, theme.TEXT, ha="right", weight="bold")
         write(0.745, up, f"{interval_text(share)}%", 9.5, theme.MUTED)
+        up -= 0.0255
 
-    board, shares = stops.board, stops.shares
-    compartments = {
-        name: shares[name]
-        for name in sorted(board.milky_way, key=lambda n: board.milky_way[n].at.x)
-    }
-    labels = [f"{shortened(name, 8)}\n{board.milky_way[name].points} pt" for name in compartments]
-    ax = figure.add_axes((x(0.14), 0.455, 0.8 * width, 0.17))
-    write(0.06, 0.648, "Compartments of the Milky Way", 12, theme.TEXT, weight="bold")
-    _draw_bars(ax, labels, list(compartments.values()), theme.VIOLET)
-
-    carried = _grouped(stops.carried_over, stops.flights)
-    ax = figure.add_axes((x(0.14), 0.17, 0.8 * width, 0.17))
-    write(0.06, 0.363, "Empty ramps carried over", 12, theme.TEXT, weight="bold")
-    _draw_bars(ax, list(carried), list(carried.values()), theme.ACCENT)
+    parts, shares = stops.board.milky_way, stops.shares
+    compartments = [
+        (f"{shortened(name, 8)}\n{parts[name].points} pt", shares[name])
+        for name in sorted(parts, key=lambda name: parts[name].at.x)
+    ]
+    charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]
+    if stops.board.ramps:
+        carried = _grouped(stops.carried_over, stops.flights)
+        charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
+    height = (up - 0.13) / len(charts)
+    for title, bars, color in charts:
+        write(0.06, up - 0.025, title, 12, theme.TEXT, weight="bold")
+        up -= height
+        _draw_bars(figure.add_axes((x(0.14), up + 0.04, 0.8 * width, height - 0.085)), bars, color)
 
     write(0.06, 0.092, "Traffic", 12, theme.TEXT, weight="bold")
     write(0.22, 0.092, "share in which the marble rolls over a spot", 10, theme.MUTED)
@@ -144,7 +154,8 @@ def _grouped(counts: Mapping[int, Share], flights: int) -> dict[str, Share]:
     return groups
 
 
-def _draw_bars(ax: Axes, labels: list[str], shares: list[Share], color: str) -> None:
+def _draw_bars(ax: Axes, bars: list[tuple[str, Share]], color: str) -> None:
+    labels, shares = zip(*bars, strict=True)
     values, lows, highs = np.array([(s.value, s.low, s.high) for s in shares]).T
     places = np.arange(len(shares))
     ax.bar(places, values, 0.68, color=color, zorder=2)

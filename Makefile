@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint benchmark pictures
+
+demo: .venv/installed
+	$(BIN)/murmel demo
+
+test: .venv/installed-dev
+	$(BIN)/python -m pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: .venv/installed
+	$(BIN)/python -m benchmarks.flights
+
+pictures: .venv/installed
+	$(BIN)/murmel watch --journey --seed 7 --flight 18 \
+		--resting a2 --resting a4 --resting c1 --resting c4 --resting d3 -o docs/images/flight.gif
+	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed

@@ -1,0 +1,95 @@
+"""Speed and memory, in one run: python -m benchmarks.flights [--memory-flights N]
+
+Exits with status 1 if a target is missed. The memory figure needs Linux or macOS.
+"""
+
+import argparse
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import murmel_sim as ms
+from benchmarks.plain_loop import PlainLoop
+
+ROUNDS = 3
+PLAIN_FLIGHTS = 32
+COMPILED_FLIGHTS = 2000
+MURMEL = [sys.executable, "-m", "murmel_sim"]
+
+
+def seconds(work, *arguments, **options):
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def flights_per_second(board):
+    """Medians for the plain loop, one core and two. They take turns, to share the same noise."""
+    peer, starts = PlainLoop(board), list(board.earth)
+    ms.sample_stops(board, 500, seed=0, jobs=2)  # compiles, and builds both Spaces
+
+    def plain_flights():
+        for k in range(PLAIN_FLIGHTS):
+            peer.fly(starts[k % len(starts)])
+
+    rounds = [
+        (
+            PLAIN_FLIGHTS / seconds(plain_flights),
+            *(
+                COMPILED_FLIGHTS / seconds(ms.sample_stops, board, COMPILED_FLIGHTS, seed=k, jobs=j)
+                for j in (1, 2)
+            ),
+        )
+        for k in range(ROUNDS)
+    ]
+    return map(statistics.median, zip(*rounds, strict=True))
+
+
+def help_seconds():
+    command = [*MURMEL, "--help"]
+    runs = (seconds(subprocess.run, command, capture_output=True, check=True) for _ in range(7))
+    return statistics.median(runs)
+
+
+def peak_megabytes(flights):
+    """Of the whole `murmel stops` process, plot included."""
+    with tempfile.TemporaryDirectory() as folder:
+        options = ["-n", str(flights), "--seed", "1", "-o", str(Path(folder, "stops.png"))]
+        subprocess.run([*MURMEL, "stops", *options], stdout=subprocess.DEVNULL, check=True)
+    peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+    return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
+
+
+def report(label, figure, target, met):
+    print(f"{label:44}{figure:>10}   target {target:12}{'met' if met else 'MISSED'}", flush=True)
+    return met
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--memory-flights", type=int, default=1_000_000, help="0 skips it")
+    flights = parser.parse_args().memory_flights
+
+    plain, one, two = flights_per_second(ms.load_board("murmel7"))
+    print(f"Flights a second: plain loop {plain:.1f}, one core {one:.0f}, two cores {two:.0f}")
+    startup = help_seconds()
+    results = [
+        report(
+            "One core against the plain loop", f"{one / plain:.0f} x", "30 x", one >= 30 * plain
+        ),
+        report("Two cores against one", f"{two / one:.2f} x", "1.7 x", two >= 1.7 * one),
+        report("murmel --help", f"{startup:.2f} s", "0.5 s", startup < 0.5),
+    ]
+    if flights:
+        peak = peak_megabytes(flights)
+        label = f"Peak memory for {flights:,} flights"
+        results.append(report(label, f"{peak:.0f} MB", "500 MB", peak <= 500))
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

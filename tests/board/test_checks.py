@@ -1,0 +1,74 @@
+import pytest
+from helpers import SMALL
+
+import murmel_sim as ms
+from murmel_sim.common.tracks import bundled_tracks
+
+LANE = "[start, a1, a2, end]"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        (LANE, "[start, a1, a22, end]", ["14:17", "unknown place 'a22'; did you mean 'a2'?"]),
+        ("[0, 120]", "[0, 83]", ["pockets of a1 and a2 overlap"]),
+        (
+            LANE,
+            f"{{name: chute, through: {LANE}, width: 15}}",
+            ["chute", "narrower than the 16 mm"],
+        ),
+        ("tilt: 3", "defaults: {lane_width: 15}", ["defaults.lane_width", "from start to end"]),
+        ("2.5", "8", ["ramps.a1.depth", "marble's radius"]),
+        ("2.5", "2.5\n    diameter: 11", ["ramps.a1.diameter", "cannot reach the bottom"]),
+        ("tilt: 3", "junctions: {A1: {at: [0, 9]}}", ["duplicate name 'A1'", "ramps"]),
+        ("tilt: 3", "planets: {Mars: {ramp: a3, color: red}}", ["planets.Mars", "unknown ramp"]),
+        ("blue}", "gold}\nplanets: {Sun: {ramp: a2, color: red}}", ["a2 is a gold ramp"]),
+        ("tilt: 3", "planets: {A: &p {ramp: a1, color: red}, B: *p}", ["already has the planet"]),
+        ("tilt: 3", "pegs: {p: {at: [5, 0]}}", ["earth.start", "no room"]),
+        ("[0, 200]", "[0, 125]", ["end overlaps the pocket of a2"]),
+        ("1}", "1}\n  twin: {at: [10, 200], points: 1}", ["twin overlaps compartment end"]),
+        (f"\n  - {LANE}", " []", ["lanes: needs at least one lane"]),
+        ("tilt: 3", "rules: {marbles: 2, special_marbles: 3}", ["more special marbles"]),
+    ],
+)
+def test_an_error_names_the_parts(errors, old, new, words):
+    (only,) = errors(SMALL.replace(old, new))
+    assert [word for word in words if word not in only] == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (LANE, "[start, a1, end]\n  - [a2, end]", None),  # a2 lies on the first lane's floor
+        (LANE, f"{LANE}\n  - [a1, [40, 90], [3, 150]]", None),  # it ends on another lane
+        ("1}", "1}\n  far: {at: [90, 200], points: 1}", "milky_way.far: nothing reaches far"),
+        ("tilt: 3", "walls: [[[-20, 160], [20, 160]]]", "nothing reaches end: pegs or walls"),
+        (LANE, f"{LANE}\n  - [a1, j]\njunctions: {{j: {{at: [60, 99]}}}}", "j is a dead end"),
+        (LANE, f"{LANE}\n  - [a1, [60, 99]]", "the lane from a1 to [60, 99] is a dead end"),
+        (LANE, f"{LANE}\n  - [a1, [60, 50], a2]", "runs uphill from a1 to [60, 50]"),
+        ("tilt: 3", "tilt: 0", "2:7: tilt: the board is level"),
+        (LANE, "{through: [start, [30, 30], a1, a2, end], bend_radius: 99}", "cut at 42.4 mm"),
+    ],
+)
+def test_warnings(load, old, new, message):
+    warnings = [str(warning) for warning in load(SMALL.replace(old, new)).warnings]
+    assert [message in warning for warning in warnings] == ([True] if message else [])
+
+
+@pytest.mark.parametrize("name", bundled_tracks())
+def test_bundled_tracks_have_no_warnings(name):
+    assert ms.load_board(name).warnings == ()
+
+
+def test_murmel7_has_the_published_parts(murmel7):
+    colors = [ramp.color for ramp in murmel7.ramps.values()]
+    counts = {color: colors.count(color) for color in colors}
+    assert counts == {"red": 4, "blue": 4, "yellow": 4, "green": 4, "black": 2, "gold": 4}
+    assert len(murmel7.planets) == 16
+    assert [part.points for part in murmel7.milky_way.values()] == [3, 2, 1, 0, 1, 2, 3]
+
+
+def test_settings_default_to_those_of_murmel7(load, murmel7):
+    board = load(SMALL.replace("tilt: 3\n", ""))
+    for setting in ("tilt", "marble", "floor", "wall", "hand", "defaults"):
+        assert board.value(setting) == murmel7.value(setting)

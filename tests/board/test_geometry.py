@@ -1,0 +1,39 @@
+import math
+
+import pytest
+import shapely
+from helpers import SMALL
+
+from murmel_sim.board.geometry import geometry_of
+
+CORNER = """
+earth: {start: {at: [0, 0]}}
+milky_way: {end: {at: [100, 100], points: 1}}
+lanes: [{through: [start, [0, 100], end], bend_radius: 40}]
+"""
+
+
+def test_the_floor_of_a_straight_lane(load):
+    board = load(SMALL).with_values({"defaults.ramp_diameter": 20})
+    geometry = geometry_of(board)
+    assert geometry.floor.area == pytest.approx(250 * 22 + math.pi * 11**2, rel=1e-4)
+    # Two half circles of 48 pieces, joined by walls without a seam.
+    assert [len(ring) for ring in geometry.outlines] == [2 * 49]
+
+
+def test_a_bend_is_an_arc_of_its_radius(load):
+    points = geometry_of(load(CORNER)).centre_lines[0].points
+    assert (points[0], points[-1]) == ((0, 0), (100, 100))
+    assert [math.dist(point, (40, 60)) for point in points[1:-1]] == pytest.approx([40] * 25)
+
+
+def test_a_lane_passes_exactly_through_a_place_and_moves_with_it(load):
+    board = load(CORNER.replace("[0, 100]", "j") + "junctions: {j: {at: [0, 100]}}")
+    moved = board.with_values({"junctions.j.at.x": -30})
+    assert geometry_of(moved).centre_lines[0].points == ((0, 0), (-30, 100), (100, 100))
+
+
+def test_murmel7_is_its_own_mirror_image(murmel7):
+    floor = geometry_of(murmel7).floor
+    mirrored = shapely.transform(floor, lambda points: points * (-1, 1))
+    assert floor.boundary.hausdorff_distance(mirrored.boundary) < 1e-5

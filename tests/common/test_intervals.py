@@ -1,0 +1,24 @@
+import pytest
+
+from murmel_sim import Share
+
+
+# The roots p of (count/total - p)² = 1.96² p (1 - p) / total.
+@pytest.mark.parametrize(
+    ("count", "total", "low", "high"),
+    [
+        (81, 263, 0.2553, 0.3662),
+        (15, 148, 0.0624, 0.1605),
+        (0, 20, 0, 0.1611),
+        (1, 29, 0.0061, 0.1718),
+    ],
+)
+def test_wilson_interval(count, total, low, high):
+    share = Share(count, total)
+    assert (share.low, share.high) == pytest.approx((low, high), abs=5e-5)
+
+
+def test_rare_is_not_printed_as_never_or_always():
+    assert str(Share(1, 100_000)).startswith("0.001%")
+    assert str(Share(99_998, 100_000)).startswith("99.998%")
+    assert str(Share(0, 0)) == "no cases"

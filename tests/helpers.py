@@ -1,0 +1,57 @@
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import murmel_sim as ms
+
+G = 9810.0
+RIG = Path(__file__).parent / "boards" / "rig.yaml"
+
+SMALL = """\
+name: Café
+tilt: 3
+earth:
+  start: {at: [0, 0]}
+ramps:
+  a1:
+    at: [0, 60]
+    color: red
+    depth: 2.5
+  a2: {at: [0, 120], color: blue}
+milky_way:
+  end: {at: [0, 200], points: 1}
+lanes:
+  - [start, a1, a2, end]
+"""
+
+# A name that is markup, TeX and a spreadsheet formula at once.
+HOSTILE = "=</script><b>$\\x$ & [red]"
+
+
+def rig(**values):
+    """The test rig. `floor__bounce=0` sets `floor.bounce`."""
+    return ms.load_board(RIG).with_values({k.replace("__", "."): v for k, v in values.items()})
+
+
+def open_lane(**values):
+    """The rig with its pocket out of the way, 2.9 m down."""
+    return rig(ramps__pocket__at__y=2900, milky_way__end__at__y=3000, **values)
+
+
+def frame_at(flight, time):
+    return int(np.searchsorted(flight.times, time - 1e-9))
+
+
+def kinds(flight, marble=None):
+    return [type(e).__name__ for e in flight.events if marble in (None, e.marble)]
+
+
+def program(*names):
+    """A program's path. The test is skipped without it, but never in CI."""
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return path

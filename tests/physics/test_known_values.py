@@ -1,0 +1,129 @@
+"""The engine against closed forms, and against MuJoCo."""
+
+import math
+
+import numpy as np
+import pytest
+from helpers import G, frame_at, open_lane, rig
+
+import murmel_sim as ms
+from benchmarks.plain_loop import plain
+from murmel_sim.physics.course import STEP, course_of
+from murmel_sim.physics.floor import roll_in_pocket
+from murmel_sim.physics.state import Marble
+
+RADIUS = 8
+
+
+def slowest_speed(succeeds, low=50, high=600):
+    assert succeeds(high)
+    assert not succeeds(low)
+    while high - low > 0.5:
+        middle = (low + high) / 2
+        low, high = (low, middle) if succeeds(middle) else (middle, high)
+    return high
+
+
+@pytest.mark.parametrize("tilt", [1, 3, 20])
+def test_rolling_downhill(tilt):
+    flight = ms.fly(open_lane(tilt=tilt, hand__speed=0), duration=1)
+    acceleration = 5 / 7 * G * math.sin(math.radians(tilt))
+    assert flight.marbles[0].vy == pytest.approx(acceleration, rel=0.01)
+    assert flight.marbles[0].y == pytest.approx(acceleration / 2, rel=0.01)
+
+
+def test_side_tilt_leans_towards_plus_x():
+    flight = ms.fly(open_lane(tilt=0, side_tilt=2, hand__speed=0), duration=0.2)
+    expected = 5 / 7 * G * math.sin(math.radians(2)) * 0.2
+    assert flight.marbles[0].vx == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize("resistance", [0.004, 0.02])
+def test_rolling_on_the_level(resistance):
+    flight = ms.fly(open_lane(tilt=0, floor__rolling_resistance=resistance), duration=1)
+    assert 200 - flight.marbles[0].vy == pytest.approx(5 / 7 * resistance * G, rel=0.01)
+
+
+def test_a_sliding_start_rolls_on_at_five_sevenths():
+    # A tap is a kick without spin; on the level, a marble that is not sent off gets one.
+    flight = ms.fly(open_lane(tilt=0, hand__speed=0), seed=1, duration=0.25)
+    tap = flight.events[1]
+    assert not flight.spins[frame_at(flight, tap.time)].any()
+    speed = np.linalg.norm(flight.velocities[-1, 0])
+    assert speed == pytest.approx(5 / 7 * tap.speed, rel=0.01)
+    assert np.linalg.norm(flight.spins[-1, 0]) * RADIUS == pytest.approx(speed, rel=0.01)
+
+
+@pytest.mark.parametrize("e", [0, 0.5, 0.97])
+def test_a_rolling_marble_hits_a_resting_one(e):
+    flight = ms.fly(open_lane(tilt=0, marble__bounce=e), resting=[(0, 50)], duration=0.4)
+    striker, struck = flight.marbles
+    if e > 0.4:
+        assert struck.vy == pytest.approx(5 / 7 * (1 + e) / 2 * 200, rel=0.01)
+        assert striker.vy == pytest.approx((5 / 7 * (1 - e) / 2 + 2 / 7) * 200, rel=0.01)
+    else:  # The striker catches up and they go on together, sharing its momentum.
+        assert (striker.vy, struck.vy) == pytest.approx((100, 100), rel=0.01)
+
+
+@pytest.mark.parametrize("e", [0.5, 0.7, 0.9])
+def test_rolling_into_a_frictionless_wall(e):
+    board = open_lane(tilt=0, wall__bounce=e, floor__friction=0.02, walls=[[[-30, 60], [30, 60]]])
+    speeds = ms.fly(board.with_values({"hand.speed": 400}), duration=0.2).velocities[:, 0, 1]
+    assert speeds.min() == pytest.approx(-e * 400, rel=0.01)
+    rolled_back = ms.fly(board.with_values({"floor.friction": 0.3}), duration=0.38).marbles[0]
+    assert rolled_back.vy == pytest.approx(-(5 / 7 * e - 2 / 7) * 200, rel=0.01)
+
+
+@pytest.mark.parametrize("marble_friction", [0, 0.1])
+def test_a_glancing_hit_on_a_rough_wall(marble_friction):
+    # The contact grips, so 2/7 of the speed along the wall goes into spin about the vertical.
+    board = open_lane(
+        tilt=0,
+        earth__start__heading=45,
+        floor__friction=0,
+        wall__friction=0.5,
+        marble__friction=marble_friction,
+    )
+    marble, each = ms.fly(board, duration=0.15).marbles[0], 200 / math.sqrt(2)
+    assert (marble.vx, marble.vy) == pytest.approx((-0.5 * each, 5 / 7 * each), rel=0.01)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_climbing_out_of_a_pocket(depth):
+    # No launch begins on a pocket's bottom, so this drives the floor contact itself.
+    course = course_of(rig(tilt=0, floor__friction=2, ramps__pocket__depth=depth))
+    constants, pocket = plain(course.constants[0]), plain(course.places[0])
+
+    def climbs_out(speed):
+        m = Marble()
+        m.x, m.y, m.z = pocket.x, pocket.y, RADIUS - depth
+        m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = 0, speed, 0, -speed, 0, 0
+        while m.vy > 0:
+            m.y, m.z = m.y + m.vy * STEP, m.z + m.vz * STEP
+            if m.y > pocket.y + pocket.radius:
+                return True
+            roll_in_pocket(m, constants, pocket, STEP)
+        return False
+
+    expected = math.sqrt(10 * G * depth / 7) * 7 * RADIUS / (7 * RADIUS - 5 * depth)
+    assert slowest_speed(climbs_out) == pytest.approx(expected, rel=0.06)
+
+
+@pytest.mark.parametrize("gap", [0.05, 0])
+def test_a_marble_hits_two_in_a_row(gap):
+    board = open_lane(tilt=0, floor__friction=0)
+    flight = ms.fly(board, resting=[(0, 50), (0, 66 + gap)], duration=0.2)
+    shares = [marble.vy / 200 for marble in flight.marbles]
+    # Two hits, one after the other: about 0.015, 0.015 and 0.97.
+    kept, passed = (1 - 0.97) / 2, (1 + 0.97) / 2
+    assert shares == pytest.approx([kept, passed * kept, passed * passed], rel=0.01)
+
+
+# From MuJoCo 4.2 in full 3D, at steps of 20 µs.
+@pytest.mark.parametrize(("depth", "mujoco"), [(2.5, 181), (3, 244)])
+def test_the_slowest_launch_past_the_pocket(depth, mujoco):
+    def gets_past(speed):
+        board = rig(ramps__pocket__depth=depth, hand__speed=speed)
+        return ms.fly(board, duration=1.5).marbles[0].y > 40
+
+    assert slowest_speed(gets_past) == pytest.approx(mujoco, rel=0.06)

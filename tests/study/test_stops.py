@@ -1,0 +1,88 @@
+import joblib
+import pytest
+from helpers import kinds, rig
+
+import murmel_sim as ms
+from murmel_sim.render.tables import stops_data
+
+
+@pytest.fixture(scope="module")
+def from_earth(murmel7):
+    return ms.sample_stops(murmel7, flights=10_000, seed=1)
+
+
+def test_murmel7_catches_most_and_carries_some_over(from_earth):
+    assert 0.55 <= from_earth.caught_first.value <= 0.85
+    assert from_earth.carried_over_at_least(2).value >= 0.02
+
+
+def test_murmel7_rarely_needs_a_tap_and_loses_no_marble(from_earth):
+    assert from_earth.tapped.value <= 0.03
+    assert from_earth.escaped.count == 0
+    assert sum(share.count for share in from_earth.shares.values()) == 10_000
+    assert sum(share.count for share in from_earth.carried_over.values()) == 10_000
+
+
+def test_murmel7_stops_are_symmetric(from_earth):
+    for left, right in [("a1", "a5"), ("a2", "a4"), ("b1", "b6"), ("b3", "b4"), ("m1", "m7")]:
+        a, b = from_earth.stops_at(left).count, from_earth.stops_at(right).count
+        assert abs(a - b) < 4 * (a + b) ** 0.5
+
+
+def test_murmel7_hits_push_the_occupant_out(murmel7):
+    stops = ms.sample_stops(murmel7, 500, resting=["a1", "a2", "a3", "a4", "a5"], seed=1)
+    assert stops.pushed_out.total == 500
+    assert stops.pushed_out.value >= 0.5
+
+
+def test_murmel7_journeys_reach_every_compartment(murmel7):
+    stops = ms.sample_stops(murmel7, 1000, journey=True, seed=1)
+    assert min(stops.stops_at(name).low for name in murmel7.milky_way) >= 0.03
+
+
+def test_the_galton_board_fills_from_the_middle():
+    stops = ms.sample_stops(ms.load_board("galton"), 1000, seed=1)
+    rings = [stops.stops_at(f"bin{4 - k}", f"bin{5 + k}").count for k in range(4)]
+    assert rings == sorted(rings, reverse=True)
+    assert rings[-1] > 0
+
+
+def test_flight_k_repeats_flight_k(murmel7):
+    setting = {"resting": ["a2", "a2", "a4", "b2"], "seed": 9}
+    outcomes = ms.sample_stops(murmel7, 300, jobs=2, **setting)._details.outcomes
+    for number in range(0, 300, 7):
+        flight, outcome = ms.fly(murmel7, flight=number, **setting), outcomes[number]
+        assert (flight.marbles[0].x, flight.marbles[0].y) == pytest.approx((outcome.x, outcome.y))
+        assert kinds(flight, marble=0).count("CarriedOver") == outcome.carried_over
+        assert ("Pushed" in kinds(flight)) == outcome.pushed_out
+        assert kinds(flight).count("Tapped") == outcome.taps
+
+
+def test_processes_give_what_threads_give():
+    board = ms.load_board("single-ramp")
+    with joblib.parallel_config(backend="loky"):
+        in_processes = ms.sample_stops(board, 600, seed=4, jobs=2)
+    assert stops_data(in_processes) == stops_data(ms.sample_stops(board, 600, seed=4, jobs=1))
+
+
+def test_traffic_is_the_share_that_rolls_over_a_spot():
+    board = rig(hand__speed=245, hand__speed_spread=40, floor__rolling_resistance=0.004)
+    stops = ms.sample_stops(board, 100, seed=1)
+    traffic = stops._details.traffic
+    assert 0 < stops.stops_at("end").count < 100
+    assert traffic.max() == 1
+    assert traffic[len(traffic) // 2].max() == stops.stops_at("end").value
+    assert not traffic[:, 0].any()
+
+
+def test_progress_counts_up():
+    heard = []
+    ms.sample_stops(ms.load_board("single-ramp"), 300, progress=lambda *news: heard.append(news))
+    assert heard == sorted(heard)
+    assert (heard[0], heard[-1]) == ((0, 300), (300, 300))
+
+
+@pytest.mark.parametrize("arguments", [{"flights": 0}, {"flights": 2.5}, {"flights": 9, "jobs": 0}])
+def test_bad_counts(murmel7, arguments):
+    with pytest.raises(ms.InputError, match="must be a whole number"):
+        ms.sample_stops(murmel7, **arguments)
