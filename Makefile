@@ -18,7 +18,7 @@ benchmark: .venv/installed
 	$(BIN)/python -m benchmarks.flights
 
 pictures: .venv/installed
-	$(BIN)/murmel watch --journey --seed 7 --flight 18 \
+	$(BIN)/murmel watch --journey --seed 7 --flight 52 \
 		--resting a2 --resting a4 --resting c1 --resting c4 --resting d3 -o docs/images/flight.gif
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
 

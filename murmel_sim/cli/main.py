@@ -162,7 +162,7 @@ def stops(
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A name must not crash a plain terminal.
+            stream.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
     warnings.showwarning = _show_warning
     signal.signal(signal.SIGINT, _stop_now)
     try:

@@ -139,6 +139,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError, source: str) -> Problem:
             "unexpected ':'; check the indent and the space after each colon, here and on the "
             "line above, and put text that holds ': ' in quotation marks"
         )
+    elif "cannot start any token" in message:
+        message = f"{message.replace('any token', 'a key or a value')}; delete it, or add quotes"
     elif "expected <block end>" in message:
         message = "this does not line up with the lines above it; check the indent and brackets"
     elif not isinstance(error, _RefusalError):

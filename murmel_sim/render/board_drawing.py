@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
 
 from murmel_sim.board.geometry import geometry_of, wall_shapes, width_at
 from murmel_sim.board.layout import XY, Layout
@@ -24,19 +25,15 @@ def draw_board(canvas: Canvas, board: Layout) -> None:
     """Everything: the setting, and then ramps, planets and names."""
     draw_setting(canvas, board)
     unit, spots = canvas.unit, FreeSpots(canvas, geometry_of(board).floor)
-    for ramp in board.ramps.values():
-        _draw_ramp(canvas, ramp)
+    for name, ramp in board.ramps.items():
+        draw_ramp(canvas, ramp, name)
         spots.take(ramp.at.xy, (ramp.diameter * 0.9, ramp.diameter * 0.9))
     _draw_planets(canvas, board, spots)
     for name, ramp in board.ramps.items():
-        x, y = ramp.at.xy
-        if canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.diameter:
-            ink = theme.SKY if ramp.color == "gold" else theme.TEXT
-            canvas.text((x, y + 0.22 * ramp.diameter), name, _NAME_SIZE, ink)
-        else:
+        if not _fits_inside(canvas, ramp, name):
             label = shortened(name, _LONGEST_LABEL)
             size = canvas.text_box(label, _NAME_SIZE)
-            canvas.text(spots.beside((x, y), ramp.diameter / 2, size), label, _NAME_SIZE)
+            canvas.text(spots.beside(ramp.at.xy, ramp.diameter / 2, size), label, _NAME_SIZE)
     holes = [ramp for ramp in board.ramps.values() if ramp.color == "black"]
     if holes:
         x, y = fmean(hole.at.x for hole in holes), fmean(hole.at.y for hole in holes)
@@ -79,25 +76,21 @@ def draw_marble(canvas: Canvas, at: XY, radius: float, number: int) -> None:
     canvas.text(at, str(number), radius / canvas.unit, theme.SKY, weight="bold", zorder=10)
 
 
-def pocket_fill(color: str) -> str | tuple[float, ...]:
-    if color == "black":
-        return "black"
-    return theme.COLORS[color] if color == "gold" else mixed(theme.COLORS[color], theme.SKY, 0.7)
+def draw_ramp(canvas: Canvas, ramp: Ramp, name: str) -> None:
+    """The pocket with its colour's symbol, and the name if that fits inside."""
+    paint, (x, y), across = theme.COLORS[ramp.color], ramp.at.xy, ramp.diameter
+    is_gold, rim = ramp.color == "gold", 0.07 * across
+    fill = {"black": "black", "gold": paint}.get(ramp.color) or mixed(paint, theme.SKY, 0.7)
+    edge = mixed(paint, "white", 0.6) if is_gold else paint
+    canvas.circle((x, y), (across - rim) / 2, fill, edge=edge, width=rim / canvas.unit, zorder=5)
+    ink = theme.SKY if is_gold else paint
+    canvas.symbol((x, y - 0.14 * across), ramp.color, 0.3 * across, ink, zorder=5)
+    if _fits_inside(canvas, ramp, name):
+        canvas.text((x, y + 0.22 * across), name, _NAME_SIZE, theme.SKY if is_gold else theme.TEXT)
 
 
-def _draw_ramp(canvas: Canvas, ramp: Ramp) -> None:
-    paint, (x, y) = theme.COLORS[ramp.color], ramp.at.xy
-    rim = 0.07 * ramp.diameter
-    canvas.circle(
-        (x, y),
-        (ramp.diameter - rim) / 2,
-        pocket_fill(ramp.color),
-        edge="#ffe3a0" if ramp.color == "gold" else paint,
-        width=rim / canvas.unit,
-        zorder=5,
-    )
-    ink = theme.SKY if ramp.color == "gold" else paint
-    canvas.symbol((x, y - 0.14 * ramp.diameter), ramp.color, 0.3 * ramp.diameter, ink, zorder=5)
+def _fits_inside(canvas: Canvas, ramp: Ramp, name: str) -> bool:
+    return canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.diameter
 
 
 def _draw_planets(canvas: Canvas, board: Layout, spots: FreeSpots) -> None:
@@ -146,10 +139,18 @@ def _draw_compartments(canvas: Canvas, board: Layout) -> None:
     unit, boxes = canvas.unit, geometry_of(board).compartments
     for name, (left, top, right, bottom) in boxes.items():
         x, points = (left + right) / 2, str(board.milky_way[name].points)
-        size = min(15, 1.2 * (right - left) / unit / len(points))
+        size = min(13, 0.6 * (right - left) / unit) / max(1, 0.6 * len(points))
         canvas.line([(left, top), (right, top)], theme.WALL, 0.5, alpha=0.7, zorder=4)
         # Above the first marble to arrive, where the compartment is long enough.
-        y = max(bottom - board.marble.diameter - 9 * unit, (top + bottom) / 2)
+        y = max(bottom - board.marble.diameter - 10 * unit, (top + bottom) / 2)
+        # A square plaque, as a round one would pass for a marble.
+        plaque = Path.unit_rectangle().transformed(
+            Affine2D()
+            .translate(-0.5, -0.5)
+            .scale(min(15 * unit, 0.7 * (right - left)))
+            .translate(x, y)
+        )
+        canvas.shape(plaque, mixed(theme.VIOLET, theme.SKY, 0.6), zorder=5)
         canvas.text((x, y), points, size, weight="bold", zorder=5)
         canvas.text((x, bottom + 6 * unit), shortened(name, 10), _NAME_SIZE, theme.MUTED)
 

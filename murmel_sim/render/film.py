@@ -13,7 +13,7 @@ import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgb
 from matplotlib.transforms import Affine2D
-from PIL import Image
+from PIL import Image, ImageChops
 
 from murmel_sim.common.problems import InputError
 from murmel_sim.physics.flight import Flight
@@ -24,7 +24,7 @@ from murmel_sim.render.effects import TRAIL_SECONDS, Effect, effects_of, positio
 from murmel_sim.render.figures import HEIGHT, board_axes, figure_of
 
 # A GIF's delays are whole hundredths of a second, so 25 frames a second is exact.
-_GIF_RATE, _GIF_HEIGHT = 25, 800
+_GIF_RATE, _GIF_HEIGHT = 25, 960
 _MP4_RATE, _MP4_HEIGHT = 50, 1080
 _LEAD_IN, _HOLD = 0.4, 1.2  # seconds before the launch, and after the end
 _TRAIL_PARTS = 6
@@ -38,10 +38,17 @@ def write_gif(flight: Flight, path: Path, progress: Progress | None = None) -> N
     first = next(frames)
     # One palette for all frames keeps the background still, and the file small.
     palette = _palette(first)
-    fixed = (f.quantize(palette=palette, dither=Image.Dither.NONE) for f in chain([first], frames))
-    next(fixed).save(
-        path, "GIF", save_all=True, append_images=fixed, duration=1000 // _GIF_RATE, loop=0
-    )
+    dithered = first.quantize(palette=palette)
+
+    def indexed(frame: Image.Image) -> Image.Image:
+        """Dithering smooths the sky, but would flicker if it were done afresh in each frame."""
+        result = dithered.copy()
+        changed = ImageChops.difference(frame, first).convert("L").point(lambda v: 255 * (v > 0))
+        result.paste(frame.quantize(palette=palette, dither=Image.Dither.NONE), mask=changed)
+        return result
+
+    rest, delay = map(indexed, frames), 1000 // _GIF_RATE
+    dithered.copy().save(path, "GIF", save_all=True, append_images=rest, duration=delay, loop=0)
 
 
 def find_ffmpeg() -> str:

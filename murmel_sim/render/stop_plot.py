@@ -1,5 +1,6 @@
 """Where marbles stop: shares and traffic on the board, and charts beside it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,11 +12,10 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
-from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import XY
 from murmel_sim.common.intervals import Share, interval_text, percent
 from murmel_sim.render import theme
-from murmel_sim.render.board_drawing import draw_marble, draw_setting, pocket_fill
+from murmel_sim.render.board_drawing import draw_marble, draw_ramp, draw_setting
 from murmel_sim.render.canvas import Canvas, mixed, shortened, text_style
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.study.stops import Stops
@@ -24,8 +24,10 @@ CHARTS_WIDTH = 5.6  # inches
 
 # Lightness rises all the way, so the scale reads the same to colour-blind eyes.
 _TRAFFIC = LinearSegmentedColormap.from_list(
-    "traffic", [theme.FLOOR, "#34509c", "#2f8fc7", "#7fdbe0", "#ffffff"]
+    "traffic", [theme.FLOOR, "#2f4590", "#2b6fb8", "#38a6cf", "#b5f2ea"]
 )
+_BADGE_RADIUS = 16.5
+_THICKEST_RIM = 4.2
 _LEAST_TRAFFIC = 0.002
 _MOST_BARS_LABELLED = 12
 _PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")
@@ -48,20 +50,30 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
 
     shares = stops.shares
     most = max(share.value for share in shares.values()) or 1.0
+    # A ramp where no marble stopped keeps its usual look, so that the others stand out.
+    badges = {name: ramp.at.xy for name, ramp in board.ramps.items() if shares[name].count}
     for name, ramp in board.ramps.items():
-        (x, y), paint = ramp.at.xy, theme.COLORS[ramp.color]
-        canvas.circle((x, y), ramp.diameter / 2, pocket_fill(ramp.color), zorder=5)
-        occupied = any(marble.place == name for marble in stops.resting)
-        at = (x + ramp.diameter / 2 + 18 * unit, y) if occupied else (x, y)
-        _draw_badge(canvas, at, shortened(name, 7), shares[name], most, paint, ramp.color)
-    boxes = geometry_of(board).compartments
-    xs = sorted(part.at.x for part in board.milky_way.values())
-    scale = min([1.0, *(gap / (36 * unit) for gap in np.diff(xs) if gap > 12 * unit)])
-    for name, (left, top, right, _) in boxes.items():
-        at = ((left + right) / 2, top + 6 * unit * scale)
-        _draw_badge(canvas, at, "", shares[name], most, theme.VIOLET, None, scale)
+        draw_ramp(canvas, ramp, "" if name in badges else name)
+    badges |= {name: (part.at.x, part.at.y) for name, part in board.milky_way.items()}
+    for name, at in badges.items():
+        room = min(
+            (math.dist(at, other) for other in badges.values() if other != at), default=math.inf
+        )
+        scale = min(1.0, room / (2 * (_BADGE_RADIUS + _THICKEST_RIM) * unit))
+        color = board.ramps[name].color if name in board.ramps else None
+        _draw_badge(canvas, at, shortened(name, 7), color, shares[name], most, scale)
+
+    radius = board.marble.diameter / 2
     for number, marble in enumerate(stops.resting, 1):
-        draw_marble(canvas, (marble.x, marble.y), board.marble.diameter / 2, number)
+        if marble.place in badges and marble.state != "scored":
+            # It would hide the figures, so it is a pip on the badge's rim.
+            earlier = sum(m.place == marble.place for m in stops.resting[: number - 1])
+            (x, y), angle = badges[marble.place], math.radians(35 - 35 * earlier)
+            reach = (_BADGE_RADIUS + _THICKEST_RIM) * unit
+            at = (x + reach * math.cos(angle), y + reach * math.sin(angle))
+            draw_marble(canvas, at, 5.5 * unit, number)
+        else:
+            draw_marble(canvas, (marble.x, marble.y), radius, number)
     return traffic
 
 
@@ -73,33 +85,27 @@ def _smoothed(raster: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _draw_badge(
-    canvas: Canvas,
-    at: XY,
-    name: str,
-    share: Share,
-    most: float,
-    paint: str,
-    symbol: str | None,
-    scale: float = 1.0,
+    canvas: Canvas, at: XY, name: str, color: str | None, share: Share, most: float, scale: float
 ) -> None:
     """A share and its interval in a disc, whose rim is thicker where more marbles stop."""
     (x, y), unit = at, canvas.unit * scale
-    rim = (0.7 + 3.5 * share.value / most) * scale
-    radius = 16.5 * unit + rim * canvas.unit / 2
+    rim = (0.7 + (_THICKEST_RIM - 0.7) * share.value / most) * scale
+    paint = theme.COLORS[color] if color else theme.VIOLET
     edge = paint if share.count else mixed(paint, theme.SKY, 0.45)
+    radius = _BADGE_RADIUS * unit + rim * canvas.unit / 2
     canvas.circle(at, radius, theme.SKY, edge=edge, width=rim, zorder=7)
-    if symbol:
-        width = canvas.text_box(name, 5.6)[0]
-        canvas.symbol(
-            (x - width / 2 - 0.8 * unit, y - 9 * unit), symbol, 4.2 * unit, paint, zorder=8
-        )
-        canvas.text((x + 2.8 * unit, y - 9 * unit), name, 5.6, theme.MUTED)
+    if color:
+        size = min(5.6, 28 / len(name)) * scale
+        left = x - canvas.text_box(name, size)[0] / 2 - 0.8 * unit
+        canvas.symbol((left, y - 9 * unit), color, 4.2 * unit, paint, zorder=8)
+        canvas.text((x + 2.8 * unit, y - 9 * unit), name, size, theme.MUTED)
     else:
         y -= 2.5 * unit
     ink = theme.TEXT if share.count else theme.MUTED
     value = f"{percent(share.value)}%"
     canvas.text((x, y), value, min(7.8, 37 / len(value)) * scale, ink, weight="bold")
-    canvas.text((x, y + 8.3 * unit), interval_text(share), 4.9 * scale, theme.MUTED)
+    span = interval_text(share)
+    canvas.text((x, y + 8.3 * unit), span, min(4.9, 44 / len(span)) * scale, theme.MUTED)
 
 
 def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
@@ -131,11 +137,11 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
     if stops.board.ramps:
         carried = _grouped(stops.carried_over, stops.flights)
         charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
-    height = (up - 0.13) / len(charts)
+    height = (up - 0.115) / len(charts)
     for title, bars, color in charts:
         write(0.06, up - 0.025, title, 12, theme.TEXT, weight="bold")
         up -= height
-        _draw_bars(figure.add_axes((x(0.14), up + 0.04, 0.8 * width, height - 0.085)), bars, color)
+        _draw_bars(figure.add_axes((x(0.14), up + 0.055, 0.8 * width, height - 0.1)), bars, color)
 
     write(0.06, 0.092, "Traffic", 12, theme.TEXT, weight="bold")
     write(0.22, 0.092, "share in which the marble rolls over a spot", 10, theme.MUTED)

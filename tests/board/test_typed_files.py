@@ -119,6 +119,7 @@ def test_any_name_is_that_name(load, name):
         ("tilt: 3", "format: 2\nwarp: 9", "2:9: format: format 2 is newer than this program's 1"),
         ("tilt: 3", "game: rotar\nsectors: 4", "2:7: game: this is a Rotar board"),
         (", points: 1", "", "12:3: milky_way.end.points: is required, but missing"),
+        ("name", "```yaml\nname", "1:1: found character '`' that cannot start a key or a value"),
         ("[0, 60]", "[0, 60", "7:9: this bracket is not closed"),
         ("Café", '"a\\e[31m"', "1:7: name: 'a\\x1b[31m' holds a control character"),
     ],
