@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from murmel_sim.board.board import Board, load_board
     from murmel_sim.common.intervals import Share
-    from murmel_sim.common.problems import InputError
+    from murmel_sim.common.problems import InputError, Problem
     from murmel_sim.physics.events import (
         CarriedOver,
         Caught,
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
         Stalled,
         Tapped,
     )
-    from murmel_sim.physics.flight import Flight, fly
+    from murmel_sim.physics.flight import Flight, MarbleState, fly
     from murmel_sim.render.saving import save
     from murmel_sim.study.stops import Stops, sample_stops
 
@@ -40,6 +40,8 @@ __all__ = [
     "Hit",
     "InputError",
     "Launched",
+    "MarbleState",
+    "Problem",
     "Pushed",
     "Queued",
     "Scored",
@@ -59,7 +61,9 @@ _MODULES = {
     "load_board": "board.board",
     "Share": "common.intervals",
     "InputError": "common.problems",
+    "Problem": "common.problems",
     "Flight": "physics.flight",
+    "MarbleState": "physics.flight",
     "fly": "physics.flight",
     "save": "render.saving",
     "Stops": "study.stops",

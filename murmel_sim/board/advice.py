@@ -1,5 +1,6 @@
 """Warnings: what can be simulated, but is probably not what the designer meant."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,8 +18,21 @@ from murmel_sim.common.fields import Fault
 def warnings_for(layout: Layout) -> Iterator[Fault]:
     if layout.tilt == 0 and layout.side_tilt == 0:
         yield Fault(("tilt",), "the board is level, so marbles stop wherever their speed runs out")
+    yield from _part_warnings(layout)
     yield from _lane_warnings(layout)
     yield from _route_warnings(layout)
+
+
+def _part_warnings(layout: Layout) -> Iterator[Fault]:
+    for name, start in layout.earth.items():
+        for ramp_name, ramp in layout.ramps.items():
+            if math.dist(start.at.xy, ramp.at.xy) < ramp.diameter / 2:
+                yield Fault(("earth", name, "at"), f"{name} lies over the pocket of {ramp_name}")
+    floor = geometry_of(layout).floor
+    shapely.prepare(floor)
+    for name, peg in layout.pegs.items():
+        if not shapely.dwithin(floor, shapely.Point(peg.at.xy), peg.diameter / 2):
+            yield Fault(("pegs", name, "at"), f"peg {name} stands on no lane")
 
 
 def _lane_warnings(layout: Layout) -> Iterator[Fault]:
@@ -30,6 +44,10 @@ def _lane_warnings(layout: Layout) -> Iterator[Fault]:
                 ends = " to ".join(map(step_label, lane.through[position : position + 2]))
                 path = ("lanes", index, "through", position + 1)
                 yield Fault(path, f"the lane runs uphill from {ends}")
+        for position, step in enumerate(lane.through[:-1]):
+            if isinstance(step, str) and step in layout.milky_way:
+                path = ("lanes", index, "through", position)
+                yield Fault(path, f"the lane runs on past {step}, so marbles may not stay in it")
         if line.tightest_radius < lane.bend_radius - 1e-6:
             message = (
                 f"a radius of {lane.bend_radius:g} mm does not fit every bend of the lane "
@@ -75,13 +93,22 @@ def _routes(layout: Layout) -> defaultdict[XY, set[XY]]:
     for _, a, b in pieces:
         onward[a].add(b)
 
-    # A lane that begins or ends on another lane's floor branches off it or joins it.
     shapes = [shapely.LineString([a, b]) for _, a, b in pieces]
     reaches = [layout.lanes[i].width / 2 for i, _, _ in pieces]
-    for index, line in enumerate(lines if pieces else []):
+
+    def pieces_under(point: XY) -> list[tuple[int, XY, XY]]:
+        near = shapely.distance(shapely.Point(point), shapes) <= reaches
+        return [pieces[k] for k in near.nonzero()[0] if point not in pieces[k][1:]]
+
+    # A lane that begins or ends on another lane's floor branches off it or joins it.
+    for index, line in enumerate(lines):
         for end, is_last in ((line[0], False), (line[-1], True)):
-            for k in (shapely.distance(shapely.Point(end), shapes) <= reaches).nonzero()[0]:
-                other, a, b = pieces[k]
-                if other != index and end not in (a, b):
+            for other, a, b in pieces_under(end):
+                if other != index:
                     onward[end if is_last else a].add(b if is_last else end)
+    # A place on a lane's floor is on that lane, whether or not the lane names it.
+    for at in set(where.values()).difference(*lines):
+        for _, a, b in pieces_under(at):
+            onward[a].add(at)
+            onward[at].add(b)
     return onward

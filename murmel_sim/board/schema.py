@@ -66,6 +66,8 @@ class _Pair(FileModel):
     def _from_short_form(cls, value: Any) -> Any:
         if isinstance(value, Mapping | cls):
             return value
+        if hasattr(value, "tolist"):  # a NumPy array
+            value = value.tolist()
         if not isinstance(value, list | tuple):
             raise ValueError(f"expected [x, y], found {describe(value)}")
         if len(value) != 2:
@@ -79,6 +81,12 @@ class Point(_Pair):
 
     x: Coordinate
     y: Coordinate
+
+    @classmethod
+    def _from_short_form(cls, value: Any) -> Any:
+        if isinstance(value, str) and value.count(",") == 1:
+            value = value.strip("() ").split(",")
+        return super()._from_short_form(value)
 
     @property
     def xy(self) -> tuple[float, float]:
@@ -191,6 +199,12 @@ class Lane(FileModel):
         return {"through": value} if isinstance(value, list | tuple) else value
 
 
+def _wall(value: object) -> object:
+    if isinstance(value, list) and any(isinstance(v, str) and "," not in v for v in value):
+        raise ValueError("a wall is a list of points, as in '- [[0, 30], [10, 30]]'")
+    return value
+
+
 class Stock(FileModel):
     """The wood that the board is cut from. ``cutter`` is the bit's diameter."""
 
@@ -231,7 +245,7 @@ class BoardFile(FileModel):
     milky_way: Named[Compartment]
     pegs: Named[Peg] = {}  # noqa: RUF012
     lanes: Listed[Lane]
-    walls: Listed[Annotated[Listed[Point], _at_least(2, "two points")]] = ()
+    walls: Listed[Annotated[Listed[Point], BeforeValidator(_wall), _at_least(2, "two points")]] = ()
     stock: Stock = Stock()
     rules: Rules = Rules()
 

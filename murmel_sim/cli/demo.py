@@ -1,5 +1,6 @@
 """`demo`: the main job at once."""
 
+import os
 from pathlib import Path
 
 from murmel_sim.board.board import Board
@@ -7,6 +8,7 @@ from murmel_sim.board.schema import MAX_MARBLES, PLAYER_COLORS
 from murmel_sim.cli.boards import board_for_work
 from murmel_sim.cli.flights import Launch, sample, save_flight
 from murmel_sim.cli.terminal import open_in_browser, print_json, say
+from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import make_folder, unused_path
 from murmel_sim.physics.events import Launched
 from murmel_sim.physics.flight import Flight, fly
@@ -27,11 +29,14 @@ def run_demo(
     as_json: bool,
 ) -> None:
     board = board_for_work(name, settings)
+    folder = folder or unused_path(Path("murmel-demo"))
+    page, film, plot = (folder / file for file in ("flight.html", "flight.gif", "stops.png"))
+    if taken := [path.name for path in (page, film, plot) if os.path.lexists(path)]:
+        message = f"already holds {', '.join(taken)}; choose another folder"
+        raise InputError(Problem(message, source=str(folder)))
     stops = sample(board, Launch(name, settings, None, None, False, seed), flights, jobs)
     flight = eventful_journey(board, stops.seed)
-    folder = unused_path(folder or Path("murmel-demo"))
     make_folder(folder)
-    page, film, plot = (folder / file for file in ("flight.html", "flight.gif", "stops.png"))
     save(stops, plot)
     save(flight, page)
     save_flight(flight, film)

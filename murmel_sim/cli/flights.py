@@ -91,7 +91,7 @@ def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stop
             board,
             flights,
             start=launch.start,
-            resting=launch.resting or (),
+            resting=launch.resting,
             seed=launch.seed,
             journey=launch.journey,
             jobs=jobs,
@@ -116,7 +116,7 @@ def _fly(launch: Launch, number: int, duration: float | None, output: Path | Non
     flight = fly(
         board,
         start=launch.start,
-        resting=launch.resting or (),
+        resting=launch.resting,
         seed=launch.seed,
         flight=number,
         journey=launch.journey,

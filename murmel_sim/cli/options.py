@@ -56,4 +56,6 @@ FilmOutput = Annotated[Path | None, _output("The player page (.html), or a film 
 StopsOutput = Annotated[
     Path | None, _output("A plot (.png, .svg, .pdf), or a row a flight (.csv).")
 ]
-FolderOutput = Annotated[Path | None, _output("A new folder; by default murmel-demo.", "FOLDER")]
+FolderOutput = Annotated[
+    Path | None, _output("The folder; by default a new murmel-demo.", "FOLDER")
+]

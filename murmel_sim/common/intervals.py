@@ -37,6 +37,13 @@ class Share:
     def __float__(self) -> float:
         return self.value
 
+    def __format__(self, spec: str) -> str:
+        """
+        >>> f"{Share(1, 8):.1%}"
+        '12.5%'
+        """
+        return format(self.value, spec) if spec else str(self)
+
     def __str__(self) -> str:
         return f"{percent(self.value)}% ({interval_text(self)}%)" if self.total else "no cases"
 

@@ -57,7 +57,7 @@ def discard_unfinished() -> None:
 
 def make_folder(path: Path) -> None:
     with _explained(path):
-        path.mkdir(parents=True)
+        path.mkdir(parents=True, exist_ok=True)
 
 
 def unused_path(path: Path) -> Path:

@@ -130,6 +130,8 @@ def _syntax_problem(error: yaml.MarkedYAMLError, source: str) -> Problem:
         # The parser gives up lines later; the bracket is where to look.
         mark = error.context_mark
         message = "this bracket is not closed, or a comma is missing inside it"
+        if mark and "#" in (mark.get_snippet() or ""):
+            message += "; note that # begins a comment"
     elif "quoted scalar" in context and "end of stream" in message:
         message, mark = "this quotation mark is not closed", error.context_mark
     elif "simple key" in context:
@@ -228,9 +230,8 @@ class _TreeBuilder:
 
 def _is_split_number(previous: Node, child: Node) -> bool:
     """Whether ``{depth: 2,5}`` was read as a depth of 2 and a key 5 without a value."""
-    return (
-        child.value is None
-        and child.key[:1].isdigit()
-        and isinstance(previous.value, str)
-        and previous.value[-1].isdigit()
-    )
+    if child.value is not None or not isinstance(previous.value, str):
+        return False
+    line, column = previous.position
+    is_adjacent = child.key_position == (line, column + len(previous.value) + 1)
+    return is_adjacent and bool(re.match(r"[+−-]?\d+,\d", f"{previous.value},{child.key}"))

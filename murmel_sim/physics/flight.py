@@ -81,7 +81,7 @@ def fly(
     board: Board,
     *,
     start: str | None = None,
-    resting: Iterable[Resting] = (),
+    resting: Iterable[Resting] | None = None,
     seed: int | None = None,
     flight: int = 0,
     journey: bool = False,

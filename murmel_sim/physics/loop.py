@@ -100,7 +100,7 @@ def _begin_launch(w: World) -> None:
         m = w.marbles[index]
         m.former_state, m.former_place = m.state, m.place
         m.seat = m.place if m.state == SEATED else NONE
-        m.entered_empty, m.struck_by, m.met = False, NONE, 0
+        m.entered_empty, m.disturbed, m.struck_by, m.met = False, False, NONE, 0
 
 
 @kernel
@@ -114,15 +114,17 @@ def _seated_in(w: World, ramp: int) -> int:
 
 @kernel
 def _run_to_rest(w: World, samples: Samples) -> None:
-    run = w.run[0]
+    run, c = w.run[0], w.constants[0]
     end = min(run.time + LONGEST_FLIGHT, run.duration)
-    taps = 0
+    # A marble that is put down on level floor is meant to lie there.
+    is_level = math.hypot(c.gx, c.gy) <= -c.gz * c.rolling_resistance
+    taps, most_taps = 0, 0 if run.settling and is_level else MAX_TAPS
     while _run_until_quiet(w, samples, end):
         sleep_together(w)
         close_ramp(w)
         if run.awake == 0:
             classify(w)
-            if run.settling or taps == MAX_TAPS or not tap(w, taps):
+            if taps == most_taps or not tap(w, taps):
                 break
             taps += 1
     classify(w)

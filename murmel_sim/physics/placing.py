@@ -28,7 +28,7 @@ _OVERLAP_GRACE = 0.02
 def plan_flights(
     board: Layout,
     start: str | None,
-    resting: Iterable[Resting],
+    resting: Iterable[Resting] | None,
     seed: int,
     journey: bool = False,
     duration: float = math.inf,
@@ -37,7 +37,7 @@ def plan_flights(
     if not isinstance(board, Layout):
         raise TypeError(f"expected a board, not {quote(board)}; get one with load_board()")
     course = course_of(board)
-    wanted = [resting] if isinstance(resting, str) else list(resting)
+    wanted = [resting] if isinstance(resting, str) else list(() if resting is None else resting)
     if len(wanted) >= MAX_MARBLES:
         raise InputError(
             f"{len(wanted)} resting marbles and the launched one are more than the "

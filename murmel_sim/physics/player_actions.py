@@ -35,13 +35,13 @@ def launch(w: World, index: int, origin: int) -> None:
 
 @kernel
 def tap(w: World, earlier_taps: int) -> bool:
-    """Kick each stalled marble in a random direction. False if there is none."""
+    """Kick each marble that stalled since the launch, in a random direction. False if none did."""
     run = w.run[0]
     speed = min(_FIRST_TAP_SPEED * (earlier_taps + 1), _HARDEST_TAP_SPEED)
     kicked = 0
     for index in range(run.marbles):
         m = w.marbles[index]
-        if m.state == STALLED:
+        if m.state == STALLED and m.disturbed:
             wake(w, index)
             direction = 2 * math.pi * uniform(run)
             m.vx, m.vy = speed * math.sin(direction), speed * math.cos(direction)

@@ -25,7 +25,7 @@ _SUPPORT_SHIFT = 0.05
 def wake(w: World, index: int) -> None:
     run, m = w.run[0], w.marbles[index]
     if not m.awake and m.state != ESCAPED:
-        m.awake, m.supports, m.touching = True, True, False
+        m.awake, m.supports, m.disturbed, m.touching = True, True, True, False
         m.rest_x, m.rest_y, m.clearance = m.x, m.y, 0.0
         m.entry_vx = m.entry_vy = m.entry_sz = 0.0
         _anchor(m, run.time)

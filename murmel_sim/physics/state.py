@@ -103,6 +103,7 @@ class Marble:
     rest_y: float
     supports: bool
     # For this flight's events.
+    disturbed: bool
     former_state: int
     former_place: int
     seat: int
@@ -127,7 +128,7 @@ class Run:
 
     key: np.uint64
     journey: bool
-    settling: bool  # only let the marbles come to rest: no launch, no taps
+    settling: bool  # only let the marbles come to rest: there is no launch
     recording: bool
     duration: float
     marbles: int

@@ -69,6 +69,7 @@ def close_ramp(w: World) -> None:
     if run.open_ramp != NONE:
         for index in range(run.marbles):
             if w.marbles[index].zone == run.open_ramp:
+                w.marbles[index].entered_at = run.time
                 wake(w, index)
     run.open_ramp = run.opened_for = NONE
 
@@ -92,7 +93,7 @@ def _look_around(w: World, index: int) -> bool:
         reach = diameter + max(gap, CONTACT_MARGIN)
         if not other.awake and other.state != ESCAPED and within(m.x, m.y, other.x, other.y, reach):
             between = math.sqrt((m.x - other.x) ** 2 + (m.y - other.y) ** 2) - diameter
-            if between <= CONTACT_MARGIN:
+            if between < 0.0:  # No sooner, or it would wake its own neighbours before the hit.
                 wake(w, k)
             gap = min(gap, between)
     m.clear_x, m.clear_y, m.clearance = m.x, m.y, max(gap - CONTACT_MARGIN, 0.0)

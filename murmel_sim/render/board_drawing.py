@@ -1,6 +1,7 @@
 """The one drawing of a board. Plots, films and the player page all start from it."""
 
 import math
+from collections.abc import Mapping
 from statistics import fmean
 
 import numpy as np
@@ -14,28 +15,37 @@ from murmel_sim.board.layout import XY, Layout
 from murmel_sim.board.schema import RAMP_COLORS, Ramp
 from murmel_sim.render import artwork, theme
 from murmel_sim.render.canvas import HEADER, Canvas, mixed, polygons, shortened
-from murmel_sim.render.free_spots import FreeSpots
+from murmel_sim.render.free_spots import FreeSpots, room_around
 
+SHORT_NAME = 5  # letters that fit in a covering disc
+
+_BACKING = {"boxstyle": "round,pad=0.15", "fc": theme.SKY, "ec": "none", "alpha": 0.6}
 _PLANET_RADIUS = 8.5
 _NAME_SIZE = 6.0
 _LONGEST_LABEL = 22
 
 
 def draw_board(canvas: Canvas, board: Layout) -> None:
-    """Everything: the setting, and then ramps, planets and names."""
     draw_setting(canvas, board)
+    draw_ramps_and_planets(canvas, board, {})
+
+
+def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, float]) -> None:
+    """``covered`` gives the radius of a disc that the caller will draw over a ramp."""
     unit, spots = canvas.unit, FreeSpots(canvas, geometry_of(board).floor)
+    radii = {name: max(r.diameter / 2, covered.get(name, 0)) for name, r in board.ramps.items()}
     for name, ramp in board.ramps.items():
-        draw_ramp(canvas, ramp, name)
-        spots.take(ramp.at.xy, (ramp.diameter * 0.9, ramp.diameter * 0.9))
-    _draw_planets(canvas, board, spots)
+        _draw_ramp(canvas, ramp, "" if name in covered else name)
+        spots.take(ramp.at.xy, (1.8 * radii[name], 1.8 * radii[name]))
+    _draw_planets(canvas, board, spots, radii, _PLANET_RADIUS * unit * (0.7 if covered else 1))
     for name, ramp in board.ramps.items():
-        if not _fits_inside(canvas, ramp, name):
+        inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
+        if not inside:
             label = shortened(name, _LONGEST_LABEL)
-            size = canvas.text_box(label, _NAME_SIZE)
-            canvas.text(spots.beside(ramp.at.xy, ramp.diameter / 2, size), label, _NAME_SIZE)
+            at = spots.beside(ramp.at.xy, radii[name], canvas.text_box(label, _NAME_SIZE))
+            canvas.text(at, label, _NAME_SIZE, bbox=_BACKING)
     holes = [ramp for ramp in board.ramps.values() if ramp.color == "black"]
-    if holes:
+    if holes and not covered:
         x, y = fmean(hole.at.x for hole in holes), fmean(hole.at.y for hole in holes)
         size = (24 * unit, 15 * unit)
         if len(holes) == 2 and math.dist((x, y), holes[0].at.xy) < 2 * holes[0].diameter:
@@ -76,7 +86,7 @@ def draw_marble(canvas: Canvas, at: XY, radius: float, number: int) -> None:
     canvas.text(at, str(number), radius / canvas.unit, theme.SKY, weight="bold", zorder=10)
 
 
-def draw_ramp(canvas: Canvas, ramp: Ramp, name: str) -> None:
+def _draw_ramp(canvas: Canvas, ramp: Ramp, name: str) -> None:
     """The pocket with its colour's symbol, and the name if that fits inside."""
     paint, (x, y), across = theme.COLORS[ramp.color], ramp.at.xy, ramp.diameter
     is_gold, rim = ramp.color == "gold", 0.07 * across
@@ -93,17 +103,17 @@ def _fits_inside(canvas: Canvas, ramp: Ramp, name: str) -> bool:
     return canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.diameter
 
 
-def _draw_planets(canvas: Canvas, board: Layout, spots: FreeSpots) -> None:
-    unit = canvas.unit
-    radius = _PLANET_RADIUS * unit
-    size = (2 * radius, 2 * radius)
+def _draw_planets(
+    canvas: Canvas, board: Layout, spots: FreeSpots, radii: Mapping[str, float], radius: float
+) -> None:
+    unit, size = canvas.unit, (2 * radius, 2 * radius)
     where = {name: planet.at.xy for name, planet in board.planets.items() if planet.at}
     for at in where.values():
         spots.take(at, size)
     for name, planet in board.planets.items():
         ramp = board.ramps[planet.ramp]
         if name not in where:
-            where[name] = spots.beside(ramp.at.xy, ramp.diameter / 2, size)
+            where[name] = spots.beside(ramp.at.xy, radii[planet.ramp], size)
         canvas.line([ramp.at.xy, where[name]], theme.COLORS[planet.color], 1.3, zorder=2)
         artwork.draw_planet(canvas, where[name], radius, name, planet.color)
     for name, (x, y) in where.items():
@@ -132,11 +142,12 @@ def _draw_earth(canvas: Canvas, board: Layout) -> None:
         if start.color:
             canvas.symbol((sx, sy), start.color, pad, paint, zorder=5)
         beside = (sx + width_at(board, name) / 2 + 3 * unit, sy - 2 * unit)
-        canvas.text(beside, shortened(name, 10), 5.6, theme.MUTED, ha="left")
+        canvas.text(beside, shortened(name, 14), 5.6, theme.MUTED, ha="left", bbox=_BACKING)
 
 
 def _draw_compartments(canvas: Canvas, board: Layout) -> None:
     unit, boxes = canvas.unit, geometry_of(board).compartments
+    ends = [((left + right) / 2, bottom) for left, _, right, bottom in boxes.values()]
     for name, (left, top, right, bottom) in boxes.items():
         x, points = (left + right) / 2, str(board.milky_way[name].points)
         size = min(13, 0.6 * (right - left) / unit) / max(1, 0.6 * len(points))
@@ -152,7 +163,10 @@ def _draw_compartments(canvas: Canvas, board: Layout) -> None:
         )
         canvas.shape(plaque, mixed(theme.VIOLET, theme.SKY, 0.6), zorder=5)
         canvas.text((x, y), points, size, weight="bold", zorder=5)
-        canvas.text((x, bottom + 6 * unit), shortened(name, 10), _NAME_SIZE, theme.MUTED)
+        room = room_around((x, bottom), ends) / canvas.text_box("x", 1.1)[0]
+        size = min(max(room / len(name), 0.6 * _NAME_SIZE), _NAME_SIZE)
+        label = shortened(name, round(min(max(room / size, 3), _LONGEST_LABEL)))
+        canvas.text((x, bottom + 6 * unit), label, size, theme.MUTED)
 
 
 def _draw_captions(canvas: Canvas, board: Layout) -> None:

@@ -53,7 +53,10 @@ def text_style() -> dict[str, Any]:
 
 
 def shortened(text: str, letters: int) -> str:
-    return text if len(text) <= letters else text[: letters - 1] + "…"
+    """Cut in the middle, as names that are alike tend to differ at the end."""
+    if len(text) <= letters:
+        return text
+    return f"{text[: (letters - 1) // 2]}…{text[-(letters // 2) :]}"
 
 
 def mixed(color: str, other: str, share: float) -> tuple[float, ...]:

@@ -16,6 +16,11 @@ _OUTSIDE = 1e6
 _DIRECTIONS = (0, 180, -25, 205, 25, 155, -50, 230, 50, 130, -90, 90)
 
 
+def room_around(point: XY, points: Iterable[XY]) -> float:
+    """The distance to the nearest other point."""
+    return min((math.dist(point, other) for other in points if other != point), default=math.inf)
+
+
 class FreeSpots:
     def __init__(self, canvas: Canvas, floor: BaseGeometry) -> None:
         self._canvas, self._cell = canvas, 1.5 * canvas.unit
@@ -41,7 +46,7 @@ class FreeSpots:
                     centre[0] + (radius + gap * unit + size[0] / 2) * math.cos(math.radians(angle)),
                     centre[1] + (radius + gap * unit + size[1] / 2) * math.sin(math.radians(angle)),
                 )
-                for gap in (4, 10, 18)
+                for gap in (3, 10, 18)
                 for angle in _DIRECTIONS
             ),
             size,

@@ -12,11 +12,18 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 from numpy.typing import NDArray
 
+from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import XY
 from murmel_sim.common.intervals import Share, interval_text, percent
 from murmel_sim.render import theme
-from murmel_sim.render.board_drawing import draw_marble, draw_ramp, draw_setting
+from murmel_sim.render.board_drawing import (
+    SHORT_NAME,
+    draw_marble,
+    draw_ramps_and_planets,
+    draw_setting,
+)
 from murmel_sim.render.canvas import Canvas, mixed, shortened, text_style
+from murmel_sim.render.free_spots import room_around
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.study.stops import Stops
 
@@ -29,6 +36,7 @@ _TRAFFIC = LinearSegmentedColormap.from_list(
 _BADGE_RADIUS = 16.5
 _THICKEST_RIM = 4.2
 _LEAST_TRAFFIC = 0.002
+_LETTERS_ACROSS = 60  # under a chart
 _MOST_BARS_LABELLED = 12
 _PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")
 
@@ -52,25 +60,27 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     most = max(share.value for share in shares.values()) or 1.0
     # A ramp where no marble stopped keeps its usual look, so that the others stand out.
     badges = {name: ramp.at.xy for name, ramp in board.ramps.items() if shares[name].count}
-    for name, ramp in board.ramps.items():
-        draw_ramp(canvas, ramp, "" if name in badges else name)
-    badges |= {name: (part.at.x, part.at.y) for name, part in board.milky_way.items()}
+    for name, (left, top, right, bottom) in geometry_of(board).compartments.items():
+        # Clear of the points, however short the compartment is.
+        badges[name] = ((left + right) / 2, min(top, (top + bottom) / 2 - 27 * unit))
+    largest = (_BADGE_RADIUS + _THICKEST_RIM) * unit
+    scales = {
+        n: min(1, room_around(at, badges.values()) / (2 * largest)) for n, at in badges.items()
+    }
+    covered = {name: _BADGE_RADIUS * unit * scale for name, scale in scales.items()}
+    draw_ramps_and_planets(canvas, board, covered)
     for name, at in badges.items():
-        room = min(
-            (math.dist(at, other) for other in badges.values() if other != at), default=math.inf
-        )
-        scale = min(1.0, room / (2 * (_BADGE_RADIUS + _THICKEST_RIM) * unit))
         color = board.ramps[name].color if name in board.ramps else None
-        _draw_badge(canvas, at, shortened(name, 7), color, shares[name], most, scale)
+        label = name if len(name) <= SHORT_NAME else ""
+        _draw_badge(canvas, at, label, color, shares[name], most, scales[name])
 
     radius = board.marble.diameter / 2
     for number, marble in enumerate(stops.resting, 1):
         if marble.place in badges and marble.state != "scored":
             # It would hide the figures, so it is a pip on the badge's rim.
             earlier = sum(m.place == marble.place for m in stops.resting[: number - 1])
-            (x, y), angle = badges[marble.place], math.radians(35 - 35 * earlier)
-            reach = (_BADGE_RADIUS + _THICKEST_RIM) * unit
-            at = (x + reach * math.cos(angle), y + reach * math.sin(angle))
+            (x, y), angle = badges[marble.place], math.radians(125 + 35 * earlier)
+            at = (x + largest * math.cos(angle), y + largest * math.sin(angle))
             draw_marble(canvas, at, 5.5 * unit, number)
         else:
             draw_marble(canvas, (marble.x, marble.y), radius, number)
@@ -95,7 +105,7 @@ def _draw_badge(
     radius = _BADGE_RADIUS * unit + rim * canvas.unit / 2
     canvas.circle(at, radius, theme.SKY, edge=edge, width=rim, zorder=7)
     if color:
-        size = min(5.6, 28 / len(name)) * scale
+        size = 5.6 * scale
         left = x - canvas.text_box(name, size)[0] / 2 - 0.8 * unit
         canvas.symbol((left, y - 9 * unit), color, 4.2 * unit, paint, zorder=8)
         canvas.text((x + 2.8 * unit, y - 9 * unit), name, size, theme.MUTED)
@@ -129,8 +139,9 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
         up -= 0.0255
 
     parts, shares = stops.board.milky_way, stops.shares
+    letters = _LETTERS_ACROSS // min(max(len(parts), 3), _MOST_BARS_LABELLED)
     compartments = [
-        (f"{shortened(name, 8)}\n{parts[name].points} pt", shares[name])
+        (f"{shortened(name, letters)}\n{parts[name].points} pt", shares[name])
         for name in sorted(parts, key=lambda name: parts[name].at.x)
     ]
     charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]

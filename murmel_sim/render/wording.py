@@ -27,6 +27,10 @@ def headline_shares(stops: Stops) -> list[tuple[str, Share]]:
         rows.append(("Hits that push a marble out", stops.pushed_out))
     rows.append(("Need a tap", stops.tapped))
     mishaps = [
+        (
+            "Journeys that go round in circles",
+            stops.stops_at(*stops.board.ramps if stops.journey else ()),
+        ),
         ("Leave the board", stops.escaped),
         ("Stall despite taps", stops.stalled),
         ("Still roll after a minute", stops.moving),

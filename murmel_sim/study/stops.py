@@ -63,9 +63,9 @@ class Stops:
         """The flights that ended at any of these places."""
         shares = self.shares
         known = spellings(shares)
-        if strangers := [place for place in places if name_key(place) not in known]:
-            raise InputError(*(unknown("ramp or compartment", p, shares) for p in strangers))
-        names = {known[name_key(place)] for place in places}
+        if strangers := [place for place in places if name_key(str(place)) not in known]:
+            raise InputError(*(unknown("ramp or compartment", str(p), shares) for p in strangers))
+        names = {known[name_key(str(place))] for place in places}
         return Share(sum(shares[name].count for name in names), self.flights)
 
     @property
@@ -130,7 +130,7 @@ def sample_stops(
     flights: int = 10_000,
     *,
     start: str | None = None,
-    resting: Iterable[Resting] = (),
+    resting: Iterable[Resting] | None = None,
     seed: int | None = None,
     journey: bool = False,
     jobs: int | None = None,

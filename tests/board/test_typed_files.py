@@ -33,6 +33,7 @@ SAME_AS_CLEAN = {
     "no-break spaces": SMALL.replace("  ", "\u00a0\u00a0"),
     "letter case": shouted(SMALL),
     "letter case in a reference": SMALL.replace("[start, a1", "[Start, A1"),
+    "a point in round brackets": SMALL.replace("[0, 60]", "(0, 60)"),
     "colour": SMALL.replace("color", "Colour"),
     "document markers": f"---\n{SMALL}---\n",
     "empty sections": SMALL + "pegs:\nwalls:\nhand:\nplanets: ~\n",
@@ -120,6 +121,16 @@ def test_any_name_is_that_name(load, name):
         ("tilt: 3", "game: rotar\nsectors: 4", "2:7: game: this is a Rotar board"),
         (", points: 1", "", "12:3: milky_way.end.points: is required, but missing"),
         ("name", "```yaml\nname", "1:1: found character '`' that cannot start a key or a value"),
+        (
+            "blue",
+            "#0000ff",
+            "10:7: this bracket is not closed, or a comma is missing inside it; note",
+        ),
+        (
+            "tilt: 3",
+            "walls: [[[0, 9], [9, 9]], [5, 5]]",
+            "2:27: walls.2: a wall is a list of points",
+        ),
         ("[0, 60]", "[0, 60", "7:9: this bracket is not closed"),
         ("Café", '"a\\e[31m"', "1:7: name: 'a\\x1b[31m' holds a control character"),
     ],
@@ -127,6 +138,12 @@ def test_any_name_is_that_name(load, name):
 def test_an_error_names_its_place_and_cause(errors, old, new, message):
     (only,) = errors(SMALL.replace(old, new))
     assert only.startswith(f"board.yaml:{message}")
+
+
+def test_a_point_without_brackets_is_not_called_a_decimal_comma(errors):
+    found = errors(SMALL.replace("[0, 120]", "0, 120"))
+    assert "ramps.a2.at: expected [x, y]" in found[0]
+    assert "decimal" not in " ".join(found)
 
 
 def test_all_errors_come_in_one_run(errors):

@@ -23,6 +23,11 @@ def test_a_hand_is_inherited_key_by_key(murmel7):
     assert board.value("ramps.a1.hand") == {"speed": 300, "speed_spread": 40, "aim_spread": 2}
 
 
+@pytest.mark.parametrize("point", [[-118, 85], "-118,85", np.array([-118, 85])])
+def test_a_whole_point(murmel7, point):
+    assert murmel7.with_values({"ramps.a1.at": point}).ramps["a1"].at.xy == (-118, 85)
+
+
 def test_patterns(murmel7):
     board = murmel7.with_values({"ramps.b[12].depth": 3, "Ramps.d*.Colour": "red"})
     assert [name for name, ramp in board.ramps.items() if ramp.depth == 3] == ["b1", "b2"]

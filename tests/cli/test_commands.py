@@ -109,6 +109,7 @@ def test_demo_fills_a_new_folder():
         "flight.html",
         "stops.png",
     ]
+    assert "already holds flight.html" in murmel("demo -o murmel-demo-2", status=2).stderr
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,28 @@ def test_the_queue_rolls_in_when_the_ramp_is_opened():
     assert flight.marbles[0].place == "end"
     assert sorted(marble.state for marble in flight.marbles) == ["scored", "seated", "waiting"]
     assert "Pushed" not in kinds(flight, marble=0)
+    caught = next(event for event in flight.events if isinstance(event, ms.Caught))
+    assert flight.positions[frame_at(flight, caught.time), 0, 1] >= 14 + 12  # The ramp has closed.
+
+
+def test_a_hit_on_a_queue_reaches_the_seated_marble_as_a_hit(murmel7):
+    flights = [
+        ms.fly(murmel7, start="earth2", resting=["a2", "a2"], seed=1, flight=k) for k in range(40)
+    ]
+    pushes = [flight for flight in flights if any("out of a2" in str(e) for e in flight.events)]
+    assert pushes
+    assert all(any("hits marble 1" in str(e) for e in flight.events) for flight in pushes)
+
+
+def test_a_marble_put_on_a_fork_is_tapped_off_before_the_launch(murmel7):
+    assert ms.fly(murmel7, start="earth4", resting=[(-90, 20)], seed=1).before[1].state == "seated"
+
+
+def test_a_marble_that_was_stuck_before_the_launch_is_not_tapped_again():
+    board = rig(hand__speed=100, walls=[[[-30, 100], [30, 100]]], **DAMPED)
+    flight = ms.fly(board, resting=[(0, 80)])
+    assert flight.marbles[1].state == "stalled"
+    assert kinds(flight) == ["Launched", "Caught"]
 
 
 def test_an_untouched_marble_does_not_move(murmel7):

@@ -109,10 +109,11 @@ def test_climbing_out_of_a_pocket(depth):
     assert slowest_speed(climbs_out) == pytest.approx(expected, rel=0.06)
 
 
-@pytest.mark.parametrize("gap", [0.05, 0])
-def test_a_marble_hits_two_in_a_row(gap):
+@pytest.mark.parametrize("gap", [0.05, 0, -0.01])
+@pytest.mark.parametrize("first", [50.005, 50.03, 50.09])  # across one step's travel
+def test_a_marble_hits_two_in_a_row(gap, first):
     board = open_lane(tilt=0, floor__friction=0)
-    flight = ms.fly(board, resting=[(0, 50), (0, 66 + gap)], duration=0.2)
+    flight = ms.fly(board, resting=[(0, first), (0, first + 16 + gap)], duration=0.2)
     shares = [marble.vy / 200 for marble in flight.marbles]
     # Two hits, one after the other: about 0.015, 0.015 and 0.97.
     kept, passed = (1 - 0.97) / 2, (1 + 0.97) / 2

@@ -4,6 +4,7 @@ from helpers import kinds, rig
 
 import murmel_sim as ms
 from murmel_sim.render.tables import stops_data
+from murmel_sim.render.wording import headline_shares
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +74,15 @@ def test_traffic_is_the_share_that_rolls_over_a_spot():
     assert traffic.max() == 1
     assert traffic[len(traffic) // 2].max() == stops.stops_at("end").value
     assert not traffic[:, 0].any()
+
+
+def test_journeys_that_go_round_in_circles_are_reported():
+    uphill = {"ramps.pocket.heading": 180, "ramps.pocket.depth": 6, "hand.speed_spread": 0}
+    board = ms.load_board("single-ramp").with_values(
+        uphill | {"hand.speed": 150, "hand.aim_spread": 0}
+    )
+    stops = ms.sample_stops(board, 5, journey=True, seed=1)
+    assert ("Journeys that go round in circles", ms.Share(5, 5)) in headline_shares(stops)
 
 
 def test_progress_counts_up():
