@@ -1,4 +1,4 @@
-"""Simulate marble boards: watch flights, and plot where marbles stop.
+"""Simulate marble boards: watch flights, plot where marbles stop, and play the game.
 
 >>> import murmel_sim as ms
 >>> board = ms.load_board("murmel7").with_values({"tilt": 3.5})
@@ -11,8 +11,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from murmel_sim.board.board import Board, load_board
-    from murmel_sim.common.intervals import Share
+    from murmel_sim.common.intervals import Mean, Share
     from murmel_sim.common.problems import InputError, Problem
+    from murmel_sim.game.actions import EndTurn, Exchange, Keep, Landing, Launch, Open, Roll
+    from murmel_sim.game.chance import draw_chance
+    from murmel_sim.game.record import Game, play
+    from murmel_sim.game.saves import load_game
+    from murmel_sim.game.state import GameState, new_game
     from murmel_sim.physics.events import (
         CarriedOver,
         Caught,
@@ -28,29 +33,46 @@ if TYPE_CHECKING:
     )
     from murmel_sim.physics.flight import Flight, MarbleState, fly
     from murmel_sim.render.saving import save
+    from murmel_sim.study.balance import Balance, balance
     from murmel_sim.study.stops import Stops, sample_stops
 
 __all__ = [
+    "Balance",
     "Board",
     "CarriedOver",
     "Caught",
+    "EndTurn",
     "Escaped",
     "Event",
+    "Exchange",
     "Flight",
+    "Game",
+    "GameState",
     "Hit",
     "InputError",
+    "Keep",
+    "Landing",
+    "Launch",
     "Launched",
     "MarbleState",
+    "Mean",
+    "Open",
     "Problem",
     "Pushed",
     "Queued",
+    "Roll",
     "Scored",
     "Share",
     "Stalled",
     "Stops",
     "Tapped",
+    "balance",
+    "draw_chance",
     "fly",
     "load_board",
+    "load_game",
+    "new_game",
+    "play",
     "sample_stops",
     "save",
 ]
@@ -65,6 +87,22 @@ _MODULES = {
     "Flight": "physics.flight",
     "MarbleState": "physics.flight",
     "fly": "physics.flight",
+    "Mean": "common.intervals",
+    "EndTurn": "game.actions",
+    "Exchange": "game.actions",
+    "Keep": "game.actions",
+    "Landing": "game.actions",
+    "Launch": "game.actions",
+    "Open": "game.actions",
+    "Roll": "game.actions",
+    "draw_chance": "game.chance",
+    "Game": "game.record",
+    "play": "game.record",
+    "load_game": "game.saves",
+    "GameState": "game.state",
+    "new_game": "game.state",
+    "Balance": "study.balance",
+    "balance": "study.balance",
     "save": "render.saving",
     "Stops": "study.stops",
     "sample_stops": "study.stops",

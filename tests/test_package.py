@@ -9,7 +9,7 @@ import pytest
 import murmel_sim as ms
 
 PACKAGE = Path(ms.__file__).parent
-LAYERS = ["common", "board", "physics", "study", "render", "cli"]
+LAYERS = ["common", "board", "physics", "game", "study", "render", "cli"]
 DISPLAY_METHODS = {"plot", "_repr_png_", "_repr_html_"}
 
 

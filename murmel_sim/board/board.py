@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 from murmel_sim.board.advice import warnings_for
 from murmel_sim.board.checks import start_errors
 from murmel_sim.board.layout import Layout, layout_fields
-from murmel_sim.board.schema import BoardFile
+from murmel_sim.board.schema import PART_SECTIONS, BoardFile
 from murmel_sim.board.validation import validate
 from murmel_sim.board.value_paths import ValuePaths
 from murmel_sim.common.fields import Fault
 from murmel_sim.common.problems import InputError, KeyPath, Problem, printable
 from murmel_sim.common.text_files import read_text
 from murmel_sim.common.tracks import find_track
-from murmel_sim.common.yaml_document import Document, dotted, fold, parse_yaml
+from murmel_sim.common.yaml_document import Document, Node, dotted, fold, parse_yaml
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -103,6 +103,18 @@ def load_board(board: str | os.PathLike[str] = "murmel7") -> Board:
     if isinstance(data, dict) and "name" not in map(fold, data):
         data["name"] = printable(path.stem)[:100].strip() or "Board"
     return _checked(data, _Origin(document), document.problems)
+
+
+def board_data(board: Board) -> dict[str, Any]:
+    """The board's file as JSON-ready data, with all its settings written out."""
+    parts = set(PART_SECTIONS)
+    return board._file.model_dump(mode="json", exclude=parts) | board._file.model_dump(
+        mode="json", include=parts, exclude_unset=True
+    )
+
+
+def board_from_data(data: object, source: str) -> Board:
+    return _checked(data, _Origin(Document(source, Node(None, (1, 1)), ())), ())
 
 
 def _checked(data: Any, origin: _Origin, earlier: Iterable[Problem]) -> Board:

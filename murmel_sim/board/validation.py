@@ -55,6 +55,10 @@ def _refusals(data: Any) -> Iterator[Fault]:
         yield Fault((), f"expected a board with earth, milky_way and lanes, found {describe(data)}")
         return
     top = {fold(key): value for key, value in data.items()}
+    if {"actions", "players"} <= set(top):
+        yield Fault(
+            (), "this is a saved game; open it with `murmel play --resume` or `murmel replay`"
+        )
     if str(top.get("game")).strip().casefold() == "rotar":
         yield Fault(("game",), "this is a Rotar board; `murmel` reads Murmel7 boards")
     try:

@@ -18,7 +18,7 @@ def board_for_work(name: str, settings: list[str] | None, output: Path | None = 
     """The board with its `--set` values. Its warnings are shown, and it is safe from ``output``."""
     board = _load(name, settings)
     if output:
-        _refuse_overwriting(find_track(name)[0], output)
+        refuse_overwriting(find_track(name)[0], output)
     for warning in board.warnings:
         remark(f"warning: {warning}")
     return board
@@ -28,7 +28,7 @@ def copy_track(name: str, output: Path | None, force: bool, as_json: bool) -> No
     source, label = find_track(name)
     read_text(source, label)
     output = output or Path(source.name)
-    _refuse_overwriting(source, output)
+    refuse_overwriting(source, output)
     if output.exists() and not force:
         message = "already exists; choose another name with -o, or replace it with --force"
         raise InputError(Problem(message, source=str(output)))
@@ -92,9 +92,7 @@ def _structured(text: str, path: str) -> object:
     return document.root.data()
 
 
-def _refuse_overwriting(source: Path, output: Path) -> None:
+def refuse_overwriting(source: Path, output: Path, what: str = "the board") -> None:
     check_writable(output)
     if output.exists() and output.samefile(source):
-        raise InputError(
-            Problem("this is the board itself; choose another name", source=str(output))
-        )
+        raise InputError(Problem(f"this is {what} itself; choose another name", source=str(output)))

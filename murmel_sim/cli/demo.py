@@ -6,7 +6,7 @@ from pathlib import Path
 from murmel_sim.board.board import Board
 from murmel_sim.board.schema import MAX_MARBLES, PLAYER_COLORS
 from murmel_sim.cli.boards import board_for_work
-from murmel_sim.cli.flights import Launch, sample, save_flight
+from murmel_sim.cli.flights import Launch, sample, save_animation
 from murmel_sim.cli.terminal import open_in_browser, print_json, say
 from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import make_folder, unused_path
@@ -39,7 +39,7 @@ def run_demo(
     make_folder(folder)
     save(stops, plot)
     save(flight, page)
-    save_flight(flight, film)
+    save_animation(flight, film)
     if as_json:
         print_json({"seed": stops.seed, "files": [str(path) for path in (page, film, plot)]})
         return

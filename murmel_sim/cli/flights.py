@@ -5,25 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import places
 from murmel_sim.cli.boards import board_for_work
-from murmel_sim.cli.terminal import open_in_browser, print_json, progress, remark, say
+from murmel_sim.cli.terminal import print_json, print_table, progress, remark, say, show_page
 from murmel_sim.common.intervals import Share, interval_text, percent
+from murmel_sim.common.pages import Table
 from murmel_sim.common.safe_write import unused_path
 from murmel_sim.common.wording import counted
+from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight, MarbleState, fly
 from murmel_sim.physics.placing import place_or_point
-from murmel_sim.render.saving import check_output, save
+from murmel_sim.render.saving import FORMATS, check_output, save
 from murmel_sim.render.tables import flight_data, stops_data
 from murmel_sim.render.wording import flight_title, headline_shares, sample_title
 from murmel_sim.study.stops import Stops, sample_stops
-
-_BAR_LENGTH = 24
 
 
 @dataclass(frozen=True)
@@ -43,7 +39,7 @@ def tell_flight(
 ) -> None:
     flight = _fly(launch, number, duration, output)
     if as_json:
-        print_json(flight_data(flight) | _written(output))
+        print_json(flight_data(flight) | written(output))
         return
     say(f"{flight_title(flight)} on {flight.board.name}")
     for event in flight.events:
@@ -61,12 +57,10 @@ def watch_flight(
     target = output or unused_path(Path("murmel-flight.html"))
     flight = _fly(launch, number, duration, target)
     if as_json:
-        print_json(flight_data(flight) | _written(target))
+        print_json(flight_data(flight) | written(target))
         return
     say(f"{flight_title(flight)} on {flight.board.name}: {_whereabouts(flight.marbles[0])}")
-    say(f"Wrote {target.resolve()}")
-    if output is None and not open_in_browser(target):
-        say("No browser could be opened here. Open that file in one; it works offline.")
+    show_page(target, open_it=output is None)
 
 
 def count_stops(
@@ -80,7 +74,7 @@ def count_stops(
     if output:
         save(stops, output)
     if as_json:
-        print_json(stops_data(stops) | _written(output))
+        print_json(stops_data(stops) | written(output))
     elif output:
         say(f"Wrote {output}")
 
@@ -99,15 +93,17 @@ def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stop
         )
 
 
-def save_flight(flight: Flight, output: Path) -> None:
+def save_animation(
+    result: Flight | Game, output: Path, turns: tuple[int, int] | None = None
+) -> None:
     with progress("Drawing frames") as report:
-        save(flight, output, progress=report)
+        save(result, output, turns=turns, progress=report)
 
 
 def _board(launch: Launch, kind: type, output: Path | None) -> Board:
     board = board_for_work(launch.board, launch.settings, output)
     if output:
-        check_output(kind, output)
+        check_output(FORMATS[kind], output)
     return board
 
 
@@ -124,11 +120,11 @@ def _fly(launch: Launch, number: int, duration: float | None, output: Path | Non
     )
     _remark_on_settling(board, launch, flight.before[1:])
     if output:
-        save_flight(flight, output)
+        save_animation(flight, output)
     return flight
 
 
-def _written(output: Path | None) -> dict[str, str]:
+def written(output: Path | None) -> dict[str, str]:
     return {"output": str(output)} if output else {}
 
 
@@ -167,16 +163,10 @@ def _print_stops(stops: Stops) -> None:
 
 
 def _print_shares(heading: str, rows: list[tuple[str, Share]], bars: bool) -> None:
-    console = Console(highlight=False)
-    table = Table(box=None, pad_edge=False)
-    table.add_column(heading, overflow="fold")
-    for column in ("count", "share", "95% interval"):
-        table.add_column(column, justify="right", no_wrap=True)
     most = max((share.count for _, share in rows), default=0) or 1
-    block = "#" if console.options.ascii_only else "■"
-    for label, share in rows:
-        figures = (f"{share.count:,}", f"{percent(share.value)}%", f"{interval_text(share)}%")
-        bar = [Text(block * round(_BAR_LENGTH * share.count / most), "cyan")] if bars else []
-        table.add_row(Text(label), *figures, *bar)
-    console.print()
-    console.print(table)
+    cells: list[tuple[str, ...]] = [
+        (label, f"{share.count:,}", f"{percent(share.value)}%", f"{interval_text(share)}%")
+        for label, share in rows
+    ]
+    lengths = [share.count / most for _, share in rows] if bars else None
+    print_table(Table((heading, "count", "share", "95% interval"), cells), lengths)

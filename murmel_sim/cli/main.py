@@ -39,7 +39,7 @@ def _murmel(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Simulate marble boards: watch flights, and plot where marbles stop.
+    """Simulate marble boards: watch flights, plot where marbles stop, and play the game.
 
     Start with `murmel demo`. The bundled murmel7 board is a reconstruction: the real board's
     measurements are not published.
@@ -159,10 +159,61 @@ def stops(
     count_stops(launch, flights, jobs, output, as_json)
 
 
+@app.command()
+def play(
+    board: o.BoardName = "murmel7",
+    settings: o.Settings = None,
+    players: o.Players = None,
+    bots: o.SeatedBots = None,
+    colors: o.Colors = None,
+    seed: o.Seed = None,
+    resume: o.Resume = None,
+    output: o.SaveOutput = None,
+    force: o.Force = False,
+    as_json: o.AsJson = False,
+) -> None:
+    """Play Murmel7 in the terminal; by default, you against the planner."""
+    from murmel_sim.cli.games import Seating, play_game
+
+    play_game(Seating(board, settings, players, bots, seed), colors, resume, output, force, as_json)
+
+
+@app.command()
+def replay(
+    save: o.SavedGame, turns: o.Turns = None, output: o.FilmOutput = None, as_json: o.AsJson = False
+) -> None:
+    """Watch a saved game in the browser, or save it as a film."""
+    from murmel_sim.cli.games import replay_game
+
+    replay_game(save, turns, output, as_json)
+
+
+@app.command()
+def balance(
+    board: o.BoardName = "murmel7",
+    settings: o.Settings = None,
+    players: o.Players = None,
+    bots: o.RepeatedBots = None,
+    seed: o.Seed = None,
+    games: o.Games = 1000,
+    skill_games: o.SkillGames = None,
+    jobs: o.Jobs = None,
+    output: o.ReportOutput = None,
+    as_json: o.AsJson = False,
+) -> None:
+    """Let bots play many games, and report how fair and lively they are."""
+    from murmel_sim.cli.games import Seating, report_balance
+
+    seating = Seating(board, settings, players, bots, seed)
+    report_balance(seating, games, skill_games, jobs, output, as_json)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
     warnings.showwarning = _show_warning
     signal.signal(signal.SIGINT, _stop_now)
     try:

@@ -5,13 +5,15 @@ import os
 import sys
 import time
 import webbrowser
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from murmel_sim.common.pages import Table
 from murmel_sim.common.problems import printable
 
+_BAR_LENGTH = 24
 _SECONDS_TO_FIRST_LINE = 2.0
 _SECONDS_BETWEEN_LINES = 5.0
 
@@ -26,6 +28,24 @@ def remark(text: str) -> None:
 
 def print_json(data: dict[str, Any]) -> None:
     print(json.dumps(data, indent=2), flush=True)
+
+
+def print_table(table: Table, bars: Sequence[float] | None = None) -> None:
+    """``bars`` adds one to each row; 1 is the longest."""
+    from rich import table as rich_table
+    from rich.console import Console
+    from rich.text import Text
+
+    console, grid = Console(highlight=False), rich_table.Table(box=None, pad_edge=False)
+    grid.add_column(table.headings[0], overflow="fold")
+    for heading in table.headings[1:]:
+        grid.add_column(heading, justify="right", no_wrap=True)
+    block = "#" if console.options.ascii_only else "■"
+    for index, row in enumerate(table.rows):
+        bar = [Text(block * round(_BAR_LENGTH * bars[index]), "cyan")] if bars else []
+        grid.add_row(*map(Text, row), *bar)
+    console.print()
+    console.print(grid)
 
 
 @contextmanager
@@ -64,6 +84,12 @@ def _progress_lines(label: str) -> Callable[[int, int], None]:
             remark(f"{label}: {done:,} of {total:,} ({done / total:.0%})")
 
     return report
+
+
+def show_page(path: Path, open_it: bool) -> None:
+    say(f"Wrote {path.resolve()}")
+    if open_it and not open_in_browser(path):
+        say("No browser could be opened here. Open that file in one; it works offline.")
 
 
 def open_in_browser(page: Path) -> bool:

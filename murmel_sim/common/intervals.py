@@ -1,8 +1,9 @@
-"""Shares with their confidence intervals."""
+"""Shares and means, with their confidence intervals."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+from statistics import NormalDist, fmean, stdev
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -15,7 +16,7 @@ class Share:
     30.8% (25.5–36.6%)
     """
 
-    count: int
+    count: float  # whole, unless wins were shared
     total: int
 
     @property
@@ -46,6 +47,46 @@ class Share:
 
     def __str__(self) -> str:
         return f"{percent(self.value)}% ({interval_text(self)}%)" if self.total else "no cases"
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean ``value``, with its 95% interval from ``low`` to ``high`` by the normal approximation.
+
+    >>> print(mean_of([2, 4, 4, 4, 5, 5, 7, 9]))
+    5.00 (3.52–6.48)
+    """
+
+    value: float
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        digits = 2 if abs(self.value) < 10 else 1
+        value, low, high = (f"{x:.{digits}f}" for x in (self.value, self.low, self.high))
+        return value if math.isnan(self.low) else f"{value} ({low}–{high})"
+
+
+def mean_of(values: Sequence[float]) -> Mean:
+    """Of figures that cannot be negative. A single one has no interval."""
+    mean = fmean(values)
+    if len(values) == 1:
+        return Mean(mean, math.nan, math.nan)
+    margin = _Z * stdev(values) / math.sqrt(len(values))
+    return Mean(mean, max(mean - margin, 0.0), mean + margin)
+
+
+def differs(share: Share, expected: float, comparisons: int = 1) -> bool:
+    """Whether the gap is more than chance at the 5% level, if so many shares are looked at."""
+    z = NormalDist().inv_cdf(1 - 0.025 / comparisons)
+    spread = math.sqrt(share.total * expected * (1 - expected))
+    return abs(share.count - share.total * expected) > z * spread + 0.5
 
 
 def percent(fraction: float) -> str:

@@ -5,8 +5,6 @@ from pathlib import Path
 
 from murmel_sim.common.problems import InputError, Problem
 
-MAX_BYTES = 1_000_000
-
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _MARKED_ENCODINGS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -16,7 +14,7 @@ _MARKED_ENCODINGS = (
 )
 
 
-def read_text(path: Path, source: str) -> str:
+def read_text(path: Path, source: str, most_megabytes: int = 1) -> str:
     """The file's text with plain line ends. ``source`` names it in errors."""
 
     def refusal(message: str) -> InputError:
@@ -24,11 +22,11 @@ def read_text(path: Path, source: str) -> str:
 
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(most_megabytes * 10**6 + 1)
     except OSError as error:
         raise refusal(f"cannot be read: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise refusal("the file is larger than the limit of 1 MB")
+    if len(data) > most_megabytes * 10**6:
+        raise refusal(f"the file is larger than the limit of {most_megabytes} MB")
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)

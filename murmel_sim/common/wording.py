@@ -1,5 +1,7 @@
 """Small pieces of English."""
 
+from collections.abc import Iterable
+
 
 def counted(count: int, noun: str) -> str:
     """
@@ -7,3 +9,17 @@ def counted(count: int, noun: str) -> str:
     ('1 flight', '2,000 flights')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """
+    >>> listed(["red"]), listed(["red", "blue", "gold"])
+    ('red', 'red, blue and gold')
+    """
+    *first, final = items
+    return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def sentence(text: str) -> str:
+    """Unlike `str.capitalize`, this leaves the names in it alone."""
+    return f"{text[0].upper()}{text[1:]}."

@@ -30,7 +30,10 @@ _idle_lock = threading.Lock()
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Numbered flights from the same resting marbles. Marble 0 is the one that is launched."""
+    """Numbered flights from the same resting marbles. Marble 0 is the one that is launched.
+
+    With the start NONE there is no launch, and the marbles only come to rest.
+    """
 
     course: Course
     marbles: Any
@@ -44,6 +47,7 @@ class Experiment:
 class Recording:
     marbles: Any
     journal: Any
+    duration: float
     times: Any
     frames: Any
 
@@ -57,19 +61,20 @@ def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any]:
     return outcomes, samples.traffic
 
 
-def record_flight(experiment: Experiment, flight: int) -> Recording:
+def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> Recording:
     """One flight in full. If it outgrows its buffers, it is flown again with larger ones."""
     room = 1
     while True:
-        samples = _samples(experiment, frames=room * _FIRST_FRAME_CAPACITY)
+        samples = _samples(experiment, frames=room * _FIRST_FRAME_CAPACITY if frames else 0)
         with _world(experiment, room) as world:
             run = world.run[0]
-            run.recording = True
+            run.recording = frames
             _run(world, experiment, flight, records(Outcome, 1), samples)
         if not run.overflowed:
             return Recording(
                 world.marbles,
                 world.journal[: run.entries],
+                float(run.time),
                 samples.times[: run.frames].copy(),
                 samples.frames[: run.frames].copy(),
             )
@@ -78,13 +83,10 @@ def record_flight(experiment: Experiment, flight: int) -> Recording:
 
 def settle(course: Course, marbles: Any) -> Any:
     """The marbles after they have been let go and come to rest, ready to be flown among."""
-    experiment = Experiment(course, marbles, starts=(NONE,))
-    with _world(experiment) as world:
-        world.run[0].settling = True
-        _run(world, experiment, 0, records(Outcome, 1), _samples(experiment))
+    at_rest = record_flight(Experiment(course, marbles, starts=(NONE,)), 0, frames=False).marbles
     settled = records(Marble, len(marbles))
-    for field in ("x", "y", "z", "state", "place", "zone"):
-        settled[field] = world.marbles[field]  # type: ignore[call-overload]
+    for field in ("x", "y", "z", "state", "place"):
+        settled[field] = at_rest[field]
     return settled
 
 

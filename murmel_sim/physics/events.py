@@ -1,12 +1,14 @@
 """What happens in a flight. Marble 0 is the one that was launched."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from murmel_sim.board.layout import Layout
 from murmel_sim.common.wording import counted
 from murmel_sim.physics import journal
-from murmel_sim.physics.course import Course
+from murmel_sim.physics.course import course_of
 
 
 @dataclass(frozen=True)
@@ -120,37 +122,35 @@ class Escaped(Event):
         return f"Marble {self.marble} has left the board"
 
 
-def events_from(entries: Any, course: Course, points: dict[str, int]) -> tuple[Event, ...]:
-    """The journal's entries as events, in order of time."""
-    events = [
-        _event(entry, course.name_of(entry.place) or "", points)
-        for entry in entries
-        if entry.kind != journal.RETRACTED
-    ]
+def events_from(entries: Any, board: Layout, numbers: Sequence[int]) -> tuple[Event, ...]:
+    """The journal's entries as events, in order of time. ``numbers`` are those of its marbles."""
+    events = [_event(board, numbers, *e) for e in entries.tolist() if e[0] != journal.RETRACTED]
     return tuple(sorted(events, key=lambda event: event.time))
 
 
-def _event(entry: Any, place: str, points: dict[str, int]) -> Event:
-    when_and_who = (round(float(entry.time), 9), int(entry.marble))
-    other, speed = int(entry.other), float(entry.speed)
-    match entry.kind:
+def _event(board: Layout, numbers: Sequence[int], *entry: Any) -> Event:
+    kind, time, marble, other, place_number, speed, heading = entry
+    when_and_who = (round(time, 9), numbers[marble])
+    place = course_of(board).name_of(place_number) or ""
+    match kind:
         case journal.LAUNCHED:
-            return Launched(*when_and_who, place, speed, math.degrees(entry.heading))
+            return Launched(*when_and_who, place, speed, math.degrees(heading))
         case journal.CARRIED_OVER:
             return CarriedOver(*when_and_who, place)
         case journal.HIT:
-            return Hit(*when_and_who, other, speed)
+            return Hit(*when_and_who, numbers[other], speed)
         case journal.PUSHED:
-            return Pushed(*when_and_who, place, other)
+            # A marble that left its seat untouched is put down to the launched one.
+            return Pushed(*when_and_who, place, numbers[max(other, 0)])
         case journal.TAPPED:
-            kicked = tuple(i for i in range(other.bit_length()) if other >> i & 1)
+            kicked = tuple(number for i, number in enumerate(numbers) if other >> i & 1)
             return Tapped(*when_and_who, kicked, speed)
         case journal.CAUGHT:
             return Caught(*when_and_who, place)
         case journal.QUEUED:
             return Queued(*when_and_who, place)
         case journal.REACHED_COMPARTMENT:
-            return Scored(*when_and_who, place, points[place])
+            return Scored(*when_and_who, place, board.milky_way[place].points)
         case journal.STUCK:
             return Stalled(*when_and_who)
         case _:

@@ -68,8 +68,9 @@ class Flight:
 
     def _repr_html_(self) -> str:
         from murmel_sim.render.player import notebook_player
+        from murmel_sim.render.scene import flight_scene
 
-        return notebook_player(self)
+        return notebook_player(flight_scene(self))
 
     def __repr__(self) -> str:
         end = self.marbles[0]
@@ -106,12 +107,11 @@ def fly(
     course, frames = experiment.course, recording.frames
     before = experiment.marbles.copy()
     before[0].x, before[0].y = frames[0, 0, :2]
-    points = {name: compartment.points for name, compartment in board.milky_way.items()}
     return Flight(
         board=board,
         seed=seed,
         number=number,
-        events=events_from(recording.journal, course, points),
+        events=events_from(recording.journal, board, range(len(before))),
         before=marble_states(before, course),
         marbles=marble_states(recording.marbles, course),
         times=recording.times,

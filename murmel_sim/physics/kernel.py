@@ -1,6 +1,7 @@
 """How functions and records of the compiled loop are declared."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
@@ -30,6 +31,11 @@ def hot_kernel(function: _Function) -> _Function:
 
 def records(record: type, count: int) -> Any:
     """A zeroed array whose fields are the class's annotations."""
-    fields = [(name, _FIELD_TYPES.get(kind, kind)) for name, kind in get_type_hints(record).items()]
     # Not np.recarray: unless numpy.rec is imported, cloudpickle copies the class and breaks it.
-    return np.zeros(count, np.dtype(fields, align=True)).view(rec.recarray)
+    return np.zeros(count, _dtype(record)).view(rec.recarray)
+
+
+@cache
+def _dtype(record: type) -> np.dtype[Any]:
+    fields = [(name, _FIELD_TYPES.get(kind, kind)) for name, kind in get_type_hints(record).items()]
+    return np.dtype((np.record, fields), align=True)

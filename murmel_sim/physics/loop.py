@@ -56,25 +56,24 @@ def _set_up(w: World, initial: Sequence[Marble], start: int) -> None:
     run.ticks = run.awake = run.entries = run.frames = 0
     run.time = run.fastest_squared = 0.0
     run.open_ramp = run.opened_for = run.first_ramp = run.last_pixel = NONE
-    run.marbles = len(initial)
+    run.marbles, run.settling = len(initial), start == NONE
     for index in range(run.marbles):
         w.marbles[index] = initial[index]  # type: ignore[index]
-    if start >= c.ramps:
-        m = w.marbles[0]
-        m.x, m.y = w.places[start].x, w.places[start].y
+        m = w.marbles[index]
+        if index == 0 and start >= c.ramps:
+            m.x, m.y = w.places[start].x, w.places[start].y
         m.zone = find_zone(w, m)
 
 
 @kernel
 def _fly_one(w: World, start: int, outcome: Outcome, samples: Samples) -> None:
     run, ramps, m = w.run[0], w.constants[0].ramps, w.marbles[0]
-    launched, origin = 0, start
+    launched, origin = NONE if run.settling else 0, start
     for opening in range(run.marbles * ramps + _SPARE_OPENINGS):
         _begin_launch(w)
         if run.settling:
             for index in range(run.marbles):
                 wake(w, index)
-                w.marbles[index].zone = find_zone(w, w.marbles[index])
         else:
             launch(w, launched, origin)
         _run_to_rest(w, samples)

@@ -36,8 +36,8 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     radii = {name: max(r.diameter / 2, covered.get(name, 0)) for name, r in board.ramps.items()}
     for name, ramp in board.ramps.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
-        spots.take(ramp.at.xy, (1.8 * radii[name], 1.8 * radii[name]))
-    _draw_planets(canvas, board, spots, radii, _PLANET_RADIUS * unit * (0.7 if covered else 1))
+        spots.take(ramp.at.xy, (1.7 * radii[name], 1.7 * radii[name]))
+    _draw_planets(canvas, board, spots, radii, _PLANET_RADIUS * unit * (0.65 if covered else 1))
     for name, ramp in board.ramps.items():
         inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
         if not inside:

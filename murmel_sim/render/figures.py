@@ -38,13 +38,13 @@ def board_axes(board: Layout, new_figure: NewFigure = Figure, beside: float = 0)
 
 
 def plot_board(board: Layout, ax: Axes | None = None) -> Axes:
-    ax = ax or board_axes(board, _pyplot_figure)
+    ax = ax or board_axes(board, pyplot_figure)
     draw_board(Canvas(ax, board), board)
     return ax
 
 
 def plot_flight(flight: Flight, ax: Axes | None = None) -> Axes:
-    ax = ax or board_axes(flight.board, _pyplot_figure)
+    ax = ax or board_axes(flight.board, pyplot_figure)
     canvas, radius = Canvas(ax, flight.board), flight.board.marble.diameter / 2
     draw_board(canvas, flight.board)
     for number, path in enumerate(np.swapaxes(flight.positions[..., :2], 0, 1)):
@@ -60,7 +60,7 @@ def plot_stops(stops: Stops, ax: Axes | None = None, new_figure: NewFigure | Non
     if ax is not None:
         draw_stops(Canvas(ax, stops.board), stops)
         return ax
-    ax = board_axes(stops.board, new_figure or _pyplot_figure, CHARTS_WIDTH)
+    ax = board_axes(stops.board, new_figure or pyplot_figure, CHARTS_WIDTH)
     draw_charts(figure_of(ax), stops, draw_stops(Canvas(ax, stops.board), stops))
     return ax
 
@@ -92,7 +92,7 @@ def stops_png(stops: Stops) -> bytes:
     return picture_bytes(plot_stops(stops, new_figure=Figure), "png")
 
 
-def _pyplot_figure(**options: object) -> Figure:
+def pyplot_figure(**options: object) -> Figure:
     # Only here: pyplot picks a screen backend, and keeps every figure alive.
     from matplotlib import pyplot
 

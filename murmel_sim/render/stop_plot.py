@@ -1,15 +1,13 @@
 """Where marbles stop: shares and traffic on the board, and charts beside it."""
 
 import math
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.image import AxesImage
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 from numpy.typing import NDArray
 
 from murmel_sim.board.geometry import geometry_of
@@ -23,6 +21,7 @@ from murmel_sim.render.board_drawing import (
     draw_setting,
 )
 from murmel_sim.render.canvas import Canvas, mixed, shortened, text_style
+from murmel_sim.render.charts import MOST_BARS_LABELLED, PERCENT, draw_bars, grouped
 from murmel_sim.render.free_spots import room_around
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.study.stops import Stops
@@ -37,8 +36,6 @@ _BADGE_RADIUS = 16.5
 _THICKEST_RIM = 4.2
 _LEAST_TRAFFIC = 0.002
 _LETTERS_ACROSS = 60  # under a chart
-_MOST_BARS_LABELLED = 12
-_PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")
 
 
 def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
@@ -67,12 +64,13 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     scales = {
         n: min(1, room_around(at, badges.values()) / (2 * largest)) for n, at in badges.items()
     }
-    covered = {name: _BADGE_RADIUS * unit * scale for name, scale in scales.items()}
+    rims = {name: 0.7 + (_THICKEST_RIM - 0.7) * shares[name].value / most for name in badges}
+    covered = {name: (_BADGE_RADIUS + rims[name]) * unit * scales[name] for name in badges}
     draw_ramps_and_planets(canvas, board, covered)
     for name, at in badges.items():
         color = board.ramps[name].color if name in board.ramps else None
         label = name if len(name) <= SHORT_NAME else ""
-        _draw_badge(canvas, at, label, color, shares[name], most, scales[name])
+        _draw_badge(canvas, at, label, color, shares[name], rims[name], scales[name])
 
     radius = board.marble.diameter / 2
     for number, marble in enumerate(stops.resting, 1):
@@ -95,11 +93,11 @@ def _smoothed(raster: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _draw_badge(
-    canvas: Canvas, at: XY, name: str, color: str | None, share: Share, most: float, scale: float
+    canvas: Canvas, at: XY, name: str, color: str | None, share: Share, rim: float, scale: float
 ) -> None:
     """A share and its interval in a disc, whose rim is thicker where more marbles stop."""
     (x, y), unit = at, canvas.unit * scale
-    rim = (0.7 + (_THICKEST_RIM - 0.7) * share.value / most) * scale
+    rim *= scale
     paint = theme.COLORS[color] if color else theme.VIOLET
     edge = paint if share.count else mixed(paint, theme.SKY, 0.45)
     radius = _BADGE_RADIUS * unit + rim * canvas.unit / 2
@@ -139,66 +137,25 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
         up -= 0.0255
 
     parts, shares = stops.board.milky_way, stops.shares
-    letters = _LETTERS_ACROSS // min(max(len(parts), 3), _MOST_BARS_LABELLED)
+    letters = _LETTERS_ACROSS // min(max(len(parts), 3), MOST_BARS_LABELLED)
     compartments = [
         (f"{shortened(name, letters)}\n{parts[name].points} pt", shares[name])
         for name in sorted(parts, key=lambda name: parts[name].at.x)
     ]
     charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]
     if stops.board.ramps:
-        carried = _grouped(stops.carried_over, stops.flights)
+        carried = grouped(stops.carried_over)
         charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
     height = (up - 0.115) / len(charts)
     for title, bars, color in charts:
         write(0.06, up - 0.025, title, 12, theme.TEXT, weight="bold")
         up -= height
-        _draw_bars(figure.add_axes((x(0.14), up + 0.055, 0.8 * width, height - 0.1)), bars, color)
+        draw_bars(figure.add_axes((x(0.14), up + 0.055, 0.8 * width, height - 0.1)), bars, color)
 
     write(0.06, 0.092, "Traffic", 12, theme.TEXT, weight="bold")
     write(0.22, 0.092, "share in which the marble rolls over a spot", 10, theme.MUTED)
     ax = figure.add_axes((x(0.14), 0.055, 0.8 * width, 0.018))
-    bar = figure.colorbar(traffic, ax, orientation="horizontal", format=_PERCENT)
+    bar = figure.colorbar(traffic, ax, orientation="horizontal", format=PERCENT)
     bar.set_ticks([_LEAST_TRAFFIC, 0.01, 0.03, 0.1, 0.3, 1])
     ax.xaxis.set_minor_locator(NullLocator())
     ax.tick_params(colors=theme.MUTED, labelsize=9)
-
-
-def _grouped(counts: Mapping[int, Share], flights: int) -> dict[str, Share]:
-    last = _MOST_BARS_LABELLED - 3
-    groups = {str(number): share for number, share in counts.items() if number < last}
-    if rest := sum(share.count for number, share in counts.items() if number >= last):
-        groups[f"{last}+"] = Share(rest, flights)
-    return groups
-
-
-def _draw_bars(ax: Axes, bars: list[tuple[str, Share]], color: str) -> None:
-    labels, shares = zip(*bars, strict=True)
-    values, lows, highs = np.array([(s.value, s.low, s.high) for s in shares]).T
-    places = np.arange(len(shares))
-    ax.bar(places, values, 0.68, color=color, zorder=2)
-    whiskers = np.maximum([values - lows, highs - values], 0)
-    ax.errorbar(places, values, whiskers, fmt="none", ecolor=theme.TEXT, capsize=3, lw=1, zorder=3)
-    if len(shares) <= _MOST_BARS_LABELLED:
-        for place, value, high in zip(places, values, highs, strict=True):
-            ax.annotate(
-                f"{percent(value)}%",
-                (place, high),
-                (0, 3),
-                textcoords="offset points",
-                ha="center",
-                size=8.5,
-                color=theme.TEXT,
-                **text_style(),
-            )
-    every = -(-len(shares) // _MOST_BARS_LABELLED)
-    ax.set_xticks(places[::every], labels[::every], **text_style())
-    spare = max(4 - len(shares), 0) / 2
-    ax.set_xlim(-0.6 - spare, len(shares) - 0.4 + spare)
-    ax.set_ylim(0, 1.15 * highs.max())
-    ax.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
-    ax.yaxis.set_major_formatter(_PERCENT)
-    ax.set_facecolor("none")
-    ax.grid(visible=False)
-    ax.grid(axis="y", color=theme.FLOOR, zorder=0)
-    ax.tick_params(colors=theme.MUTED, labelsize=9, length=0)
-    ax.spines[:].set_visible(False)

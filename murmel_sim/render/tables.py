@@ -23,12 +23,12 @@ def write_flight_csv(flight: Flight, path: Path) -> None:
         for time, frame in zip(flight.times.tolist(), motion.round(4) + 0.0, strict=True)
         for number, values in enumerate(frame.tolist())
     )
-    _write_csv(path, "time_s,marble,x_mm,y_mm,z_mm,vx_mm_s,vy_mm_s", rows)
+    write_csv(path, "time_s,marble,x_mm,y_mm,z_mm,vx_mm_s,vy_mm_s", rows)
 
 
 def write_stops_csv(stops: Stops, path: Path) -> None:
     header = "flight,start,place,state,x_mm,y_mm,seconds,carried_over,pushed_out,taps"
-    _write_csv(path, header, _stop_rows(stops))
+    write_csv(path, header, _stop_rows(stops))
 
 
 def flight_data(flight: Flight) -> dict[str, Any]:
@@ -61,14 +61,14 @@ def stops_data(stops: Stops) -> dict[str, Any]:
         "hit_seated": stops.pushed_out.total,
         **{name: share.count for name, share in totals.items()},
         "shares": {
-            "stops": {place: _share_data(share) for place, share in shares.items()},
-            "carried_over": {ramps: _share_data(share) for ramps, share in carried.items()},
-            **{name: _share_data(share) for name, share in totals.items()},
+            "stops": {place: share_data(share) for place, share in shares.items()},
+            "carried_over": {ramps: share_data(share) for ramps, share in carried.items()},
+            **{name: share_data(share) for name, share in totals.items()},
         },
     }
 
 
-def _share_data(share: Share) -> dict[str, float] | None:
+def share_data(share: Share) -> dict[str, float] | None:
     if not share.total:
         return None
     return {key: round(getattr(share, key), 8) for key in ("value", "low", "high")}
@@ -76,7 +76,7 @@ def _share_data(share: Share) -> dict[str, float] | None:
 
 def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
     outcomes = stops._details.outcomes
-    names = [*map(_as_text, stops._details.place_names), ""]  # -1 is no place
+    names = [*map(as_text, stops._details.place_names), ""]  # -1 is no place
     fields = ["start", "place", "state", "x", "y", "seconds", "carried_over", "pushed_out", "taps"]
     for first in range(0, len(outcomes), _ROWS_AT_A_TIME):
         columns = (outcomes[field][first : first + _ROWS_AT_A_TIME].tolist() for field in fields)
@@ -86,12 +86,12 @@ def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
             yield (number, *where, f"{seconds:.4f}", carried, int(pushed), taps)
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
     return f"'{name}" if name[0] in "=+-@" else name
 
 
-def _write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+def write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write(header + "\n")
         csv.writer(file, lineterminator="\n").writerows(rows)

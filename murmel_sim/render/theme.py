@@ -22,7 +22,15 @@ COLORS = {
     "gold": "#e8a820",
 }
 SYMBOLS = {"red": "^", "blue": "o", "yellow": "s", "green": "D", "black": "X", "gold": "*"}
+# The same as letters, with the special die's faces.
+GLYPHS = {"red": "▲", "blue": "●", "yellow": "■", "green": "◆", "black": "✖", "gold": "★"}
+GLYPHS |= {"joker": "J", "exchange": "⇄"}
 LEGEND = {"black": "Black Hole", "gold": "Supernova"}
+
+# Paler than the ramps, to stand out from their own.
+MARBLE_COLORS = {"red": "#ff8a5c", "blue": "#8fd0f7", "yellow": "#fbf57e", "green": "#3fe0b4"}
+DIE_COLORS = COLORS | {"joker": "#ffffff", "exchange": PUSH}
+TRANSLUCENT = 0.8
 
 LAUNCHED_MARBLE = "#ffffff"
 RESTING_MARBLE = "#f0a3d0"

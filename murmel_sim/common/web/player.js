@@ -2,9 +2,12 @@
 //
 // scene = {
 //   view: [left, top, right, bottom], unit, duration, trailSeconds,
-//   pieces: [{label, color, times: [t], track: [[x, y, radius]]}],
+//   pictures: [{time, source}],
+//   pieces: [{label, color, edge, translucent, appears, vanishes, times, track: [[x, y, radius]]}],
 //   effects: [{kind: "flap" | "ring", start, end, x, y, radius, color, label, heading}],
-//   events: [{time, text}],
+//   events: [{time, label, text}],
+//   statuses: [{time, title, dice: [{face, symbol, color, use}],
+//               scores: [{name, symbol, color, points, detail, active}]}],
 // }
 "use strict";
 
@@ -23,6 +26,8 @@ let playing = false;
 let lastTick = null;
 let frameRequest = 0;
 let currentEvent = null;
+let currentPicture = null;
+let currentStatus = null;
 
 function setAttributes(element, attributes) {
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -60,18 +65,24 @@ function pathBetween(piece, from, to) {
 
 function pieceDrawer(piece) {
   const stroke = piece.color;
-  const whole = add(byId("trails"), "polyline", { stroke, "stroke-width": 0.8 * unit, opacity: 0.5 });
+  const trail = add(byId("trails"), "g");
+  const whole = add(trail, "polyline", { stroke, "stroke-width": 0.8 * unit, opacity: 0.5 });
   const fading = Array.from({ length: TRAIL_PARTS }, (_, part) => {
     const opacity = (0.8 * (part + 1)) / TRAIL_PARTS;
-    return add(byId("trails"), "polyline", { stroke, "stroke-width": 2.2 * unit, opacity });
+    return add(trail, "polyline", { stroke, "stroke-width": 2.2 * unit, opacity });
   });
   const body = add(byId("pieces"), "g");
-  add(body, "circle", { r: 10, fill: piece.color, "stroke-width": 0.8 });
-  add(body, "text", { "font-size": 10.5 }, piece.label);
+  const fill = { fill: piece.color, "fill-opacity": piece.translucent ? 0.8 : 1 };
+  add(body, "circle", { r: 10, ...fill, stroke: piece.edge, "stroke-width": 0.8 });
+  add(body, "text", { "font-size": Math.min(10.5, 17 / piece.label.length) }, piece.label);
   return () => {
+    const shown = piece.appears <= time && time < (piece.vanishes ?? Infinity);
+    body.style.display = trail.style.display = shown ? "" : "none";
+    if (!shown) return;
     const [x, y, radius] = stateAt(piece, time);
     body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
-    whole.setAttribute("points", pathBetween(piece, 0, time));
+    // In a game, the paths of all marbles would hide the board.
+    if (!scene.statuses.length) whole.setAttribute("points", pathBetween(piece, 0, time));
     const span = scene.trailSeconds / TRAIL_PARTS;
     fading.forEach((line, part) => {
       const from = time - scene.trailSeconds + part * span;
@@ -104,7 +115,7 @@ function drawEffect({ kind, start, end, x, y, radius, color, label, heading }) {
 
 function eventButton(event, index) {
   const button = add(add(byId("events"), "li"), "button", { type: "button" });
-  add(button, "time", {}, `${event.time.toFixed(2)} s`);
+  add(button, "time", {}, event.label);
   add(button, "span", {}, event.text);
   button.addEventListener("click", () => {
     seek(event.time);
@@ -128,7 +139,36 @@ function markEvent(current) {
   }
 }
 
+function latest(items) {
+  return items.findLast((item) => item.time <= time) ?? items[0];
+}
+
+function showStatus({ title, dice, scores }) {
+  byId("status").hidden = false;
+  byId("turn").textContent = title;
+  byId("dice").replaceChildren();
+  for (const { face, symbol, color, use } of dice) {
+    const die = add(byId("dice"), "div", { class: `die ${use}` });
+    const side = add(die, "b", { style: `background: ${color}` });
+    add(side, "i", {}, symbol);
+    side.append(face);
+    add(die, "small", {}, use);
+  }
+  byId("scores").replaceChildren();
+  for (const { name, symbol, color, points, detail, active } of scores) {
+    const row = add(byId("scores"), "div", { class: active ? "active" : "" });
+    add(row, "i", { style: `color: ${color}` }, symbol);
+    add(row, "span", {}, name);
+    add(row, "small", {}, detail);
+    add(row, "b", {}, points);
+  }
+}
+
 function draw() {
+  const [picture, status] = [latest(scene.pictures), latest(scene.statuses)];
+  if (picture !== currentPicture) byId("board").src = picture.source;
+  if (status && status !== currentStatus) showStatus(status);
+  [currentPicture, currentStatus] = [picture, status];
   pieceDrawers.forEach((drawPiece) => drawPiece());
   byId("flaps").replaceChildren();
   byId("signals").replaceChildren();

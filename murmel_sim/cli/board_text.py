@@ -1,0 +1,96 @@
+"""A game's position as lines of text, laid out as the board is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from murmel_sim.common.wording import counted
+from murmel_sim.game.commentary import label_of
+from murmel_sim.game.state import GameState, Marble
+
+STYLES = {"red": "bright_red", "blue": "bright_blue", "yellow": "bright_yellow"}
+STYLES |= {"green": "bright_green", "black": "magenta", "gold": "dark_orange"}
+
+_GAP = 2
+_WIDEST = 88
+
+
+@dataclass(frozen=True)
+class _Cell:
+    x: float
+    y: float
+    lines: tuple[Text, Text]
+
+    @property
+    def width(self) -> int:
+        return max(line.cell_len for line in self.lines)
+
+
+def position_lines(state: GameState, players: Sequence[str], width: int) -> Iterator[Text]:
+    cells, width = list(_cells(state)), min(width, _WIDEST)
+    left, right = min(cell.x for cell in cells), max(cell.x for cell in cells)
+    margin = min(max(cell.width for cell in cells), width) / 2
+
+    def column(cell: _Cell) -> int:
+        share = (cell.x - left) / (right - left) if right > left else 0
+        return round(margin + share * (width - 2 * margin) - cell.width / 2)
+
+    for row in _rows(cells, state.board.marble.diameter):
+        lines = (Text(), Text())
+        for cell in row:
+            used = max(line.cell_len for line in lines)
+            start = max(column(cell), used + _GAP * bool(used))
+            if used and start + cell.width > width:
+                yield from lines
+                lines, start = (Text(), Text()), max(column(cell), 0)
+            for line, part in zip(lines, cell.lines, strict=True):
+                line.pad_right(start + (cell.width - part.cell_len) // 2 - line.cell_len)
+                line.append(part)
+        yield from lines
+
+    legend = "(R3) is seated, +R3 waits behind it, * is special"
+    yield Text(legend + (", ! has a planet of another colour" if state.mismatched else ""), "dim")
+    for seat, player in enumerate(players):
+        color = state.colors[seat]
+        base = [m for m in state.marbles if (m.seat, m.state) == (seat, "base")]
+        yield Text.assemble(
+            ">" if seat == state.seat else " ",
+            (f" {color:7}", STYLES[color]),
+            f"{player:9}{counted(state.scores[seat], 'point'):>10}   base: ",
+            " ".join(map(label_of, base)) or "empty",
+            "   has exchanged" * state.exchanged[seat],
+        )
+
+
+def _cells(state: GameState) -> Iterator[_Cell]:
+    board = state.board
+    for name, start in board.earth.items():
+        owner = Text(f"{start.color} only", STYLES[start.color]) if start.color else Text()
+        yield _Cell(*start.at.xy, (Text(name), owner))
+    for name, ramp in board.ramps.items():
+        color = state.ramp_colors[name]
+        title = Text(f"{name} {color}{'!' * (name in state.mismatched)}", STYLES[color])
+        yield _Cell(*ramp.at.xy, (title, _marbles([m for m in state.on_board if m.place == name])))
+    for name, part in board.milky_way.items():
+        yield _Cell(*part.at.xy, (Text(name), Text(f"{part.points} pt", "bold")))
+
+
+def _marbles(marbles: list[Marble]) -> Text:
+    def label(marble: Marble) -> tuple[str, str]:
+        return label_of(marble), f"bold {STYLES[marble.color]}"
+
+    seated = Text(" ").join(Text(*label(m)) for m in marbles if m.state == "seated")
+    queue = sorted((m for m in marbles if m.state == "waiting"), key=lambda marble: -marble.y)
+    return Text.assemble(
+        "(", seated or "  ", ")", *(part for m in queue for part in ("+", label(m)))
+    )
+
+
+def _rows(cells: list[_Cell], tolerance: float) -> list[list[_Cell]]:
+    rows: list[list[_Cell]] = []
+    for cell in sorted(cells, key=lambda cell: cell.y):
+        if not rows or cell.y - rows[-1][0].y > tolerance:
+            rows.append([])
+        rows[-1].append(cell)
+    return [sorted(row, key=lambda cell: cell.x) for row in rows]

@@ -1,0 +1,126 @@
+"""Saved games: JSON with a few facts at the top, and then one action to a line."""
+
+import json
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from murmel_sim.common.fields import describe
+from murmel_sim.common.problems import InputError, KeyPath, Problem, quote, unknown
+from murmel_sim.common.safe_write import replacing
+from murmel_sim.common.text_files import read_text
+from murmel_sim.common.yaml_document import dotted
+
+_MOST_MEGABYTES = 100
+
+_Value = TypeVar("_Value")
+
+
+def write_save(path: Path, facts: Mapping[str, object], actions: Iterable[object]) -> None:
+    lines = [f'"{key}": {json.dumps(value)},' for key, value in facts.items()]
+    lines = ["{", *lines, '"actions": [', ",\n".join(map(_line, actions)), "]", "}", ""]
+    with replacing(path) as temporary:
+        temporary.write_text("\n".join(lines), encoding="utf-8", newline="\n")
+
+
+@lru_cache(maxsize=2048)  # A game is written again after every action.
+def _line(action: object) -> str:
+    return json.dumps(action, default=_tagged, separators=(",", ":"))
+
+
+def _tagged(record: Any) -> dict[str, Any]:
+    if not is_dataclass(record):
+        raise TypeError(f"{record!r} cannot be saved")
+    values = {field.name: getattr(record, field.name) for field in fields(record)}
+    return {"type": type(record).__name__, **values}
+
+
+class SaveFile:
+    """A save that is being read. Whatever is wrong with it is an InputError that says where."""
+
+    def __init__(self, path: Path, game: str, newest_format: int, records: Iterable[type]) -> None:
+        self.source = str(path)
+        self._records = {record.__name__: record for record in records}
+        self._data = self._parsed(read_text(path, self.source, _MOST_MEGABYTES))
+        if not isinstance(self._data, dict) or not {"actions", "players"} & set(self._data):
+            raise self._refusal("this is not a saved game")
+        if (found := self.fact("game", str)) != game:
+            raise self._refusal(f"this is a saved game of {quote(found)}, not of {quote(game)}")
+        if (version := self.fact("format", int)) > newest_format:
+            newer = f"format {version} is newer than this program's {newest_format}"
+            raise self._refusal(f"{newer}; upgrade murmel-sim")
+        if version < 1:
+            raise self.damaged(("format",), f"there is no format {version}")
+
+    def fact(self, key: str, kind: type[_Value]) -> _Value:
+        if key not in self._data:
+            raise self.damaged((key,), "this is missing")
+        value: _Value = self._converted(kind, self._data[key], (key,))
+        return value
+
+    def actions(self) -> list[Any]:
+        listed = enumerate(self.fact("actions", list))
+        return [self._record(action, ("actions", index)) for index, action in listed]
+
+    def damaged(self, path: KeyPath, cause: str) -> InputError:
+        return InputError(Problem(f"the save is damaged: {cause}", dotted(path), self.source))
+
+    def _refusal(self, message: str) -> InputError:
+        return InputError(Problem(message, source=self.source))
+
+    def _parsed(self, text: str) -> Any:
+        if not text.lstrip().startswith("{"):
+            cause = "a saved game is JSON" if text.strip() else "the file is empty"
+            raise self._refusal(f"this is not a saved game; {cause}")
+        try:
+            return json.loads(text, parse_float=_finite, parse_constant=_finite)
+        except json.JSONDecodeError as error:
+            is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+            cause = "it ends too soon" if is_cut else f"this is not valid JSON ({error.msg})"
+            where = (self.source, error.lineno, error.colno)
+            raise InputError(Problem(f"the save is damaged: {cause}", "", *where)) from None
+        except ValueError as error:
+            raise self.damaged((), str(error)) from None
+        except RecursionError:
+            raise self.damaged((), "it is nested too deeply") from None
+
+    def _record(self, data: Any, path: KeyPath) -> Any:
+        if not isinstance(data, dict) or "type" not in data:
+            raise self.damaged(path, f"expected an object with a 'type', found {describe(data)}")
+        if not (record := self._records.get(str(data["type"]))):
+            raise self.damaged(path, unknown("type", str(data["type"]), self._records))
+        keys = [field.name for field in fields(record)]
+        if strays := [key for key in data if key not in (*keys, "type")]:
+            raise self.damaged(path, unknown("key", strays[0], keys))
+        if missing := [key for key in keys if key not in data]:
+            raise self.damaged((*path, missing[0]), "this is missing")
+        values = {key: data[key] for key in keys}
+        for key, value in values.items():
+            # Only an action holds further records.
+            if len(path) == 2 and isinstance(value, list) and value and isinstance(value[0], dict):
+                values[key] = [self._record(v, (*path, key, i)) for i, v in enumerate(value)]
+        return self._converted(record, values, path)
+
+    def _converted(self, kind: Any, value: object, path: KeyPath) -> Any:
+        try:
+            return _adapter(kind).validate_python(value)
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = f"{first['msg'].lower()}, but is {describe(first['input'])}"
+            raise self.damaged((*path, *first["loc"]), cause.replace("input", "this", 1)) from None
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{quote(text)} is not a finite number")
+    return number

@@ -1,0 +1,84 @@
+"""What the planner knows of a board: flights that it has sampled, with seeds of its own."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+from threading import Lock
+
+from murmel_sim.board.board import Board, board_data, board_from_data
+from murmel_sim.common.problems import InputError
+from murmel_sim.physics.events import CarriedOver, Hit
+from murmel_sim.physics.position import Motion, fly_from, position_for
+
+_FLIGHTS_FROM_EARTH = 200
+_FLIGHTS_FROM_A_RAMP = 60
+_HITS = 24
+_MOST_TRIES_FOR_HITS = 150
+
+# The ramps that a marble rolls over, and last where it stops: None if that is no place.
+Route = tuple[str | None, ...]
+# Where the striker stops, and where the marble that it hit does.
+Push = tuple[str | None, str | None]
+
+
+class Forecast:
+    """Each answer depends on the board alone, so it is the same whoever asks first."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._routes: dict[str, dict[Route, float]] = {}
+        self._pushes: dict[tuple[str, str], dict[Push, float]] = {}
+        self._locks: dict[object, Lock] = {}
+
+    def routes(self, origin: str) -> dict[Route, float]:
+        """The share of each route that a marble from here takes over the empty board."""
+        with self._locks.setdefault(origin, Lock()):
+            if origin not in self._routes:
+                count = _FLIGHTS_FROM_EARTH if origin in self._board.earth else _FLIGHTS_FROM_A_RAMP
+                found = Counter(map(_route, self._flights(origin, [], count)))
+                self._routes[origin] = {route: n / count for route, n in found.items()}
+            return self._routes[origin]
+
+    def pushes(self, origin: str, ramp: str) -> dict[Push, float]:
+        """The share of each outcome, when a marble from here hits one seated in the ramp."""
+        with self._locks.setdefault((origin, ramp), Lock()):
+            if (origin, ramp) not in self._pushes:
+                found: Counter[Push] = Counter()
+                for motion in self._flights(origin, [ramp], _MOST_TRIES_FOR_HITS):
+                    if any(isinstance(event, Hit) for event in motion.events):
+                        found[motion.marbles[0].place, motion.marbles[1].place] += 1
+                    if found.total() == _HITS:
+                        break
+                self._pushes[origin, ramp] = {push: n / found.total() for push, n in found.items()}
+            return self._pushes[origin, ramp]
+
+    def _flights(self, origin: str, resting: list[str], count: int) -> Iterator[Motion]:
+        try:
+            marbles = position_for(self._board, origin, resting)
+        except InputError:
+            return  # No marble stays there, or one that does blocks the launch.
+        rng = Random(f"planner/{origin}/{resting}")
+        for _ in range(count):
+            yield fly_from(self._board, marbles, origin, int(rng.random() * 2**53), frames=False)
+
+
+def forecast_of(board: Board) -> Forecast:
+    """One for all equal boards, as a worker process gets a new copy with each batch of games."""
+    return _forecast(_fingerprint(board))
+
+
+@lru_cache(maxsize=16)
+def _fingerprint(board: Board) -> str:
+    return json.dumps(board_data(board))
+
+
+@lru_cache(maxsize=4)
+def _forecast(fingerprint: str) -> Forecast:
+    return Forecast(board_from_data(json.loads(fingerprint), "board"))
+
+
+def _route(motion: Motion) -> Route:
+    passed = (event.place for event in motion.events if isinstance(event, CarriedOver))
+    return (*passed, motion.marbles[0].place)

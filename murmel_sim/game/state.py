@@ -1,0 +1,300 @@
+"""A position in a game of Murmel7, and what each action makes of it. No physics runs here."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from types import MappingProxyType
+
+from murmel_sim.board.board import Board
+from murmel_sim.board.schema import PLAYER_COLORS
+from murmel_sim.common.arguments import whole_number
+from murmel_sim.common.problems import InputError, quote, unknown
+from murmel_sim.game import choices
+from murmel_sim.game.actions import (
+    Action,
+    EndTurn,
+    Exchange,
+    Keep,
+    Landing,
+    Launch,
+    Open,
+    Roll,
+    Start,
+)
+from murmel_sim.game.landing_checks import check_landing
+
+_DUE = {
+    "roll": "the dice are to be rolled",
+    "keep": "dice are to be kept",
+    "act": "it is not among the legal actions",
+    "flight": "a marble is in flight",
+    "over": "the game is over",
+}
+
+
+@dataclass(frozen=True)
+class Marble:
+    """``state`` is base, seated, waiting or scored. Only seated and waiting ones have a place."""
+
+    number: int
+    seat: int
+    color: str
+    special: bool
+    name: str
+    state: str = "base"
+    place: str | None = None
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    def worth(self, points: int) -> int:
+        """What it scores in a compartment of so many points (M17)."""
+        return 2 * points if self.special else points
+
+
+@dataclass(frozen=True)
+class GameState:
+    """A position, which never changes. Seats count from 0, and turns from 1.
+
+    ``phase`` is roll, keep, act, flight or over. Roll and flight are chance steps.
+
+    >>> from murmel_sim import load_board
+    >>> state = new_game(load_board("murmel7")).apply(Roll(("red", "black", "green")))
+    >>> state.apply(Keep(("red", "black"))).legal_actions()[0]
+    Launch(lane='earth1', special=False, die='red')
+    """
+
+    board: Board = field(compare=False)
+    colors: tuple[str, ...]
+    marbles: tuple[Marble, ...] = field(repr=False)
+    scores: tuple[int, ...]
+    exchanged: tuple[bool, ...]
+    seat: int = 0
+    turn: int = 1
+    phase: str = "roll"
+    rolled: tuple[str, ...] = ()
+    dice: tuple[str, ...] = ()  # kept, and not yet spent
+    flying: Start | None = None
+    winners: tuple[int, ...] = ()
+    _exchanges: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    _turn_of_last_point: int = field(default=0, repr=False)
+    # These last for a turn. The sets hold marbles' numbers.
+    _free_launch: bool = field(default=False, repr=False)
+    _released: frozenset[int] = field(default=frozenset(), repr=False)  # M10
+    _moved: frozenset[int] = field(default=frozenset(), repr=False)
+    _interrupted: frozenset[int] = field(default=frozenset(), repr=False)  # M16
+    # A marble that falls back into its ramp would otherwise start free for ever.
+    _free_starts: frozenset[tuple[int, str]] = field(default=frozenset(), repr=False)
+
+    @property
+    def color(self) -> str:
+        """Of the player on turn."""
+        return self.colors[self.seat]
+
+    @property
+    def is_chance(self) -> bool:
+        return self.phase in ("roll", "flight")
+
+    @property
+    def on_board(self) -> list[Marble]:
+        return [marble for marble in self.marbles if marble.place]
+
+    @property
+    def ramp_colors(self) -> Mapping[str, str]:
+        """Each ramp's colour, after the exchanges so far."""
+        return _ramps_after(self.board, self._exchanges)[0]
+
+    @property
+    def mismatched(self) -> frozenset[str]:
+        """The ramps whose planet has another colour, so that nothing starts there."""
+        return _ramps_after(self.board, self._exchanges)[1]
+
+    def marble_of(self, start: Start) -> Marble:
+        """The marble that this start sends off."""
+        if isinstance(start, Open):
+            return self.marbles[start.marble]
+        wanted = (self.seat, start.special, "base")
+        return next(m for m in self.marbles if (m.seat, m.special, m.state) == wanted)
+
+    def legal_actions(self) -> tuple[Action, ...]:
+        """What the player may do. There are none at a chance step, or when the game is over."""
+        return self._legal_actions
+
+    @cached_property
+    def _legal_actions(self) -> tuple[Action, ...]:
+        if self.phase == "keep":
+            return choices.keeps(self.rolled)
+        if self.phase == "act":
+            dice = self.dice
+            return (*choices.starts(self, dice), *choices.exchanges(self, dice), EndTurn())
+        return ()
+
+    def apply(self, action: Action) -> "GameState":
+        """The position after the action. Raises InputError if the rules forbid it."""
+        if self.phase == "roll" and isinstance(action, Roll):
+            return self._after_roll(action.faces)
+        if self.flying and isinstance(action, Landing):
+            return self._after_landing(action, self.marble_of(self.flying))
+        if action in (legal := self.legal_actions()):
+            match legal[legal.index(action)]:
+                case Keep(faces):
+                    return replace(self, phase="act", dice=faces)
+                case Launch() | Open() as start:
+                    return self._after_start(start)
+                case Exchange(ramps):
+                    return self._after_exchange(ramps)
+            return self._after_turn()
+        raise InputError(f"turn {self.turn}: {quote(action)} cannot happen; {_DUE[self.phase]}")
+
+    def _after_roll(self, faces: tuple[str, ...]) -> "GameState":
+        dice = self.board.rules.dice
+        if len(faces) != len(dice) or any(f not in die for f, die in zip(faces, dice, strict=True)):
+            raise InputError(f"turn {self.turn}: the dice cannot show {quote(list(faces))}")
+        return replace(self, phase="keep", rolled=faces)
+
+    def _after_start(self, start: Start) -> "GameState":
+        state = replace(self, phase="flight", flying=start, dice=self._without(start.die))
+        if start.die:
+            return state
+        if isinstance(start, Launch):
+            return replace(state, _free_launch=False)
+        return replace(state, _free_starts=self._free_starts | {(start.marble, start.ramp)})
+
+    def _after_exchange(self, ramps: tuple[str, str]) -> "GameState":
+        return replace(
+            self,
+            dice=self._without("exchange"),
+            exchanged=tuple(used or seat == self.seat for seat, used in enumerate(self.exchanged)),
+            _exchanges=(*self._exchanges, ramps),
+            _interrupted=self._moved,
+        )
+
+    def _without(self, die: str | None) -> tuple[str, ...]:
+        dice = list(self.dice)
+        if die:
+            dice.remove(die)
+        return tuple(dice)
+
+    def _after_landing(self, landing: Landing, started: Marble) -> "GameState":
+        check_landing(self, landing, started.number)
+        marbles, scores, moved = list(self.marbles), list(self.scores), {started.number}
+        winners: tuple[int, ...] = ()
+        turn_of_last_point = self._turn_of_last_point
+        for rest in landing.marbles:
+            old = marbles[rest.marble]
+            if rest.state == "scored" and rest.place and not winners:  # M17 to M19
+                points = old.worth(self.board.milky_way[rest.place].points)
+                new = _lifted(old, "scored" if points else "base")
+                scores[old.seat] += points
+                turn_of_last_point = self.turn if points else turn_of_last_point
+                if scores[old.seat] >= self.board.rules.points_to_win:
+                    winners = (old.seat,)
+            elif rest.place:
+                state = "seated" if rest.state == "seated" else "waiting"
+                new = replace(old, state=state, place=rest.place, x=rest.x, y=rest.y, z=rest.z)
+            else:  # M14
+                new = _lifted(old, "base")
+            marbles[rest.marble] = new
+            if (new.state, new.place) != (old.state, old.place):
+                moved.add(rest.marble)
+        return replace(
+            self,
+            marbles=tuple(marbles),
+            scores=tuple(scores),
+            phase="over" if winners else "act",
+            flying=None,
+            winners=winners,
+            _turn_of_last_point=turn_of_last_point,
+            _moved=self._moved | moved,
+            _released=frozenset(
+                n for n in self._released if marbles[n].place == self.marbles[n].place
+            ),
+        )
+
+    def _after_turn(self) -> "GameState":
+        seats = len(self.colors)
+        if self.turn - self._turn_of_last_point >= seats * self.board.rules.idle_rounds:  # M20
+            best = (seat for seat in range(seats) if self.scores[seat] == max(self.scores))
+            return replace(self, phase="over", dice=(), winners=tuple(best))
+        return replace(self, seat=(self.seat + 1) % seats, turn=self.turn + 1)._turn_begun()
+
+    def _turn_begun(self) -> "GameState":
+        colors = self.ramp_colors
+        held = (m.number for m in self.marbles if m.place and colors.get(m.place) == "black")
+        return replace(
+            self,
+            phase="roll",
+            rolled=(),
+            dice=(),
+            _free_launch=self.board.rules.launch_cost == "free",
+            _released=frozenset(held),
+            _moved=frozenset(),
+            _interrupted=frozenset(),
+            _free_starts=frozenset(),
+        )
+
+
+def new_game(
+    board: Board, players: int | None = None, *, colors: Iterable[str] | None = None
+) -> GameState:
+    """The position before the first roll. By default, red plays blue."""
+    if not isinstance(board, Board):
+        raise TypeError(f"expected a board, not {quote(board)}; get one with load_board()")
+    chosen = _seat_colors(board, players, colors)
+    rules = board.rules
+    regular = rules.marbles - rules.special_marbles
+    names = [(False, str(k + 1)) for k in range(regular)]
+    names += [(True, f"special {k + 1}" if k else "special") for k in range(rules.special_marbles)]
+    marbles = tuple(
+        Marble(seat * rules.marbles + k, seat, color, special, f"{color} {name}")
+        for seat, color in enumerate(chosen)
+        for k, (special, name) in enumerate(names)
+    )
+    seats = len(chosen)
+    return GameState(board, chosen, marbles, (0,) * seats, (False,) * seats)._turn_begun()
+
+
+def playable_colors(board: Board) -> tuple[str, ...]:
+    """Those that have a launch lane."""
+    owners = {start.color for start in board.earth.values()}
+    return tuple(color for color in PLAYER_COLORS if owners & {None, color})
+
+
+def _seat_colors(
+    board: Board, players: int | None, colors: Iterable[str] | None
+) -> tuple[str, ...]:
+    playable = playable_colors(board)
+    typed = [colors] if isinstance(colors, str) else colors or ()
+    chosen = [str(color).strip().casefold() for color in typed]
+    players = max(len(chosen), 2) if players is None else players
+    seats = whole_number("the number of players", players, 2, len(PLAYER_COLORS))
+    for color in chosen:
+        if color not in PLAYER_COLORS:
+            raise InputError(f"colors: {unknown('colour', color, PLAYER_COLORS)}")
+        if chosen.count(color) > 1:
+            raise InputError(f"colors: two players cannot both be {color}")
+        if color not in playable:
+            raise InputError(
+                f"colors: every launch lane is reserved for a colour other than {color}"
+            )
+    if len(chosen) > seats:
+        raise InputError(f"colors: {len(chosen)} colours are given for {seats} players")
+    if len(playable) < seats:
+        lanes = f"the launch lanes are reserved for {' and '.join(playable)}"
+        raise InputError(f"{seats} players cannot play on this board: {lanes}")
+    return tuple(dict.fromkeys([*chosen, *playable]))[:seats]
+
+
+def _lifted(marble: Marble, state: str) -> Marble:
+    return replace(marble, state=state, place=None, x=0.0, y=0.0, z=0.0)
+
+
+@lru_cache(maxsize=256)
+def _ramps_after(
+    board: Board, exchanges: tuple[tuple[str, str], ...]
+) -> tuple[Mapping[str, str], frozenset[str]]:
+    colors = {name: ramp.color for name, ramp in board.ramps.items()}
+    for a, b in exchanges:
+        colors[a], colors[b] = colors[b], colors[a]
+    mismatched = (p.ramp for p in board.planets.values() if p.color != colors[p.ramp])
+    return MappingProxyType(colors), frozenset(mismatched)

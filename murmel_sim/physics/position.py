@@ -1,0 +1,78 @@
+"""One flight from a position that is plain data, as a game has it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from murmel_sim.board.layout import Layout
+from murmel_sim.physics.course import Course, course_of
+from murmel_sim.physics.engine import Experiment, record_flight
+from murmel_sim.physics.events import Event, events_from
+from murmel_sim.physics.kernel import records
+from murmel_sim.physics.placing import plan_flights
+from murmel_sim.physics.state import NONE, STATE_NAMES, Marble
+
+
+@dataclass(frozen=True)
+class Rest:
+    """Where marble number ``marble`` lies. ``state`` is as in `MarbleState`."""
+
+    marble: int
+    state: str
+    place: str | None
+    x: float
+    y: float
+    z: float
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """``positions`` is indexed [frame, marble, xyz], in the order of ``marbles``."""
+
+    marbles: tuple[Rest, ...]
+    events: tuple[Event, ...]
+    duration: float
+    times: NDArray[np.float64]
+    positions: NDArray[np.float64]
+
+
+def fly_from(
+    board: Layout, marbles: Sequence[Rest], start: str | None, seed: int, frames: bool
+) -> Motion:
+    """Launch the first marble at ``start``; without one, let all of them find their rest."""
+    course = course_of(board)
+
+    def number(place: str | None) -> int:
+        return NONE if place is None else course.place_names.index(place)
+
+    initial = records(Marble, len(marbles))
+    initial["x"], initial["y"], initial["z"] = zip(*((m.x, m.y, m.z) for m in marbles), strict=True)
+    initial["state"] = [STATE_NAMES.index(marble.state) for marble in marbles]
+    initial["place"] = [number(marble.place) for marble in marbles]
+    recording = record_flight(Experiment(course, initial, (number(start),), seed), 0, frames)
+
+    numbers = [marble.marble for marble in marbles]
+    return Motion(
+        marbles=_rests(recording.marbles, numbers, course),
+        events=events_from(recording.journal, board, numbers),
+        duration=recording.duration,
+        times=recording.times,
+        positions=recording.frames[..., :3],
+    )
+
+
+def position_for(board: Layout, start: str, resting: Sequence[str]) -> tuple[Rest, ...]:
+    """A marble that is ready at ``start``, and others that have settled at those places."""
+    experiment = plan_flights(board, start, resting, seed=0)
+    return _rests(experiment.marbles, range(1 + len(resting)), experiment.course)
+
+
+def _rests(marbles: Any, numbers: Sequence[int], course: Course) -> tuple[Rest, ...]:
+    columns = (marbles[field].tolist() for field in ("state", "place", "x", "y", "z"))
+    return tuple(
+        Rest(number, STATE_NAMES[state], course.name_of(place), x, y, z)
+        for number, state, place, x, y, z in zip(numbers, *columns, strict=True)
+    )

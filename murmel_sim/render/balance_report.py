@@ -1,0 +1,38 @@
+"""A balance result as a page."""
+
+from murmel_sim.common.pages import in_frame, report_page
+from murmel_sim.render import theme
+from murmel_sim.render.balance_plot import chart_axes, charts_of
+from murmel_sim.render.figures import picture_bytes
+from murmel_sim.render.game_tables import balance_tables
+from murmel_sim.render.wording import balance_title
+from murmel_sim.study import game_tally
+from murmel_sim.study.balance import Balance
+
+_NOTES = (
+    "Ranges and whiskers are 95% intervals. Bots move on a seat from game to game, and colours go "
+    "through every order, so the three effects are apart. A shared win is split.",
+    f"Minutes are an estimate, not a measurement: {game_tally.SECONDS_PER_TURN} s a turn, "
+    f"{game_tally.SECONDS_PER_START} s a start and {game_tally.SECONDS_PER_EXCHANGE} s an "
+    "exchange, plus the time that marbles roll.",
+)
+
+
+def balance_page(result: Balance) -> str:
+    pictures = {}
+    for title, draw in charts_of(result).items():
+        draw(ax := chart_axes())
+        pictures[title] = picture_bytes(ax, "svg")
+    is_murmel7 = "murmel7" in result.board.name.casefold()
+    return report_page(
+        f"Balance of {result.board.name}",
+        balance_title(result),
+        result.findings,
+        pictures,
+        balance_tables(result),
+        (*_NOTES, theme.RECONSTRUCTION) if is_murmel7 else _NOTES,
+    )
+
+
+def notebook_report(result: Balance) -> str:
+    return in_frame(balance_page(result), balance_title(result))
