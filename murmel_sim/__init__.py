@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         Tapped,
     )
     from murmel_sim.physics.flight import Flight, MarbleState, fly
+    from murmel_sim.physics.position import Rest
     from murmel_sim.render.saving import save
     from murmel_sim.study.balance import Balance, balance
     from murmel_sim.study.stops import Stops, sample_stops
@@ -60,6 +61,7 @@ __all__ = [
     "Problem",
     "Pushed",
     "Queued",
+    "Rest",
     "Roll",
     "Scored",
     "Share",
@@ -87,6 +89,7 @@ _MODULES = {
     "Flight": "physics.flight",
     "MarbleState": "physics.flight",
     "fly": "physics.flight",
+    "Rest": "physics.position",
     "Mean": "common.intervals",
     "EndTurn": "game.actions",
     "Exchange": "game.actions",

@@ -1,7 +1,8 @@
 import matplotlib
 import pytest
-from helpers import HOSTILE, SMALL
+from helpers import HOSTILE, SMALL, program
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import murmel_sim as ms
 
@@ -44,3 +45,21 @@ def hostile_board(load):
     return load(
         text.replace("a2", f"'{HOSTILE}'") + f"planets: {{'{HOSTILE}': {{ramp: a1, color: red}}}}"
     )
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def page(browser):
+    context = browser.new_context(offline=True, reduced_motion="reduce")
+    page, faults = context.new_page(), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
+    yield page
+    context.close()
+    assert faults == []

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +11,9 @@ import murmel_sim as ms
 
 G = 9810.0
 RIG = Path(__file__).parent / "boards" / "rig.yaml"
+CHOICE = RIG.with_name("choice.yaml")
+PLAYTHROUGHS = Path(__file__).parent / "game" / "playthroughs"
+MURMEL = [sys.executable, "-m", "murmel_sim"]
 
 SMALL = """\
 name: Café
@@ -55,3 +60,12 @@ def program(*names):
     if path is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
     return path
+
+
+def murmel(line, *more, status=0, typed="", **environment):
+    """Runs a command in a process of its own."""
+    command, environment = [*MURMEL, *line.split(), *more], os.environ | environment
+    result = subprocess.run(command, input=typed, capture_output=True, text=True, env=environment)
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result

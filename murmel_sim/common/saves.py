@@ -80,7 +80,8 @@ class SaveFile:
         try:
             return json.loads(text, parse_float=_finite, parse_constant=_finite)
         except json.JSONDecodeError as error:
-            is_cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+            is_last_word = not set(text[error.pos :]) & set(",]}")
+            is_cut = is_last_word or error.msg.startswith("Unterminated")
             cause = "it ends too soon" if is_cut else f"this is not valid JSON ({error.msg})"
             where = (self.source, error.lineno, error.colno)
             raise InputError(Problem(f"the save is damaged: {cause}", "", *where)) from None

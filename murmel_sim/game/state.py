@@ -9,6 +9,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.schema import PLAYER_COLORS
 from murmel_sim.common.arguments import whole_number
 from murmel_sim.common.problems import InputError, quote, unknown
+from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
 from murmel_sim.game.actions import (
     Action,
@@ -280,7 +281,7 @@ def _seat_colors(
     if len(chosen) > seats:
         raise InputError(f"colors: {len(chosen)} colours are given for {seats} players")
     if len(playable) < seats:
-        lanes = f"the launch lanes are reserved for {' and '.join(playable)}"
+        lanes = f"the launch lanes are reserved for {listed(playable)}"
         raise InputError(f"{seats} players cannot play on this board: {lanes}")
     return tuple(dict.fromkeys([*chosen, *playable]))[:seats]
 

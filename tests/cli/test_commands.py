@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import re
 import signal
 import subprocess
@@ -10,24 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import HOSTILE, SMALL
-
-MURMEL = [sys.executable, "-m", "murmel_sim"]
-
-
-@pytest.fixture(autouse=True)
-def _in_an_empty_folder_without_a_screen(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
-        monkeypatch.delenv(name, raising=False)
-
-
-def murmel(line, *more, status=0, **environment):
-    command = [*MURMEL, *line.split(), *more]
-    result = subprocess.run(command, capture_output=True, text=True, env=os.environ | environment)
-    assert result.returncode == status, result.stderr
-    assert "Traceback" not in result.stderr
-    return result
+from helpers import HOSTILE, MURMEL, PLAYTHROUGHS, SMALL, murmel
 
 
 def test_new_check_draw():
@@ -132,12 +114,12 @@ def test_bad_input_is_refused_before_any_work(line, message):
 @pytest.mark.parametrize(
     ("line", "sign"),
     [
-        ("stops -n 1000000 --jobs 2 -o s.csv", "Flying: "),
-        ("watch --journey --seed 7 -o f.gif", "Drawing frames: "),
+        (["stops", "-n", "1000000", "--jobs", "2", "-o", "s.csv"], "Flying: "),
+        (["replay", str(PLAYTHROUGHS / "four-greedy.json"), "-o", "f.gif"], "Drawing frames: "),
     ],
 )
 def test_a_long_run_shows_progress_and_ends_cleanly_on_ctrl_c(line, sign):
-    with subprocess.Popen([*MURMEL, *line.split()], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen([*MURMEL, *line], stderr=subprocess.PIPE, text=True) as process:
         assert any(message.startswith(sign) for message in process.stderr)
         process.send_signal(signal.SIGINT)
         assert process.stderr.read().strip() == "Interrupted."

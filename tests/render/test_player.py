@@ -1,29 +1,11 @@
 """The player page, in a real browser."""
 
 import pytest
-from helpers import HOSTILE, frame_at, program
-from playwright.sync_api import expect, sync_playwright
+from helpers import HOSTILE, frame_at
+from playwright.sync_api import expect
 
 import murmel_sim as ms
 from murmel_sim.render.canvas import view_of
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def page(browser):
-    context = browser.new_context(offline=True, reduced_motion="reduce")
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or faults.append(r.url))
-    yield page
-    context.close()
-    assert faults == []
 
 
 @pytest.fixture(scope="module")
