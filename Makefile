@@ -15,6 +15,7 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 benchmark: .venv/installed
+	$(BIN)/python -m benchmarks.games
 	$(BIN)/python -m benchmarks.flights
 
 pictures: .venv/installed

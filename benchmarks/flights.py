@@ -9,22 +9,16 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import murmel_sim as ms
+from benchmarks.measuring import report, seconds
 from benchmarks.plain_loop import PlainLoop
 
 ROUNDS = 3
 PLAIN_FLIGHTS = 32
 COMPILED_FLIGHTS = 2000
 MURMEL = [sys.executable, "-m", "murmel_sim"]
-
-
-def seconds(work, *arguments, **options):
-    start = time.perf_counter()
-    work(*arguments, **options)
-    return time.perf_counter() - start
 
 
 def flights_per_second(board):
@@ -62,11 +56,6 @@ def peak_megabytes(flights):
         subprocess.run([*MURMEL, "stops", *options], stdout=subprocess.DEVNULL, check=True)
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
     return peak / 1e6 if sys.platform == "darwin" else peak * 1024 / 1e6
-
-
-def report(label, figure, target, met):
-    print(f"{label:44}{figure:>10}   target {target:12}{'met' if met else 'MISSED'}", flush=True)
-    return met
 
 
 def main():

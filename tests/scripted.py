@@ -35,7 +35,7 @@ class Script:
         return self
 
     def given(self, *marbles):
-        """Launches each ("red", "a1") or ("red special", "m1") in a turn of its own. Red is next."""
+        """Launches each ("red", "a1") or ("red special", "m1") in its own turn. Red is next."""
         for name, place in marbles:
             color = name.split()[0]
             self.until_turn_of(color).keep(color).launch(color, place, special="special" in name)

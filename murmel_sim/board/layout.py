@@ -2,8 +2,11 @@
 
 import math
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from murmel_sim.board import schema
@@ -73,6 +76,16 @@ def places(layout: Layout) -> dict[str, XY]:
         for section in schema.PLACE_SECTIONS
         for name, part in getattr(layout, section).items()
     }
+
+
+@lru_cache(maxsize=8)
+def next_places(layout: Layout) -> Mapping[str, list[str]]:
+    """For each place that has any, those that follow it on a lane, from left to right."""
+    following, where = defaultdict(set), places(layout)
+    for lane in layout.lanes:
+        for here, after in pairwise(step for step in lane.through if isinstance(step, str)):
+            following[here].add(after)
+    return {name: sorted(later, key=lambda n: (where[n], n)) for name, later in following.items()}
 
 
 def gravity(layout: Layout) -> tuple[float, float, float]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from rich.text import Text
 
-from murmel_sim.common.wording import counted
+from murmel_sim.common.wording import counted, shortened
 from murmel_sim.game.commentary import label_of
 from murmel_sim.game.state import GameState, Marble
 
@@ -14,6 +15,7 @@ STYLES |= {"green": "bright_green", "black": "magenta", "gold": "dark_orange"}
 
 _GAP = 2
 _WIDEST = 88
+_LONGEST_NAME = 28
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def position_lines(state: GameState, players: Sequence[str], width: int) -> Iter
         yield from lines
 
     legend = "(R3) is seated, +R3 waits behind it, * is special"
-    yield Text(legend + (", ! has a planet of another colour" if state.mismatched else ""), "dim")
+    yield Text(legend + (", nothing starts at !" if state.mismatched else ""), "dim")
     for seat, player in enumerate(players):
         color = state.colors[seat]
         base = [m for m in state.marbles if (m.seat, m.state) == (seat, "base")]
@@ -63,17 +65,33 @@ def position_lines(state: GameState, players: Sequence[str], width: int) -> Iter
         )
 
 
+def rules_in_brief(state: GameState) -> list[str]:
+    rules = state.board.rules
+    return [
+        f"Bring marbles to the Milky Way, at the bottom. {counted(rules.points_to_win, 'point')} "
+        "win, and a special marble scores double.",
+        "Keep up to two dice. Each pays for one start, and the joker stands for any colour.",
+        "Your own colour launches a marble from your base, or opens a coloured ramp that holds one."
+        + " One launch a turn is free." * (rules.launch_cost == "free")
+        + " Another colour starts a marble of that colour." * (rules.die_starts == "any"),
+        "A ramp of your own colour opens free, so a marble can go on in a chain.",
+        "Gold opens a gold ramp. Black opens the Black Hole, which is free from your next turn.",
+        "Exchange swaps the colours of two empty ramps, once a game. A ramp that then differs from "
+        "its planet is marked !, and only a push frees a marble from it.",
+    ]
+
+
 def _cells(state: GameState) -> Iterator[_Cell]:
-    board = state.board
+    board, short = state.board, partial(shortened, letters=_LONGEST_NAME)
     for name, start in board.earth.items():
         owner = Text(f"{start.color} only", STYLES[start.color]) if start.color else Text()
-        yield _Cell(*start.at.xy, (Text(name), owner))
+        yield _Cell(*start.at.xy, (Text(short(name)), owner))
     for name, ramp in board.ramps.items():
         color = state.ramp_colors[name]
-        title = Text(f"{name} {color}{'!' * (name in state.mismatched)}", STYLES[color])
+        title = Text(f"{short(name)} {color}{'!' * (name in state.mismatched)}", STYLES[color])
         yield _Cell(*ramp.at.xy, (title, _marbles([m for m in state.on_board if m.place == name])))
     for name, part in board.milky_way.items():
-        yield _Cell(*part.at.xy, (Text(name), Text(f"{part.points} pt", "bold")))
+        yield _Cell(*part.at.xy, (Text(short(name)), Text(f"{part.points} pt", "bold")))
 
 
 def _marbles(marbles: list[Marble]) -> Text:

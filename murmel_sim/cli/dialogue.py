@@ -1,7 +1,8 @@
 """Ask a person to choose by number."""
 
 import sys
-from collections.abc import Callable, Mapping
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
 from rich.console import Console
@@ -10,6 +11,8 @@ from rich.text import Text
 from murmel_sim.common.problems import printable, quote
 
 _Choice = TypeVar("_Choice")
+
+_WIDEST_TEXT = 88
 
 
 class Quit(Exception):
@@ -24,7 +27,11 @@ class Dialogue:
         self.console.print(Text(printable(text), style) if isinstance(text, str) else text)
 
     def ask(
-        self, question: str, choices: Mapping[_Choice, str], show_board: Callable[[], None]
+        self,
+        question: str,
+        choices: Mapping[_Choice, str],
+        show_board: Callable[[], None],
+        rules: Sequence[str],
     ) -> _Choice:
         """Asks until the answer is one of the numbers. Raises Quit on q, or at the input's end."""
         numbered = {str(number): choice for number, choice in enumerate(choices, 1)}
@@ -37,15 +44,21 @@ class Dialogue:
 
         offer()
         while True:
-            self.console.print(Text(f"Choose {span} (b: board, q: quit): "), end="")
+            self.console.print(Text(f"Choose {span} (b: board, h: help, q: quit): "), end="")
             typed = self._read_line()
             answer = typed.casefold().rstrip(".)").lstrip("0")
             if answer in numbered:
                 return numbered[answer]
             if answer in ("q", "quit", "exit"):
                 raise Quit
-            if answer in ("b", "board", "?"):
+            if answer in ("b", "board"):
                 show_board()
+                offer()
+            elif answer in ("h", "help", "?", "rules"):
+                width = max(min(self.console.width, _WIDEST_TEXT), 20)
+                for rule in rules:
+                    for line in textwrap.wrap(f"- {rule}", width, subsequent_indent="  "):
+                        self.say(line)
                 offer()
             elif typed:
                 self.say(f"{quote(typed)} is not one of the choices. Type a number, {span}.")

@@ -1,9 +1,10 @@
 """`fly`, `watch` and `stops`."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import places
@@ -69,10 +70,7 @@ def count_stops(
     board = _board(launch, Stops, output)
     stops = sample(board, launch, flights, jobs)
     _remark_on_settling(board, launch, stops.resting)
-    if not as_json:
-        _print_stops(stops)  # First, so that a file that cannot be written loses nothing.
-    if output:
-        save(stops, output)
+    print_and_save(stops, output, None if as_json else _print_stops)
     if as_json:
         print_json(stops_data(stops) | written(output))
     elif output:
@@ -91,6 +89,16 @@ def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stop
             jobs=jobs,
             progress=report,
         )
+
+
+def print_and_save(result: Any, output: Path | None, show: Callable[[Any], None] | None) -> None:
+    """Neither a file that cannot be written nor a closed pipe loses a long run."""
+    try:
+        if show:
+            show(result)
+    finally:
+        if output:
+            save(result, output)
 
 
 def save_animation(

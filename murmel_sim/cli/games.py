@@ -8,10 +8,10 @@ from pathlib import Path
 
 from murmel_sim.cli.boards import board_for_work, refuse_overwriting
 from murmel_sim.cli.dialogue import Dialogue, Quit
-from murmel_sim.cli.flights import save_animation, written
+from murmel_sim.cli.flights import print_and_save, save_animation, written
 from murmel_sim.cli.human import Human
-from murmel_sim.cli.terminal import print_json, print_table, progress, say, show_page
-from murmel_sim.common.arguments import seed_or_new
+from murmel_sim.cli.terminal import farewell, print_json, print_table, progress, say, show_page
+from murmel_sim.common.arguments import seed_or_new, words
 from murmel_sim.common.problems import InputError, Problem, quote, unknown
 from murmel_sim.common.safe_write import unused_path
 from murmel_sim.common.wording import counted, listed, sentence
@@ -22,7 +22,7 @@ from murmel_sim.game.record import Game, played_on
 from murmel_sim.game.saves import load_game, summary, write_game
 from murmel_sim.game.state import new_game
 from murmel_sim.render.game_tables import balance_data, balance_tables
-from murmel_sim.render.saving import ANIMATIONS, FORMATS, check_output, save
+from murmel_sim.render.saving import ANIMATIONS, FORMATS, check_output
 from murmel_sim.render.wording import balance_title
 from murmel_sim.study.balance import Balance, balance
 
@@ -66,7 +66,8 @@ def play_game(
     for text in game.commentary[-_SENTENCES_RECALLED:]:
         dialogue.say(text)
     human = Human(dialogue, game.players)
-    with suppress(Quit):
+    go_on = f"The game is saved. Go on with: murmel play --resume {name}"
+    with suppress(Quit), farewell(go_on):
         for game in played_on(game, [BOTS.get(player, human) for player in game.players]):  # noqa: B020
             write_game(game, target)
             _tell_latest(game, dialogue)
@@ -74,7 +75,7 @@ def play_game(
         human.show(game.state)
         dialogue.say(f"{sentence(result(game.state))} Watch it again: murmel replay {name}", "bold")
     else:
-        dialogue.say(f"The game is saved. Go on with: murmel play --resume {name}")
+        dialogue.say(go_on)
     if as_json:
         print_json(summary(game) | written(target))
 
@@ -108,31 +109,33 @@ def report_balance(
         outcome = balance(
             board,
             games,
-            bots=_words(seating.bots) if seating.bots is not None else "greedy",
+            bots=words(seating.bots) if seating.bots is not None else "greedy",
             players=seating.players,
             skill_games=skill_games,
             seed=seating.seed,
             jobs=jobs,
             progress=report,
         )
-    if not as_json:  # First, so that a file that cannot be written loses nothing.
-        say(f"{board.name}: {balance_title(outcome)}")
-        for table in balance_tables(outcome):
-            print_table(table)
-        say()
-        for finding in outcome.findings:
-            say(f"- {finding}")
-    if output:
-        save(outcome, output)
+    print_and_save(outcome, output, None if as_json else _print_balance)
     if as_json:
         print_json(balance_data(outcome) | written(output))
     else:
-        say(f"Wrote {output}" if output else "\nFor a page with plots, add: -o balance.html")
+        say()
+        say(f"Wrote {output}" if output else "For a page with plots, add: -o balance.html")
+
+
+def _print_balance(outcome: Balance) -> None:
+    say(f"{outcome.board.name}: {balance_title(outcome)}")
+    for table in balance_tables(outcome):
+        print_table(table)
+    say()
+    for finding in outcome.findings:
+        say(f"- {finding}")
 
 
 def _new_game(seating: Seating, colors: str | None, target: Path) -> Game:
     board = board_for_work(seating.board, seating.settings, target)
-    chosen = _words(colors)
+    chosen = words(colors)
     named = (
         ["planner"] if seating.bots is None and seating.players is None else _names(seating.bots)
     )
@@ -162,7 +165,7 @@ def _resumed(seating: Seating, colors: str | None, source: Path) -> Game:
 
 
 def _names(bots: str | None) -> list[str]:
-    names = [word.casefold() for word in _words(bots)]
+    names = [word.casefold() for word in words(bots)]
     if strangers := [name for name in names if name not in (*BOTS, HUMAN)]:
         raise InputError(f"bots: {unknown('bot', strangers[0], [*BOTS, HUMAN])}")
     return names
@@ -173,10 +176,6 @@ def _seated(names: list[str], seats: int) -> tuple[str, ...]:
     if len(names) > seats:
         raise InputError(f"bots: {len(names)} are given for {seats} players")
     return (HUMAN,) * (seats - len(names)) + tuple(names)
-
-
-def _words(text: str | None) -> list[str]:
-    return (text or "").replace(",", " ").split()
 
 
 def _span(turns: str | None, game: Game) -> tuple[int, int] | None:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from murmel_sim.cli.board_text import position_lines
+from murmel_sim.board.layout import next_places
+from murmel_sim.cli.board_text import position_lines, rules_in_brief
 from murmel_sim.cli.dialogue import Dialogue
 from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
-from murmel_sim.game.actions import Action, Exchange, Keep, Launch, Open
+from murmel_sim.game.actions import Action, Exchange, Launch, Open
 from murmel_sim.game.commentary import payment
 from murmel_sim.game.state import GameState
 
@@ -33,12 +34,8 @@ class Human:
         if (state.turn, state.marbles, state.exchanged) != self._shown:
             self.show(state)
         if state.phase == "keep":
-            usable = {start.die for start in choices.starts(state, state.rolled)}
-            usable |= {"exchange"} if choices.exchanges(state, state.rolled) else set()
-            notes = [face for face in dict.fromkeys(state.rolled) if face in usable]
-            hint = f"You can use {listed(notes)} now." if notes else "You have a free start."
-            question = f"{state.color.capitalize()} rolled {listed(state.rolled)}. {hint} Keep:"
-            return self._ask(state, question, {a: _described(state, a) for a in legal})
+            question = f"{state.color.capitalize()} rolled {listed(state.rolled)}. Keep:"
+            return self._ask(state, question, _keep_menu(state))
         while (action := self._choose_action(state)) is None:
             pass
         return action
@@ -63,7 +60,9 @@ class Human:
             )
         if len(members) == 1:
             return members[0]
-        lanes = {action: action.lane for action in members if isinstance(action, Launch)}
+        lanes = {
+            action: _lane(state, action.lane) for action in members if isinstance(action, Launch)
+        }
         return self._ask_or_back(state, "From which lane?", lanes)
 
     def _choose_exchange(self, state: GameState, pairs: list[tuple[str, str]]) -> Exchange | None:
@@ -84,7 +83,33 @@ class Human:
         return self._ask(state, question, dict(with_back))
 
     def _ask(self, state: GameState, question: str, menu: Mapping[_Choice, str]) -> _Choice:
-        return self.dialogue.ask(question, menu, lambda: self.show(state))
+        return self.dialogue.ask(question, menu, lambda: self.show(state), rules_in_brief(state))
+
+
+def _keep_menu(state: GameState) -> dict[Action, str]:
+    """The most useful first."""
+    now = {start.die for start in choices.starts(state, state.rolled)}
+    now |= {"exchange"} if choices.exchanges(state, state.rolled) else set()
+    # A start may end where these are needed.
+    later = {state.color, "joker", "black", "gold"} if now - {"exchange"} else set()
+
+    def described(face: str) -> str:
+        return face if face in now else f"{face} ({'perhaps later' if face in later else 'no use'})"
+
+    keeps = sorted(
+        choices.keeps(state.rolled),
+        key=lambda keep: -sum((face in now) + (face in now | later) for face in keep.faces),
+    )
+    return {k: listed(map(described, k.faces)) if k.faces else "no dice" for k in keeps}
+
+
+def _lane(state: GameState, lane: str) -> str:
+    colors = state.ramp_colors
+    ahead = [
+        f"{place} ({colors[place]})" if place in colors else place
+        for place in next_places(state.board).get(lane, ())
+    ]
+    return f"{lane}, to {listed(ahead, 'or')}" if ahead else lane
 
 
 def _grouped(action: Action) -> Action:
@@ -95,13 +120,11 @@ def _grouped(action: Action) -> Action:
 
 def _described(state: GameState, action: Action) -> str:
     match action:
-        case Keep(faces):
-            return listed(faces) if faces else "no dice"
         case Launch(special=special):
             marble = "the special marble (double points)" if special else "a regular marble"
             return f"launch {marble} {payment(state, action)}"
         case Open(ramp):
             return f"open {ramp} for {state.marble_of(action).name} {payment(state, action)}"
         case Exchange():
-            return "exchange the colours of two empty ramps (once a game)"
+            return "exchange the colours of two empty ramps (once a game; it traps marbles there)"
     return "end the turn"

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from murmel_sim.cli import options as o
+from murmel_sim.cli.terminal import farewells
 from murmel_sim.common.problems import InputError, printable
 from murmel_sim.common.safe_write import discard_unfinished
 
@@ -227,7 +228,8 @@ def _stop_now(*_: object) -> None:
     """Leave at once: numba's compiler can swallow a KeyboardInterrupt, and threads would run on."""
     discard_unfinished()
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
-    os.write(2, f"{show_cursor}\nInterrupted.\n".encode())
+    words = " ".join(["Interrupted.", *farewells])
+    os.write(2, f"{show_cursor}\n{words}\n".encode())
     os._exit(INTERRUPTED)
 
 

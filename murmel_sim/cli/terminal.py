@@ -17,6 +17,8 @@ _BAR_LENGTH = 24
 _SECONDS_TO_FIRST_LINE = 2.0
 _SECONDS_BETWEEN_LINES = 5.0
 
+farewells: list[str] = []  # said after Ctrl-C
+
 
 def say(text: str = "") -> None:
     print(printable(text), flush=True)
@@ -84,6 +86,15 @@ def _progress_lines(label: str) -> Callable[[int, int], None]:
             remark(f"{label}: {done:,} of {total:,} ({done / total:.0%})")
 
     return report
+
+
+@contextmanager
+def farewell(text: str) -> Iterator[None]:
+    farewells.append(printable(text))
+    try:
+        yield
+    finally:
+        farewells.pop()
 
 
 def show_page(path: Path, open_it: bool) -> None:

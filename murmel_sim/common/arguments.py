@@ -1,4 +1,4 @@
-"""Checks for the counts and seeds that functions and commands are given."""
+"""Checks for the counts, seeds and lists that functions and commands are given."""
 
 import numbers
 import secrets
@@ -13,6 +13,10 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return result
     span = f"of {least} or more" if most is None else f"from {least} to {most:,}"
     raise InputError(f"{name} must be a whole number {span}, not {quote(value)}")
+
+
+def words(text: str | None) -> list[str]:
+    return (text or "").replace(",", " ").split()
 
 
 def seed_or_new(seed: int | None) -> int:

@@ -45,7 +45,10 @@ def play_out(
     while not state.winners:
         choose = chance if state.is_chance else players[state.seat]
         action = choose(state, Random(f"{seed}/{step}"))
-        state = state.apply(action)
+        before, state = state, state.apply(action)
+        if not before.is_chance:  # An equal action may hold, say, NumPy's numbers: none to save.
+            legal = before.legal_actions()
+            action = legal[legal.index(action)]
         step += 1
         yield action, state
 

@@ -75,11 +75,21 @@ class Mean:
 
 def mean_of(values: Sequence[float]) -> Mean:
     """Of figures that cannot be negative. A single one has no interval."""
-    mean = fmean(values)
+    mean = max(fmean(values), 0.0)
     if len(values) == 1:
         return Mean(mean, math.nan, math.nan)
     margin = _Z * stdev(values) / math.sqrt(len(values))
     return Mean(mean, max(mean - margin, 0.0), mean + margin)
+
+
+def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:
+    """All parts over all wholes. The interval, by the delta method, takes each pair as one case.
+
+    >>> ratio_of([1, 9], [10, 30]).value
+    0.25
+    """
+    ratio, size = sum(parts) / sum(wholes), fmean(wholes)
+    return mean_of([ratio + (p - ratio * w) / size for p, w in zip(parts, wholes, strict=True)])
 
 
 def differs(share: Share, expected: float, comparisons: int = 1) -> bool:

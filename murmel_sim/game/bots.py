@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from murmel_sim.common.arguments import words
 from murmel_sim.common.game import Chooser, random_bot
 from murmel_sim.common.problems import InputError, printable, quote, unknown
 from murmel_sim.game.greedy import greedy
@@ -22,7 +23,7 @@ class Player:
 
 
 def players_of(bots: str | Bot | Iterable[str | Bot]) -> list[Player]:
-    wanted = [bots] if isinstance(bots, str) or callable(bots) else list(bots)
+    wanted = words(bots) if isinstance(bots, str) else [bots] if callable(bots) else list(bots)
     if not wanted:
         raise InputError("bots: name at least one")
     players: list[Player] = []

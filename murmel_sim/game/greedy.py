@@ -1,12 +1,9 @@
 """A bot that plays as a sensible beginner does: it looks no further than the next ramp."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from functools import lru_cache
-from itertools import pairwise
+from collections import Counter
 from random import Random
 
-from murmel_sim.board.board import Board
+from murmel_sim.board.layout import next_places
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Launch, Open, Start
 from murmel_sim.game.state import GameState
@@ -44,7 +41,7 @@ def _priority(state: GameState, start: Start) -> tuple[float, ...]:
     order = (start.die is None, start.die != "joker", marble.special, isinstance(start, Open))
     if isinstance(start, Open):
         return (*order, marble.y)
-    colors = map(state.ramp_colors.get, _next_places(state.board).get(start.lane, ()))
+    colors = map(state.ramp_colors.get, next_places(state.board).get(start.lane, ()))
     return (*order, state.color in colors)
 
 
@@ -54,18 +51,9 @@ def _traps(state: GameState, dice: tuple[str, ...]) -> list[Exchange]:
         return []
     hindrance: Counter[str] = Counter()
     for marble in state.on_board:
-        for place in _next_places(state.board).get(marble.place or "", ()):
+        for place in next_places(state.board).get(marble.place or "", ()):
             if place not in state.mismatched:
                 hindrance[place] += marble.worth(-2 if marble.seat == state.seat else 1)
     totals = {exchange: sum(hindrance[ramp] for ramp in exchange.ramps) for exchange in exchanges}
     best = max(_LEAST_HINDRANCE, *totals.values())
     return [exchange for exchange, total in totals.items() if total == best]
-
-
-@lru_cache(maxsize=8)
-def _next_places(board: Board) -> Mapping[str, set[str]]:
-    following = defaultdict(set)
-    for lane in board.lanes:
-        for here, after in pairwise(step for step in lane.through if isinstance(step, str)):
-            following[here].add(after)
-    return dict(following)

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import seed_or_new
+from murmel_sim.common.arguments import seed_or_new, words
 from murmel_sim.common.game import play_out
 from murmel_sim.game.actions import Action
 from murmel_sim.game.bots import Bot, players_of, seated
@@ -84,9 +84,9 @@ def play(
     True
     """
     named = players_of(bots)
-    if players is None and len(named) > 1:
-        players = len(named)
-    state = new_game(board, players, colors=colors)
+    colors = words(colors) if isinstance(colors, str) else list(colors or ())
+    seat_count = max(len(named), len(colors), 2) if players is None else players
+    state = new_game(board, seat_count, colors=colors)
     seats = seated(named, len(state.colors))
     game = Game(seed_or_new(seed), tuple(seat.name for seat in seats), (state,))
     return finished(game, [seat.choose for seat in seats], paths=True)

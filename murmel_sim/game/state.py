@@ -7,7 +7,7 @@ from types import MappingProxyType
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.schema import PLAYER_COLORS
-from murmel_sim.common.arguments import whole_number
+from murmel_sim.common.arguments import whole_number, words
 from murmel_sim.common.problems import InputError, quote, unknown
 from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
@@ -207,6 +207,7 @@ class GameState:
             winners=winners,
             _turn_of_last_point=turn_of_last_point,
             _moved=self._moved | moved,
+            _free_starts=frozenset(s for s in self._free_starts if marbles[s[0]].place),
             _released=frozenset(
                 n for n in self._released if marbles[n].place == self.marbles[n].place
             ),
@@ -265,7 +266,7 @@ def _seat_colors(
     board: Board, players: int | None, colors: Iterable[str] | None
 ) -> tuple[str, ...]:
     playable = playable_colors(board)
-    typed = [colors] if isinstance(colors, str) else colors or ()
+    typed = words(colors) if isinstance(colors, str) else colors or ()
     chosen = [str(color).strip().casefold() for color in typed]
     players = max(len(chosen), 2) if players is None else players
     seats = whole_number("the number of players", players, 2, len(PLAYER_COLORS))

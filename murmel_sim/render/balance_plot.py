@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from murmel_sim.common.intervals import Share
+from murmel_sim.common.wording import shortened
 from murmel_sim.render import theme
-from murmel_sim.render.canvas import shortened, text_style
+from murmel_sim.render.canvas import text_style
 from murmel_sim.render.charts import draw_bars, grouped, style_chart
 from murmel_sim.render.figures import NewFigure, pyplot_figure
 from murmel_sim.render.wording import balance_title

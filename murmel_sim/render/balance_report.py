@@ -11,7 +11,7 @@ from murmel_sim.study.balance import Balance
 
 _NOTES = (
     "Ranges and whiskers are 95% intervals. Bots move on a seat from game to game, and colours go "
-    "through every order, so the three effects are apart. A shared win is split.",
+    "through every order, so that many games keep the three effects apart. A shared win is split.",
     f"Minutes are an estimate, not a measurement: {game_tally.SECONDS_PER_TURN} s a turn, "
     f"{game_tally.SECONDS_PER_START} s a start and {game_tally.SECONDS_PER_EXCHANGE} s an "
     "exchange, plus the time that marbles roll.",

@@ -13,8 +13,9 @@ from matplotlib.transforms import Affine2D
 from murmel_sim.board.geometry import geometry_of, wall_shapes, width_at
 from murmel_sim.board.layout import XY, Layout
 from murmel_sim.board.schema import RAMP_COLORS, Ramp
+from murmel_sim.common.wording import shortened
 from murmel_sim.render import artwork, theme
-from murmel_sim.render.canvas import HEADER, Canvas, mixed, polygons, shortened
+from murmel_sim.render.canvas import HEADER, Canvas, mixed, polygons
 from murmel_sim.render.free_spots import FreeSpots, room_around
 
 SHORT_NAME = 5  # letters that fit in a covering disc

@@ -52,13 +52,6 @@ def text_style() -> dict[str, Any]:
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}
 
 
-def shortened(text: str, letters: int) -> str:
-    """Cut in the middle, as names that are alike tend to differ at the end."""
-    if len(text) <= letters:
-        return text
-    return f"{text[: (letters - 1) // 2]}…{text[-(letters // 2) :]}"
-
-
 def mixed(color: str, other: str, share: float) -> tuple[float, ...]:
     return tuple(a + share * (b - a) for a, b in zip(to_rgb(color), to_rgb(other), strict=True))
 

@@ -8,8 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from murmel_sim.common.wording import shortened
 from murmel_sim.render import theme
-from murmel_sim.render.canvas import mixed, shortened, text_style
+from murmel_sim.render.canvas import mixed, text_style
 from murmel_sim.render.figures import HEIGHT
 from murmel_sim.render.scene import Die, Entry, Score, Status
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.arguments import seed_or_new, whole_number
-from murmel_sim.common.intervals import Mean, Share, mean_of
+from murmel_sim.common.intervals import Mean, Share, mean_of, ratio_of
 from murmel_sim.common.parallel import run_batches
 from murmel_sim.game.bots import Bot, Player, players_of, seated
 from murmel_sim.game.record import Game, finished
@@ -73,11 +73,12 @@ class Balance:
 
     @property
     def means(self) -> dict[str, Mean]:
-        """Figures for a game. The shares are of its turns."""
+        """Figures for a game. The shares are of the turns of all games."""
         tallies = self._tallies
         means = {name: mean_of([getattr(t, name) for t in tallies]) for name in _AVERAGED}
-        means["idle_share"] = mean_of([t.idle_turns / t.turns for t in tallies])
-        means["no_start_share"] = mean_of([t.turns_without_start / t.turns for t in tallies])
+        turns = [t.turns for t in tallies]
+        means["idle_share"] = ratio_of([t.idle_turns for t in tallies], turns)
+        means["no_start_share"] = ratio_of([t.turns_without_start for t in tallies], turns)
         return means
 
     @property
@@ -168,8 +169,9 @@ def balance(
 
 def _play_batch(board: Board, bots: list[Player], seed: int, numbers: range) -> list[Tally]:
     orders, tallies = _color_orders(board), []
+    seatings = next(k for k in range(1, len(bots) + 1) if bots[k:] + bots[:k] == bots)
     for number in numbers:
-        order, shift = divmod(number, len(bots))
+        order, shift = divmod(number, seatings)
         seats = bots[shift:] + bots[:shift]
         state = new_game(board, colors=orders[order % len(orders)][: len(seats)])
         game = Game(seed * _MOST_GAMES + number, tuple(seat.name for seat in seats), (state,))

@@ -1,6 +1,8 @@
 """A balance result in plain sentences. They claim only differences that chance cannot explain."""
 
+import math
 from collections.abc import Iterator, Mapping
+from statistics import fmean
 from typing import TYPE_CHECKING
 
 from murmel_sim.common.intervals import Share, differs, percent
@@ -33,7 +35,8 @@ def findings_of(result: "Balance") -> list[str]:
 
 
 def _fairness(kind: str, wins: Mapping[str, Share], even: float) -> str:
-    odd = {name: share for name, share in wins.items() if differs(share, even, len(wins))}
+    looks = len(wins) if len(wins) > 2 else 1  # Of two, one share gives the other.
+    odd = {name: share for name, share in wins.items() if differs(share, even, looks)}
     fair = f"an even share is {percent(even)}%"
     if not odd:
         low, high = (percent(pick(s.value for s in wins.values())) for pick in (min, max))
@@ -48,23 +51,37 @@ def _fairness(kind: str, wins: Mapping[str, Share], even: float) -> str:
 
 
 def _bots(result: "Balance") -> Iterator[str]:
-    wins, seats = result.wins_by_bot, len(result.bots)
-    if len(wins) > 1:
-        even = {name: result.bots.count(name) / seats for name in wins}
-        best = max(wins, key=lambda name: wins[name].value / even[name])
-        if differs(wins[best], even[best], len(wins) - 1):
+    wins, seats = result.wins_by_bot, result.bots.count
+    ranked = sorted(wins, key=lambda name: -wins[name].value / seats(name))
+
+    def are_apart(one: str, other: str) -> bool:
+        duel = Share(wins[one].count, round(wins[one].count + wins[other].count))
+        return differs(duel, seats(one) / (seats(one) + seats(other)), math.comb(len(wins), 2))
+
+    if len(ranked) > 1:
+        best, *others = ranked
+        behind = [name for name in others if are_apart(best, name)]
+        if behind == others:
             yield f"the strongest bot is {best}, which wins {wins[best]} of the games"
+        elif behind:
+            level = listed(name for name in ranked if name not in behind)
+            yield f"these games cannot tell {level} apart, but {best} beats {listed(behind)}"
         else:
             yield "these games cannot tell the bots apart"
 
 
 def _length(result: "Balance") -> str:
-    means, (low, high) = result.means, PUBLISHED_MINUTES
-    minutes, turns = round(means["minutes"].value), means["turns"].value
+    """Nobody would sit through the idle rounds of a game that dies out."""
+    won = [tally for tally in result._tallies if not tally.timed_out]
+    if not won:
+        return "no game was won on points"
+    minutes, turns = round(fmean(t.minutes for t in won)), fmean(t.turns for t in won)
+    low, high = PUBLISHED_MINUTES
     verdict = "shorter than" if minutes < low else "longer than" if minutes > high else "within"
     return (
-        f"a game takes {turns:.0f} turns, {turns / len(result.bots):.0f} for each player, or an "
-        f"estimated {counted(minutes, 'minute')}: {verdict} Murmel7's published {low}–{high}"
+        f"a game{' that is won on points' * (len(won) < result.games)} takes {turns:.0f} turns, "
+        f"{turns / len(result.bots):.0f} for each player, or an estimated "
+        f"{counted(minutes, 'minute')}: {verdict} Murmel7's published {low}–{high}"
     )
 
 

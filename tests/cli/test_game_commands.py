@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
@@ -15,11 +16,13 @@ ALWAYS_THE_FIRST = "1\n" * 2000
 
 def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     printed = murmel(
-        "play --bots greedy --seed 7", typed="seven\n99\n\nb\n" + ALWAYS_THE_FIRST
+        "play --bots greedy --seed 7", typed="seven\n99\n\nb\nh\n" + ALWAYS_THE_FIRST
     ).stdout
     assert "'seven' is not one of the choices" in printed
     assert "'99' is not one of the choices" in printed
     assert "b3 black" in printed
+    assert "Gold opens a gold ramp." in printed
+    assert "earth1, to a1 (red) or a2 (blue)" in printed
     game = ms.load_game("murmel-game.json")
     assert game.players == ("human", "greedy")
     assert game.state.winners
@@ -35,14 +38,16 @@ def test_a_game_that_is_left_and_resumed_goes_as_it_would_have():
     assert Path("parts.json").read_bytes() == Path("whole.json").read_bytes()
 
 
-def test_a_game_that_is_killed_has_every_action_saved():
+@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
+def test_a_game_that_is_killed_has_every_action_saved(blow):
     command = [*MURMEL, "play", "--players", "2", "--seed", "7", "-o", "game.json"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as process:
-        process.stdin.write("1\n" * 3)
+        process.stdin.write("1\n" * 20)
         process.stdin.flush()
         told = next(line.strip() for line in process.stdout if " stops in " in line)
-        process.kill()
+        process.send_signal(blow)
+        assert ("--resume game.json" in process.stderr.read()) == (blow == signal.SIGINT)
     assert told in ms.load_game("game.json").commentary
 
 
@@ -85,6 +90,14 @@ def test_balance_prints_tables_or_json_and_writes_a_report():
     assert "Wins by colour" in printed
     assert [finding for finding in data["findings"] if finding not in printed] == []
     assert "Wins by colour" in Path("report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("line", ["balance -n 2 --skill-games 0", "stops -n 2"])
+def test_a_closed_pipe_does_not_lose_the_file(line):
+    command = [*MURMEL, *line.split(), "-o", "rows.csv"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+    assert len(Path("rows.csv").read_text("utf-8").splitlines()) == 3
 
 
 @pytest.mark.parametrize(

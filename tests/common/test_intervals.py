@@ -1,6 +1,7 @@
 import pytest
 
 from murmel_sim import Share
+from murmel_sim.common.intervals import ratio_of
 
 
 # The roots p of (count/total - p)² = 1.96² p (1 - p) / total.
@@ -22,3 +23,9 @@ def test_rare_is_not_printed_as_never_or_always():
     assert str(Share(1, 100_000)).startswith("0.001%")
     assert str(Share(99_998, 100_000)).startswith("99.998%")
     assert str(Share(0, 0)) == "no cases"
+
+
+def test_a_ratios_interval():
+    """The residuals are ∓1.5, so the standard error is √(4.5 / 2) / 20."""
+    ratio = ratio_of([1, 9], [10, 30])
+    assert (ratio.low, ratio.high) == pytest.approx((0.25 - 0.147, 0.25 + 0.147), abs=1e-4)

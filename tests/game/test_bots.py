@@ -1,5 +1,7 @@
+from dataclasses import replace
 from random import Random
 
+import numpy as np
 import pytest
 from helpers import CHOICE
 from scripted import Script
@@ -43,7 +45,8 @@ def test_the_planner_takes_the_lane_that_scores_where_greedy_takes_its_own_colou
 
 
 def test_the_planner_exchanges_to_trap_an_opponent_but_not_itself():
-    planets = {"planets": "{a: {ramp: left, color: yellow}, b: {ramp: right, color: red}}"}
+    left, right = {"ramp": "left", "color": "yellow"}, {"ramp": "right", "color": "red"}
+    planets = {"planets": {"a": left, "b": right}}
 
     def with_the_scoring_lane_for(owner, other):
         lanes = {"earth.rich.color": owner, "earth.poor.color": other}
@@ -71,6 +74,23 @@ def test_a_bot_that_uses_random_numbers_and_flights_changes_neither_dice_nor_fli
     plain, sampled = (ms.play(murmel7, [bot, "greedy"], seed=5) for bot in (eager, curious))
     assert plain.actions == sampled.actions
     assert sampled.players == ("curious", "greedy")
+
+
+def test_a_bot_may_answer_in_numpys_types(murmel7, tmp_path):
+    def numeric(state, rng):
+        action = BOTS["greedy"](state, rng)
+        return (
+            replace(action, marble=np.int64(action.marble)) if hasattr(action, "ramp") else action
+        )
+
+    ms.save(game := ms.play(murmel7, numeric, seed=1), tmp_path / "game.json")
+    assert ms.load_game(tmp_path / "game.json").actions == game.actions
+
+
+def test_bots_repeat_to_fill_the_colours_and_both_may_be_typed_as_text(murmel7):
+    game = ms.play(murmel7, "greedy, random", colors="green,red,blue", seed=1)
+    assert game.players == ("greedy", "random", "greedy")
+    assert game.state.colors == ("green", "red", "blue")
 
 
 def test_a_bot_that_breaks_the_rules_is_refused(murmel7):

@@ -29,7 +29,8 @@ def refused(state, action):
 def test_the_dice_are_fair_and_have_the_published_faces(murmel7):
     state, rng = ms.new_game(murmel7), Random(1)
     rolls = [ms.draw_chance(state, rng).faces for _ in range(6000)]
-    for column, faces in zip(zip(*rolls), [COLOR_DIE, COLOR_DIE, SPECIAL_DIE], strict=True):
+    columns = zip(*rolls, strict=True)
+    for column, faces in zip(columns, [COLOR_DIE, COLOR_DIE, SPECIAL_DIE], strict=True):
         assert Counter(column) == pytest.approx(dict.fromkeys(faces, 1000), abs=4 * 29)
     assert sum(a == b for a, b, _ in rolls) == pytest.approx(1000, abs=4 * 29)
 
@@ -166,6 +167,11 @@ def test_m7_a_marble_that_falls_back_gets_no_second_free_start_in_that_turn():
     script = Script().given(("red", "a1")).keep("red").open("red 1", None, "a1")
     assert script.openings == {("a1", "red")}
     assert script.until_turn_of("red").keep().openings == {("a1", None)}
+
+
+def test_m7_a_marble_that_was_back_at_base_starts_free_from_the_same_ramp():
+    script = Script().keep("red", "joker").launch("red", "a1").open("red 1", None, "m4")
+    assert script.launch("joker", "a1").openings == {("a1", None)}
 
 
 def test_m8_on_an_alien_planet_the_marbles_own_colour_starts_it():

@@ -106,7 +106,7 @@ def test_m14_a_marble_balanced_on_a_fork_is_freed_by_a_tap():
 
 
 def test_m14_a_marble_that_taps_cannot_free_returns_to_its_base():
-    barred = {"pegs": "{bar: {at: [-40, 25], diameter: 20}}", "hand.speed": 20}
+    barred = {"pegs": {"bar": {"at": [-40, 25], "diameter": 20}}, "hand.speed": 20}
     script = Script(board=CHOICE, values=barred).keep("red")
     landing = flown(script, ms.Launch("rich", False, "red"), 1)
     assert [rest.state for rest in landing.marbles] == ["stalled"]

@@ -55,7 +55,8 @@ def test_a_film_of_some_turns_lasts_as_long_as_they_do(game, tmp_path):
     ms.save(game, tmp_path / "game.gif", turns=(3, 3))
     with Image.open(tmp_path / "game.gif") as film:
         milliseconds = sum(film.seek(k) or film.info["duration"] for k in range(film.n_frames))
-    assert 0 <= milliseconds / 1000 - game_scene(game, (3, 3)).duration < 3
+    held = 0.4 + 4  # before the beginning, and to read the end
+    assert milliseconds / 1000 == pytest.approx(game_scene(game, (3, 3)).duration + held, abs=0.05)
 
 
 def test_the_report_holds_findings_charts_and_tables_and_names_stay_text(

@@ -1,10 +1,13 @@
 import csv
+import re
+from dataclasses import replace
 
 import pytest
 from helpers import CHOICE
 from scripted import Script
 
 import murmel_sim as ms
+from murmel_sim.game.bots import BOTS
 from murmel_sim.study.game_tally import tally_of
 
 
@@ -59,6 +62,30 @@ def test_a_better_bot_is_told_apart_from_seat_and_colour(board):
     assert result.wins_by_seat == [ms.Share(8, 16)] * 2
     assert set(result.wins_by_color.values()) == {ms.Share(4, 8)}
     assert any(text.startswith("The strongest bot is greedy") for text in result.findings)
+
+
+def test_of_two_equal_bots_neither_is_called_the_strongest(board):
+    def twin(state, rng):
+        return BOTS["greedy"](state, rng)
+
+    both_score = board.with_values({"milky_way.*.points": 3})
+    result = ms.balance(both_score, 36, bots=["greedy", twin, idle], skill_games=0, seed=1)
+    assert re.fullmatch(
+        r"These games cannot tell .* apart, but \w+ beats idle.", result.findings[2]
+    )
+
+
+def test_even_a_short_run_moves_the_colours_through_the_seats(board):
+    result = ms.balance(board, 4, skill_games=0, seed=1)
+    assert len({tally.colors[0] for tally in result._tallies}) == 4
+
+
+def test_the_length_is_judged_by_the_games_that_are_won(board):
+    result = ms.balance(board, 1, skill_games=0, seed=1)
+    won = replace(result._tallies[0], timed_out=False, turns=40, minutes=10.0)
+    result = replace(result, _tallies=[won, replace(won, timed_out=True, turns=240, minutes=50.0)])
+    assert "won on points takes 40 turns" in result.findings[2]
+    assert "10 minutes: shorter than" in result.findings[2]
 
 
 def test_games_that_die_out_split_their_wins(board):
