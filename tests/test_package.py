@@ -34,7 +34,7 @@ def test_a_layer_imports_only_from_those_before_it(layer):
     allowed = LAYERS[: LAYERS.index(layer) + 1]
     against_the_flow = [
         (path.name, module)
-        for path in (PACKAGE / layer).glob("*.py")
+        for path in (PACKAGE / layer).rglob("*.py")
         for module, function in imports(ast.parse(path.read_text(encoding="utf-8")))
         if module.startswith("murmel_sim.")
         and module.split(".")[1] not in allowed

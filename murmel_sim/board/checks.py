@@ -11,12 +11,12 @@ from murmel_sim.board.layout import Layout, name_key, places, rim_reach
 from murmel_sim.board.schema import (
     MAX_ACROSS,
     PLACE_SECTIONS,
-    PLAYER_COLORS,
     BoardFile,
     Lane,
     Point,
 )
 from murmel_sim.common.fields import Fault
+from murmel_sim.common.games.players import PLAYER_COLORS
 from murmel_sim.common.problems import KeyPath, quote, unknown
 
 _TOUCHING = 1e-6

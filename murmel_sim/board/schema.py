@@ -16,12 +16,12 @@ from murmel_sim.common.fields import (
     parse_name,
     parse_number,
 )
+from murmel_sim.common.games.players import PLAYER_COLORS
 from murmel_sim.common.yaml_document import DECIMAL_COMMA
 
 FORMAT = 1
 MAX_MARBLES = 28
 MAX_ACROSS = 5000.0
-PLAYER_COLORS = ("red", "blue", "yellow", "green")
 RAMP_COLORS = (*PLAYER_COLORS, "black", "gold")
 SPECIAL_FACES = ("joker", "exchange")
 

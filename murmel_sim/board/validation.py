@@ -9,7 +9,8 @@ from pydantic import ValidationError
 from murmel_sim.board import checks
 from murmel_sim.board.layout import Layout, layout_fields, name_key
 from murmel_sim.board.schema import FORMAT, PART_SECTIONS, PLACE_SECTIONS, BoardFile
-from murmel_sim.common.fields import Fault, describe, faults_of, parse_number
+from murmel_sim.common.board_source import wrong_kind
+from murmel_sim.common.fields import Fault, describe, faults_of
 from murmel_sim.common.problems import nearest
 from murmel_sim.common.yaml_document import fold
 
@@ -55,19 +56,7 @@ def _refusals(data: Any) -> Iterator[Fault]:
         yield Fault((), f"expected a board with earth, milky_way and lanes, found {describe(data)}")
         return
     top = {fold(key): value for key, value in data.items()}
-    if {"actions", "players"} <= set(top):
-        yield Fault(
-            (), "this is a saved game; open it with `murmel play --resume` or `murmel replay`"
-        )
-    if str(top.get("game")).strip().casefold() == "rotar":
-        yield Fault(("game",), "this is a Rotar board; `murmel` reads Murmel7 boards")
-    try:
-        version = parse_number(top.get("format", FORMAT))
-    except ValueError:
-        version = FORMAT
-    if version > FORMAT:
-        message = f"format {version:g} is newer than this program's {FORMAT}; upgrade murmel-sim"
-        yield Fault(("format",), message)
+    yield from wrong_kind(data, "murmel7", FORMAT)
     if (parts := sum(_count_parts(top.get(section)) for section in PART_SECTIONS)) > MAX_PARTS:
         yield Fault((), f"the board has {parts:,} parts, more than the limit of {MAX_PARTS:,}")
 

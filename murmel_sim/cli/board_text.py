@@ -6,15 +6,14 @@ from functools import partial
 
 from rich.text import Text
 
+from murmel_sim.common.commands import dialogue
 from murmel_sim.common.wording import counted, shortened
 from murmel_sim.game.commentary import label_of
 from murmel_sim.game.state import GameState, Marble
 
-STYLES = {"red": "bright_red", "blue": "bright_blue", "yellow": "bright_yellow"}
-STYLES |= {"green": "bright_green", "black": "magenta", "gold": "dark_orange"}
+STYLES = dialogue.STYLES | {"black": "magenta", "gold": "dark_orange"}
 
 _GAP = 2
-_WIDEST = 88
 _LONGEST_NAME = 28
 
 
@@ -30,7 +29,7 @@ class _Cell:
 
 
 def position_lines(state: GameState, players: Sequence[str], width: int) -> Iterator[Text]:
-    cells, width = list(_cells(state)), min(width, _WIDEST)
+    cells = list(_cells(state))
     left, right = min(cell.x for cell in cells), max(cell.x for cell in cells)
     margin = min(max(cell.width for cell in cells), width) / 2
 

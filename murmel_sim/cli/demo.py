@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.schema import MAX_MARBLES, PLAYER_COLORS
-from murmel_sim.cli.boards import board_for_work
+from murmel_sim.board.schema import MAX_MARBLES
+from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import Launch, sample, save_animation
-from murmel_sim.cli.terminal import open_in_browser, print_json, say
+from murmel_sim.common.commands.terminal import open_in_browser, print_json, say
+from murmel_sim.common.games.players import PLAYER_COLORS
 from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import make_folder, unused_path
 from murmel_sim.physics.events import Launched
@@ -28,7 +29,7 @@ def run_demo(
     folder: Path | None,
     as_json: bool,
 ) -> None:
-    board = board_for_work(name, settings)
+    board = BOARDS.for_work(name, settings)
     folder = folder or unused_path(Path("murmel-demo"))
     page, film, plot = (folder / file for file in ("flight.html", "flight.gif", "stops.png"))
     if taken := [path.name for path in (page, film, plot) if os.path.lexists(path)]:

@@ -1,23 +1,31 @@
 """`fly`, `watch` and `stops`."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import places
-from murmel_sim.cli.boards import board_for_work
-from murmel_sim.cli.terminal import print_json, print_table, progress, remark, say, show_page
+from murmel_sim.cli.boards import BOARDS
+from murmel_sim.common.commands.terminal import (
+    print_json,
+    print_table,
+    progress,
+    remark,
+    saved_after,
+    say,
+    show_page,
+    written,
+)
 from murmel_sim.common.intervals import Share, interval_text, percent
+from murmel_sim.common.outputs import check_output
 from murmel_sim.common.pages import Table
 from murmel_sim.common.safe_write import unused_path
 from murmel_sim.common.wording import counted
-from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight, MarbleState, fly
 from murmel_sim.physics.placing import place_or_point
-from murmel_sim.render.saving import FORMATS, check_output, save
+from murmel_sim.render.saving import FORMATS, save
 from murmel_sim.render.tables import flight_data, stops_data
 from murmel_sim.render.wording import flight_title, headline_shares, sample_title
 from murmel_sim.study.stops import Stops, sample_stops
@@ -70,7 +78,9 @@ def count_stops(
     board = _board(launch, Stops, output)
     stops = sample(board, launch, flights, jobs)
     _remark_on_settling(board, launch, stops.resting)
-    print_and_save(stops, output, None if as_json else _print_stops)
+    with saved_after(save, stops, output):
+        if not as_json:
+            _print_stops(stops)
     if as_json:
         print_json(stops_data(stops) | written(output))
     elif output:
@@ -91,25 +101,13 @@ def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stop
         )
 
 
-def print_and_save(result: Any, output: Path | None, show: Callable[[Any], None] | None) -> None:
-    """Neither a file that cannot be written nor a closed pipe loses a long run."""
-    try:
-        if show:
-            show(result)
-    finally:
-        if output:
-            save(result, output)
-
-
-def save_animation(
-    result: Flight | Game, output: Path, turns: tuple[int, int] | None = None
-) -> None:
+def save_animation(flight: Flight, output: Path) -> None:
     with progress("Drawing frames") as report:
-        save(result, output, turns=turns, progress=report)
+        save(flight, output, progress=report)
 
 
 def _board(launch: Launch, kind: type, output: Path | None) -> Board:
-    board = board_for_work(launch.board, launch.settings, output)
+    board = BOARDS.for_work(launch.board, launch.settings, output)
     if output:
         check_output(FORMATS[kind], output)
     return board
@@ -130,10 +128,6 @@ def _fly(launch: Launch, number: int, duration: float | None, output: Path | Non
     if output:
         save_animation(flight, output)
     return flight
-
-
-def written(output: Path | None) -> dict[str, str]:
-    return {"output": str(output)} if output else {}
 
 
 def _whereabouts(marble: MarbleState) -> str:

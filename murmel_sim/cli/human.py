@@ -1,13 +1,15 @@
 """A person at the terminal, as a player."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from random import Random
 from typing import TypeVar
 
+from rich.text import Text
+
 from murmel_sim.board.layout import next_places
 from murmel_sim.cli.board_text import position_lines, rules_in_brief
-from murmel_sim.cli.dialogue import Dialogue
+from murmel_sim.common.commands.dialogue import Person
 from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Launch, Open
@@ -21,10 +23,7 @@ _ANY_LANE = ""
 _ANY_EXCHANGE = Exchange(("", ""))
 
 
-@dataclass
-class Human:
-    dialogue: Dialogue
-    players: Sequence[str]
+class Human(Person[GameState]):
     _shown: object = None
 
     def __call__(self, state: GameState, rng: Random) -> Action:
@@ -35,24 +34,24 @@ class Human:
             self.show(state)
         if state.phase == "keep":
             question = f"{state.color.capitalize()} rolled {listed(state.rolled)}. Keep:"
-            return self._ask(state, question, _keep_menu(state))
+            return self.ask(state, question, _keep_menu(state))
         while (action := self._choose_action(state)) is None:
             pass
         return action
 
-    def show(self, state: GameState) -> None:
+    def position(self, state: GameState) -> Iterator[Text]:
         self._shown = (state.turn, state.marbles, state.exchanged)
-        self.dialogue.say()
-        for line in position_lines(state, self.players, self.dialogue.console.width):
-            self.dialogue.say(line)
-        self.dialogue.say()
+        return position_lines(state, self.players, self.dialogue.width)
+
+    def rules(self, state: GameState) -> list[str]:
+        return rules_in_brief(state)
 
     def _choose_action(self, state: GameState) -> Action | None:
         """None if the person went back from the second question."""
         legal = state.legal_actions()
         dice = f"Dice left: {listed(state.dice)}." if state.dice else "No dice are left."
         menu = {_grouped(action): _described(state, action) for action in legal}
-        chosen = self._ask(state, f"{dice} {state.color.capitalize()} may:", menu)
+        chosen = self.ask(state, f"{dice} {state.color.capitalize()} may:", menu)
         members = [action for action in legal if _grouped(action) == chosen]
         if isinstance(chosen, Exchange):
             return self._choose_exchange(
@@ -80,10 +79,7 @@ class Human:
         self, state: GameState, question: str, menu: Mapping[_Choice, str]
     ) -> _Choice | None:
         with_back: list[tuple[_Choice | None, str]] = [*menu.items(), (None, "back")]
-        return self._ask(state, question, dict(with_back))
-
-    def _ask(self, state: GameState, question: str, menu: Mapping[_Choice, str]) -> _Choice:
-        return self.dialogue.ask(question, menu, lambda: self.show(state), rules_in_brief(state))
+        return self.ask(state, question, dict(with_back))
 
 
 def _keep_menu(state: GameState) -> dict[Action, str]:

@@ -1,45 +1,14 @@
 """The commands. Each imports its work only when it runs, so that `--help` is quick."""
 
-import io
-import os
-import signal
-import sys
-import warnings
-from typing import Annotated, Any
+from murmel_sim.cli import options as own
+from murmel_sim.common.commands import options as o
+from murmel_sim.common.commands.program import Version, new_app, run
 
-import typer
-
-from murmel_sim.cli import options as o
-from murmel_sim.cli.terminal import farewells
-from murmel_sim.common.problems import InputError, printable
-from murmel_sim.common.safe_write import discard_unfinished
-
-BAD_INPUT = 2
-INTERRUPTED = 130
-
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"murmel-sim {version('murmel-sim')}")
-        raise typer.Exit
+app = new_app()
 
 
 @app.callback()
-def _murmel(
-    _: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
-    ] = False,
-) -> None:
+def _murmel(_: Version = False) -> None:
     """Simulate marble boards: watch flights, plot where marbles stop, and play the game.
 
     Start with `murmel demo`. The bundled murmel7 board is a reconstruction: the real board's
@@ -49,12 +18,12 @@ def _murmel(
 
 @app.command()
 def demo(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
     seed: o.Seed = None,
-    flights: o.Flights = 2000,
+    flights: own.Flights = 2000,
     jobs: o.Jobs = None,
-    output: o.FolderOutput = None,
+    output: own.FolderOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Make an animation, a player page and a stop plot."""
@@ -65,52 +34,51 @@ def demo(
 
 @app.command()
 def new(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     output: o.BoardOutput = None,
     force: o.Force = False,
     as_json: o.AsJson = False,
 ) -> None:
     """Copy a bundled track, to edit it."""
-    from murmel_sim.cli.boards import copy_track
+    from murmel_sim.cli.boards import BOARDS
 
-    copy_track(board, output, force, as_json)
+    BOARDS.copy(board, output, force, as_json)
 
 
 @app.command()
 def check(
-    board: o.BoardName = "murmel7", settings: o.Settings = None, as_json: o.AsJson = False
+    board: own.BoardName = "murmel7", settings: o.Settings = None, as_json: o.AsJson = False
 ) -> None:
     """List a board's errors and warnings."""
-    from murmel_sim.cli.boards import check_board
+    from murmel_sim.cli.boards import BOARDS
 
-    if not check_board(board, settings, as_json):
-        raise typer.Exit(BAD_INPUT)
+    BOARDS.check(board, settings, as_json)
 
 
 @app.command()
 def draw(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
     output: o.PictureOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Draw a board."""
-    from murmel_sim.cli.boards import draw_board
+    from murmel_sim.cli.boards import BOARDS
 
-    draw_board(board, settings, output, as_json)
+    BOARDS.draw(board, settings, output, as_json)
 
 
 @app.command()
 def fly(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
-    start: o.Start = None,
-    resting: o.Resting = None,
-    journey: o.Journey = False,
+    start: own.Start = None,
+    resting: own.Resting = None,
+    journey: own.Journey = False,
     seed: o.Seed = None,
-    flight: o.FlightNumber = 0,
-    duration: o.Duration = None,
-    output: o.FlightOutput = None,
+    flight: own.FlightNumber = 0,
+    duration: own.Duration = None,
+    output: own.FlightOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Launch one marble, and tell what happens."""
@@ -122,14 +90,14 @@ def fly(
 
 @app.command()
 def watch(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
-    start: o.Start = None,
-    resting: o.Resting = None,
-    journey: o.Journey = False,
+    start: own.Start = None,
+    resting: own.Resting = None,
+    journey: own.Journey = False,
     seed: o.Seed = None,
-    flight: o.FlightNumber = 0,
-    duration: o.Duration = None,
+    flight: own.FlightNumber = 0,
+    duration: own.Duration = None,
     output: o.FilmOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -142,15 +110,15 @@ def watch(
 
 @app.command()
 def stops(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
-    start: o.Start = None,
-    resting: o.Resting = None,
-    journey: o.Journey = False,
+    start: own.Start = None,
+    resting: own.Resting = None,
+    journey: own.Journey = False,
     seed: o.Seed = None,
-    flights: o.Flights = 10_000,
+    flights: own.Flights = 10_000,
     jobs: o.Jobs = None,
-    output: o.StopsOutput = None,
+    output: own.StopsOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Fly many times, and count where the marble stops."""
@@ -162,7 +130,7 @@ def stops(
 
 @app.command()
 def play(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
     players: o.Players = None,
     bots: o.SeatedBots = None,
@@ -174,9 +142,11 @@ def play(
     as_json: o.AsJson = False,
 ) -> None:
     """Play Murmel7 in the terminal; by default, you against the planner."""
-    from murmel_sim.cli.games import Seating, play_game
+    from murmel_sim.cli.games import GAMES
 
-    play_game(Seating(board, settings, players, bots, seed), colors, resume, output, force, as_json)
+    GAMES.play(
+        o.Seating(board, settings, players, bots, colors, seed), resume, output, force, as_json
+    )
 
 
 @app.command()
@@ -184,14 +154,14 @@ def replay(
     save: o.SavedGame, turns: o.Turns = None, output: o.FilmOutput = None, as_json: o.AsJson = False
 ) -> None:
     """Watch a saved game in the browser, or save it as a film."""
-    from murmel_sim.cli.games import replay_game
+    from murmel_sim.cli.games import GAMES
 
-    replay_game(save, turns, output, as_json)
+    GAMES.replay(save, turns, output, as_json)
 
 
 @app.command()
 def balance(
-    board: o.BoardName = "murmel7",
+    board: own.BoardName = "murmel7",
     settings: o.Settings = None,
     players: o.Players = None,
     bots: o.RepeatedBots = None,
@@ -203,36 +173,11 @@ def balance(
     as_json: o.AsJson = False,
 ) -> None:
     """Let bots play many games, and report how fair and lively they are."""
-    from murmel_sim.cli.games import Seating, report_balance
+    from murmel_sim.cli.games import GAMES
 
-    seating = Seating(board, settings, players, bots, seed)
-    report_balance(seating, games, skill_games, jobs, output, as_json)
+    seating = o.Seating(board, settings, players, bots, None, seed)
+    GAMES.balance(seating, games, skill_games, jobs, output, as_json)
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
-    warnings.showwarning = _show_warning
-    signal.signal(signal.SIGINT, _stop_now)
-    try:
-        app(prog_name="murmel")
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(BAD_INPUT)
-
-
-def _stop_now(*_: object) -> None:
-    """Leave at once: numba's compiler can swallow a KeyboardInterrupt, and threads would run on."""
-    discard_unfinished()
-    show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
-    words = " ".join(["Interrupted.", *farewells])
-    os.write(2, f"{show_cursor}\n{words}\n".encode())
-    os._exit(INTERRUPTED)
-
-
-def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    """A library's warning, such as a letter that the font lacks, without its source line."""
-    print(f"warning: {printable(str(message))}", file=sys.stderr)
+    run(app, "murmel")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist, fmean, stdev
+from statistics import NormalDist, fmean
 
 _Z = NormalDist().inv_cdf(0.975)
 
@@ -78,7 +78,8 @@ def mean_of(values: Sequence[float]) -> Mean:
     mean = max(fmean(values), 0.0)
     if len(values) == 1:
         return Mean(mean, math.nan, math.nan)
-    margin = _Z * stdev(values) / math.sqrt(len(values))
+    variance = math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1)
+    margin = _Z * math.sqrt(variance / len(values))
     return Mean(mean, max(mean - margin, 0.0), mean + margin)
 
 
@@ -110,3 +111,13 @@ def percent(fraction: float) -> str:
 
 def interval_text(share: Share) -> str:
     return f"{percent(share.low)}–{percent(share.high)}"
+
+
+def share_data(share: Share) -> dict[str, float] | None:
+    if not share.total:
+        return None
+    return {key: round(getattr(share, key), 8) for key in ("value", "low", "high")}
+
+
+def mean_data(mean: Mean) -> dict[str, float | None]:
+    return {key: None if math.isnan(x) else round(x, 6) for key, x in vars(mean).items()}

@@ -36,21 +36,19 @@ def report_page(
     title: str,
     subtitle: str,
     findings: Iterable[str],
+    maps: Mapping[str, bytes],
     charts: Mapping[str, bytes],
     tables: Iterable[Table],
     notes: Iterable[str],
 ) -> str:
-    """``charts`` are SVGs, by their titles."""
+    """``maps`` and ``charts`` are SVGs, by their titles. Maps are shown larger."""
     return Template(_part("report.html")).substitute(
         title=html.escape(title),
         subtitle=html.escape(subtitle),
         style=_part("theme.css") + _part("report.css"),
         findings=_each("li", findings),
-        charts="\n".join(
-            f'<figure>{_each("figcaption", [name])}<img alt="A chart; the tables hold its figures" '
-            f'src="{_image(svg)}"></figure>'
-            for name, svg in charts.items()
-        ),
+        maps=_figures(maps),
+        charts=_figures(charts),
         tables="\n".join(
             f"<table><thead><tr>{_each('th', table.headings)}</tr></thead><tbody>"
             + "".join(f"<tr>{_each('td', row)}</tr>" for row in table.rows)
@@ -75,6 +73,14 @@ def _part(name: str) -> str:
 
 def _each(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
+
+
+def _figures(pictures: Mapping[str, bytes]) -> str:
+    return "\n".join(
+        f'<figure>{_each("figcaption", [name])}<img alt="{html.escape(name)}" '
+        f'src="{_image(svg)}"></figure>'
+        for name, svg in pictures.items()
+    )
 
 
 def _image(svg: bytes) -> str:

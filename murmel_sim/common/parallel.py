@@ -12,15 +12,20 @@ _Result = TypeVar("_Result")
 
 
 def run_batches(
-    work: Callable[[_Batch], _Result], batches: Sequence[_Batch], jobs: int | None
+    work: Callable[[_Batch], _Result],
+    batches: Sequence[_Batch],
+    jobs: int | None,
+    in_processes: bool = False,
 ) -> Iterator[_Result]:
     """Yield each batch's result. ``jobs`` of None or -1 means every core.
 
-    Threads are the default, as compiled work releases the GIL; `joblib.parallel_config` overrides.
+    Threads suit compiled work, which releases the GIL. `joblib.parallel_config` overrides both.
     """
     wanted = -1 if jobs in (None, -1) else whole_number("jobs", jobs, 1, 1024)
     parallel = joblib.Parallel(
-        n_jobs=wanted if len(batches) > 1 else 1, prefer="threads", return_as="generator"
+        n_jobs=wanted if len(batches) > 1 else 1,
+        prefer="processes" if in_processes else "threads",
+        return_as="generator",
     )
     results: Iterator[_Result] = parallel(joblib.delayed(work)(batch) for batch in batches)
     return results

@@ -5,27 +5,37 @@ from pathlib import Path
 
 from murmel_sim.common.problems import InputError, Problem, nearest, quote
 
+PROGRAMS = {"murmel7": "murmel", "rotar": "rotar"}  # the command for each game
+
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 
-def bundled_tracks() -> dict[str, Path]:
+def bundled_tracks(game: str) -> dict[str, Path]:
+    return {
+        name: path
+        for name, path in _all_bundled().items()
+        if name.startswith("rotar") == (game == "rotar")
+    }
+
+
+def _all_bundled() -> dict[str, Path]:
     # A wheel carries the folder inside the package; a checkout has it beside the package.
     folder = _PACKAGE / "tracks" if (_PACKAGE / "tracks").is_dir() else _PACKAGE.parent / "tracks"
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
-def find_track(track: str | os.PathLike[str]) -> tuple[Path, str]:
+def find_track(track: str | os.PathLike[str], game: str) -> tuple[Path, str]:
     """The file, and what to call it in messages. A file of that name wins over a bundled track."""
     typed = os.fspath(track)
     path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
     exists, is_folder = os.path.exists(path), os.path.isdir(path)  # noqa: PTH110, PTH112 (no raise)
     if exists and not is_folder:
         return path, typed
-    bundled = bundled_tracks()
-    if found := bundled.get(typed.casefold()):
+    if found := _all_bundled().get(typed.casefold()):
         return found, found.name
     if is_folder:
         raise InputError(Problem("this is a folder, not a board file", source=typed))
+    bundled = bundled_tracks(game)
     match = nearest(typed, [*bundled, *map(str, Path().glob("*.y*ml"))])
     hint = f"did you mean {quote(match)}?" if match else f"bundled are {', '.join(bundled)}"
     raise InputError(Problem(f"no such file or bundled track; {hint}", source=typed))

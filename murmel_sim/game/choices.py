@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from murmel_sim.board.schema import MAX_MARBLES, PLAYER_COLORS
+from murmel_sim.board.schema import MAX_MARBLES
+from murmel_sim.common.games.players import PLAYER_COLORS
 from murmel_sim.game.actions import Exchange, Keep, Launch, Open, Start
 
 if TYPE_CHECKING:

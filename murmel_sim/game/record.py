@@ -1,69 +1,51 @@
-"""A game, as everything that has happened in it."""
+"""A game of Murmel7, and how it is played on."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import count
+from random import Random
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import seed_or_new, words
-from murmel_sim.common.game import play_out
+from murmel_sim.common.arguments import seed_or_new
+from murmel_sim.common.games.players import colors_typed, players_of, seat_count, seated
+from murmel_sim.common.games.protocol import play_out
+from murmel_sim.common.games.record import Record, extended, standing, steps_of
 from murmel_sim.game.actions import Action
-from murmel_sim.game.bots import Bot, players_of, seated
+from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import draw_chance
 from murmel_sim.game.commentary import narrate
 from murmel_sim.game.state import GameState, new_game
 
-Step = tuple[GameState, Action, GameState]
 
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Game:
-    """``actions[i]`` leads from ``states[i]`` to ``states[i + 1]``.
-
-    ``players`` has a name for each seat: human, or a bot's.
-    """
-
-    seed: int
-    players: tuple[str, ...]
-    states: tuple[GameState, ...]
-    actions: tuple[Action, ...] = ()
+class Game(Record[GameState]):
+    """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
 
     @property
     def board(self) -> Board:
         return self.state.board
 
     @property
-    def state(self) -> GameState:
-        """The latest position."""
-        return self.states[-1]
-
-    @property
     def commentary(self) -> list[str]:
         return [text for step in steps_of(self) for text in narrate(*step)]
 
     def _repr_html_(self) -> str:
+        from murmel_sim.common.drawing.player import notebook_player
         from murmel_sim.render.game_scene import game_scene
-        from murmel_sim.render.player import notebook_player
 
         return notebook_player(game_scene(self))
 
     def __repr__(self) -> str:
-        scores = ", ".join(map("{} {}".format, self.state.colors, self.state.scores))
-        return f"<Game on {self.board.name!r}, seed {self.seed}, turn {self.state.turn}: {scores}>"
+        now = f"turn {self.state.turn}: {standing(self.state)}"
+        return f"<Game on {self.board.name!r}, seed {self.seed}, {now}>"
 
 
-def steps_of(game: Game) -> Iterator[Step]:
-    return zip(game.states, game.actions, game.states[1:], strict=False)
-
-
-def played_on(game: Game, players: Sequence[Bot], paths: bool = True) -> Iterator[Game]:
-    """The game after each further action."""
+def further_steps(
+    game: Game, players: Sequence[Bot], paths: bool = True
+) -> Iterator[tuple[Action, GameState]]:
+    """Each step has random numbers of its own, so a resumed game goes on as it would have."""
+    rngs = (Random(f"{game.seed}/{step}") for step in count(len(game.actions)))
     chance = partial(draw_chance, paths=paths)
-    for action, state in play_out(game.state, players, chance, game.seed, len(game.actions)):
-        game = replace(game, states=(*game.states, state), actions=(*game.actions, action))
-        yield game
+    return play_out(game.state, players, chance, ((rng, rng) for rng in rngs))
 
 
 def play(
@@ -83,14 +65,8 @@ def play(
     >>> game.state.scores[game.state.winners[0]] >= 7
     True
     """
-    named = players_of(bots)
-    colors = words(colors) if isinstance(colors, str) else list(colors or ())
-    seat_count = max(len(named), len(colors), 2) if players is None else players
-    state = new_game(board, seat_count, colors=colors)
+    named, chosen = players_of(bots, BOTS), colors_typed(colors)
+    state = new_game(board, seat_count(players, chosen, named), colors=chosen)
     seats = seated(named, len(state.colors))
     game = Game(seed_or_new(seed), tuple(seat.name for seat in seats), (state,))
-    return finished(game, [seat.choose for seat in seats], paths=True)
-
-
-def finished(game: Game, players: Sequence[Bot], paths: bool) -> Game:
-    return deque(chain([game], played_on(game, players, paths)), maxlen=1)[0]
+    return extended(game, further_steps(game, [seat.choose for seat in seats]))

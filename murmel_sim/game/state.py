@@ -6,9 +6,8 @@ from functools import cached_property, lru_cache
 from types import MappingProxyType
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.schema import PLAYER_COLORS
-from murmel_sim.common.arguments import whole_number, words
-from murmel_sim.common.problems import InputError, quote, unknown
+from murmel_sim.common.games.players import PLAYER_COLORS, colors_typed, seat_count
+from murmel_sim.common.problems import InputError, quote
 from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
 from murmel_sim.game.actions import (
@@ -265,22 +264,12 @@ def playable_colors(board: Board) -> tuple[str, ...]:
 def _seat_colors(
     board: Board, players: int | None, colors: Iterable[str] | None
 ) -> tuple[str, ...]:
-    playable = playable_colors(board)
-    typed = words(colors) if isinstance(colors, str) else colors or ()
-    chosen = [str(color).strip().casefold() for color in typed]
-    players = max(len(chosen), 2) if players is None else players
-    seats = whole_number("the number of players", players, 2, len(PLAYER_COLORS))
-    for color in chosen:
-        if color not in PLAYER_COLORS:
-            raise InputError(f"colors: {unknown('colour', color, PLAYER_COLORS)}")
-        if chosen.count(color) > 1:
-            raise InputError(f"colors: two players cannot both be {color}")
-        if color not in playable:
-            raise InputError(
-                f"colors: every launch lane is reserved for a colour other than {color}"
-            )
-    if len(chosen) > seats:
-        raise InputError(f"colors: {len(chosen)} colours are given for {seats} players")
+    playable, chosen = playable_colors(board), colors_typed(colors)
+    seats = seat_count(players, chosen)
+    if barred := [color for color in chosen if color not in playable]:
+        raise InputError(
+            f"colors: every launch lane is reserved for a colour other than {barred[0]}"
+        )
     if len(playable) < seats:
         lanes = f"the launch lanes are reserved for {listed(playable)}"
         raise InputError(f"{seats} players cannot play on this board: {lanes}")

@@ -67,8 +67,8 @@ class Flight:
         return plot_flight(self, ax)
 
     def _repr_html_(self) -> str:
-        from murmel_sim.render.player import notebook_player
-        from murmel_sim.render.scene import flight_scene
+        from murmel_sim.common.drawing.player import notebook_player
+        from murmel_sim.render.flight_scene import flight_scene
 
         return notebook_player(flight_scene(self))
 

@@ -9,8 +9,9 @@ from matplotlib.transforms import Affine2D
 
 from murmel_sim.board.geometry import Box
 from murmel_sim.board.layout import XY
-from murmel_sim.render import theme
-from murmel_sim.render.canvas import FOOTER, Canvas, mixed, polygons
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Canvas, mixed, polygons
+from murmel_sim.render.view import FOOTER
 
 _STAR_LOOKS = ((0.55, 0.55), (0.4, 0.45), (0.3, 0.4))  # radius, opacity
 _TURN = np.linspace(0, 2 * np.pi, 72)

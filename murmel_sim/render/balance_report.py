@@ -1,11 +1,11 @@
 """A balance result as a page."""
 
+from murmel_sim.common.drawing.report import chart_pictures
+from murmel_sim.common.games.tables import contest_title
 from murmel_sim.common.pages import in_frame, report_page
-from murmel_sim.render import theme
-from murmel_sim.render.balance_plot import chart_axes, charts_of
-from murmel_sim.render.figures import picture_bytes
+from murmel_sim.render.balance_plot import charts_of
+from murmel_sim.render.board_drawing import RECONSTRUCTION
 from murmel_sim.render.game_tables import balance_tables
-from murmel_sim.render.wording import balance_title
 from murmel_sim.study import game_tally
 from murmel_sim.study.balance import Balance
 
@@ -19,20 +19,17 @@ _NOTES = (
 
 
 def balance_page(result: Balance) -> str:
-    pictures = {}
-    for title, draw in charts_of(result).items():
-        draw(ax := chart_axes())
-        pictures[title] = picture_bytes(ax, "svg")
     is_murmel7 = "murmel7" in result.board.name.casefold()
     return report_page(
         f"Balance of {result.board.name}",
-        balance_title(result),
+        contest_title(result),
         result.findings,
-        pictures,
+        {},
+        chart_pictures(charts_of(result)),
         balance_tables(result),
-        (*_NOTES, theme.RECONSTRUCTION) if is_murmel7 else _NOTES,
+        (*_NOTES, RECONSTRUCTION) if is_murmel7 else _NOTES,
     )
 
 
 def notebook_report(result: Balance) -> str:
-    return in_frame(balance_page(result), balance_title(result))
+    return in_frame(balance_page(result), contest_title(result))

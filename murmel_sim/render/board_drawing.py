@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -13,17 +14,25 @@ from matplotlib.transforms import Affine2D
 from murmel_sim.board.geometry import geometry_of, wall_shapes, width_at
 from murmel_sim.board.layout import XY, Layout
 from murmel_sim.board.schema import RAMP_COLORS, Ramp
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Backdrop, Canvas, mixed, polygons
 from murmel_sim.common.wording import shortened
-from murmel_sim.render import artwork, theme
-from murmel_sim.render.canvas import HEADER, Canvas, mixed, polygons
+from murmel_sim.render import artwork
 from murmel_sim.render.free_spots import FreeSpots, room_around
+from murmel_sim.render.view import HEADER, unit_of, view_of
 
+RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
 SHORT_NAME = 5  # letters that fit in a covering disc
 
 _BACKING = {"boxstyle": "round,pad=0.15", "fc": theme.SKY, "ec": "none", "alpha": 0.6}
+_LEGEND = {"black": "Black Hole", "gold": "Supernova"}
 _PLANET_RADIUS = 8.5
 _NAME_SIZE = 6.0
 _LONGEST_LABEL = 22
+
+
+def backdrop_of(board: Layout) -> Backdrop:
+    return Backdrop(board.name, view_of(board), unit_of(board), partial(draw_board, board=board))
 
 
 def draw_board(canvas: Canvas, board: Layout) -> None:
@@ -186,7 +195,7 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     used = {ramp.color for ramp in board.ramps.values()}
     used |= {planet.color for planet in board.planets.values()}
     used |= {start.color for start in board.earth.values() if start.color}
-    labels = {color: theme.LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
+    labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
     x, y = middle - sum(widths) / 2 + 8 * unit, canvas.bottom - 26 * unit
     for (color, label), width in zip(labels.items(), widths, strict=True):
@@ -194,7 +203,7 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
         canvas.text((x + 7 * unit, y), label, 6.2, theme.MUTED, ha="left")
         x += width
     if "murmel7" in board.name.casefold():
-        canvas.text((middle, canvas.bottom - 11 * unit), theme.RECONSTRUCTION, 5.6, theme.MUTED)
+        canvas.text((middle, canvas.bottom - 11 * unit), RECONSTRUCTION, 5.6, theme.MUTED)
 
 
 def _draw_scale_bar(canvas: Canvas) -> None:

@@ -1,30 +1,15 @@
 """What makes events visible in the player and in films: opening ramps, rings and captions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from statistics import fmean
 
 from murmel_sim.board.layout import XY, Layout
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.scene import Effect
 from murmel_sim.physics import events
-from murmel_sim.render import theme
 
 _OPEN_SECONDS = 0.55
 _RING_SECONDS = 0.7
-
-
-@dataclass(frozen=True)
-class Effect:
-    """A "flap" is a ramp's lifted bottom, with an arrow along ``heading``; a "ring" spreads out."""
-
-    kind: str
-    start: float
-    end: float
-    x: float
-    y: float
-    radius: float
-    color: str
-    label: str = ""
-    heading: float = 0.0
 
 
 def ramp_ring(board: Layout, ramp: str, time: float, color: str, label: str) -> Effect:

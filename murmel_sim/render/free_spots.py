@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.layout import XY
-from murmel_sim.render.canvas import Canvas
+from murmel_sim.common.drawing.canvas import Canvas
 
 _TAKEN = 4.0  # covering a label is this much worse than covering a lane
 _OUTSIDE = 1e6

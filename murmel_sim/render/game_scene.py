@@ -6,17 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from murmel_sim.board.layout import XY, Layout
-from murmel_sim.common.arguments import whole_number
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.scene import Die, Effect, Entry, Piece, Scene, Score, Status
+from murmel_sim.common.games.record import steps_of, turn_span
 from murmel_sim.common.wording import counted, sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll
 from murmel_sim.game.commentary import label_of, narrate, result
-from murmel_sim.game.record import Game, steps_of
+from murmel_sim.game.record import Game
 from murmel_sim.game.state import GameState, Marble
 from murmel_sim.physics.events import Scored
-from murmel_sim.render import theme
-from murmel_sim.render.effects import Effect, effects_of, ramp_ring
-from murmel_sim.render.scene import Die, Entry, Piece, Scene, Score, Status, track_of
+from murmel_sim.render.board_drawing import backdrop_of
+from murmel_sim.render.effects import effects_of, ramp_ring
+from murmel_sim.render.flight_scene import track_of
 
 # Seconds for which each step is shown.
 _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
@@ -28,9 +30,7 @@ Keyframe = tuple[float, float, float, float]
 
 def game_scene(game: Game, turns: tuple[int, int] | None = None) -> Scene:
     """``turns`` are the first and the last to show."""
-    first, last = turns or (1, game.state.turn)
-    first = whole_number("the first turn", first, 1, game.state.turn)
-    last = whole_number("the last turn", last, first)
+    first, last = turn_span(game, turns)
     director = _Director(game, next(state for state in game.states if state.turn == first))
     for before, action, after in steps_of(game):
         if first <= before.turn <= last:
@@ -57,7 +57,7 @@ class _Director:
         return Scene(
             subtitle=f"A game of {players}, seed {self._game.seed}",
             duration=self._time,
-            boards=self._boards,
+            boards=[(time, backdrop_of(board)) for time, board in self._boards],
             pieces=self._pieces,
             effects=self._effects,
             entries=self._entries,

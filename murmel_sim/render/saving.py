@@ -5,8 +5,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.problems import InputError, Problem, quote
-from murmel_sim.common.safe_write import check_writable, replacing
+from murmel_sim.common.outputs import (
+    ANIMATIONS,
+    GAME_FORMATS,
+    PICTURES,
+    REPORT_FORMATS,
+    check_output,
+    check_turns,
+)
+from murmel_sim.common.safe_write import replacing
 from murmel_sim.game.record import Game
 from murmel_sim.game.saves import write_game
 from murmel_sim.physics.flight import Flight
@@ -16,30 +23,13 @@ from murmel_sim.study.stops import Stops
 
 Result = Board | Flight | Stops | Game | Balance
 
-ANIMATIONS = ("html", "gif", "mp4")
-_PICTURES = ("png", "svg", "pdf")
 FORMATS: dict[type, Sequence[str]] = {
-    Board: _PICTURES,
-    Flight: (*ANIMATIONS, "csv", *_PICTURES),
-    Stops: (*_PICTURES, "csv"),
-    Game: ("json", *ANIMATIONS),
-    Balance: ("html", "csv", *_PICTURES),
+    Board: PICTURES,
+    Flight: (*ANIMATIONS, "csv", *PICTURES),
+    Stops: (*PICTURES, "csv"),
+    Game: GAME_FORMATS,
+    Balance: REPORT_FORMATS,
 }
-
-
-def check_output(formats: Sequence[str], path: Path) -> str:
-    """The format that the path asks for. Refuses now what would fail after the work is done."""
-    ending = path.suffix.lower().removeprefix(".")
-    if ending not in formats:
-        found = f"the ending {quote(path.suffix)}" if ending else "a name without an ending"
-        message = f"cannot write {found}; use {', '.join(f'.{name}' for name in formats)}"
-        raise InputError(Problem(message, source=str(path)))
-    check_writable(path)
-    if ending == "mp4":
-        from murmel_sim.render.film import find_ffmpeg
-
-        find_ffmpeg()
-    return ending
 
 
 def save(
@@ -59,8 +49,7 @@ def save(
         raise TypeError(f"expected a board, a flight, stops, a game or a balance, not {found}")
     path = Path(path)
     ending = check_output(FORMATS[type(result)], path)
-    if turns is not None and not (isinstance(result, Game) and ending in ANIMATIONS):
-        raise InputError("turns can be chosen only for a game's page or film")
+    check_turns(turns, isinstance(result, Game) and ending in ANIMATIONS)
     if isinstance(result, Game) and ending == "json":
         write_game(result, path)
         return
@@ -86,18 +75,19 @@ def save(
 def _write_picture(result: Board | Flight | Stops | Balance, path: Path, ending: str) -> None:
     from matplotlib.figure import Figure
 
+    from murmel_sim.common.drawing.figures import write_picture
     from murmel_sim.render import balance_plot, figures
 
     match result:
         case Stops():
             ax = figures.plot_stops(result, new_figure=Figure)
         case Flight():
-            ax = figures.plot_flight(result, figures.board_axes(result.board))
+            ax = figures.plot_flight(result, new_figure=Figure)
         case Balance():
             ax = balance_plot.plot_balance(result, new_figure=Figure)
         case Board():
-            ax = figures.plot_board(result, figures.board_axes(result))
-    figures.write_picture(ax, path, ending)
+            ax = figures.plot_board(result, new_figure=Figure)
+    write_picture(ax, path, ending)
 
 
 def _write_animation(
@@ -107,12 +97,9 @@ def _write_animation(
     ending: str,
     progress: Callable[[int, int], object] | None,
 ) -> None:
-    from murmel_sim.render import film, player
+    from murmel_sim.common.drawing.film import write_scene
+    from murmel_sim.render.flight_scene import flight_scene
     from murmel_sim.render.game_scene import game_scene
-    from murmel_sim.render.scene import flight_scene
 
     scene = flight_scene(result) if isinstance(result, Flight) else game_scene(result, turns)
-    if ending == "html":
-        path.write_text(player.scene_page(scene), encoding="utf-8")
-    else:
-        (film.write_gif if ending == "gif" else film.write_mp4)(scene, path, progress)
+    write_scene(scene, path, ending, progress)

@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import XY
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Canvas, mixed, text_style
+from murmel_sim.common.drawing.charts import MOST_BARS_LABELLED, PERCENT, draw_bars, grouped
 from murmel_sim.common.intervals import Share, interval_text, percent
 from murmel_sim.common.wording import shortened
-from murmel_sim.render import theme
 from murmel_sim.render.board_drawing import (
     SHORT_NAME,
     draw_marble,
     draw_ramps_and_planets,
     draw_setting,
 )
-from murmel_sim.render.canvas import Canvas, mixed, text_style
-from murmel_sim.render.charts import MOST_BARS_LABELLED, PERCENT, draw_bars, grouped
 from murmel_sim.render.free_spots import room_around
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.study.stops import Stops

@@ -1,14 +1,14 @@
 """Flights and stops as CSV and as JSON-ready data."""
 
-import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from murmel_sim.common.intervals import Share
+from murmel_sim.common.intervals import share_data
+from murmel_sim.common.outputs import as_text, write_csv
 from murmel_sim.physics.flight import Flight
 from murmel_sim.physics.state import STATE_NAMES
 from murmel_sim.study.stops import Stops
@@ -68,12 +68,6 @@ def stops_data(stops: Stops) -> dict[str, Any]:
     }
 
 
-def share_data(share: Share) -> dict[str, float] | None:
-    if not share.total:
-        return None
-    return {key: round(getattr(share, key), 8) for key in ("value", "low", "high")}
-
-
 def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
     outcomes = stops._details.outcomes
     names = [*map(as_text, stops._details.place_names), ""]  # -1 is no place
@@ -84,14 +78,3 @@ def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
             start, place, state, x, y, seconds, carried, pushed, taps = row
             where = (names[start], names[place], STATE_NAMES[state], f"{x:.3f}", f"{y:.3f}")
             yield (number, *where, f"{seconds:.4f}", carried, int(pushed), taps)
-
-
-def as_text(name: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
-    return f"'{name}" if name[0] in "=+-@" else name
-
-
-def write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        file.write(header + "\n")
-        csv.writer(file, lineterminator="\n").writerows(rows)

@@ -1,9 +1,8 @@
 """Sentences about results that plots, pages and the terminal share."""
 
 from murmel_sim.common.intervals import Share
-from murmel_sim.common.wording import counted, listed
+from murmel_sim.common.wording import counted
 from murmel_sim.physics.flight import Flight
-from murmel_sim.study.balance import Balance
 from murmel_sim.study.stops import Stops
 
 
@@ -16,12 +15,6 @@ def sample_title(stops: Stops) -> str:
     origin = stops.starts[0] if len(stops.starts) == 1 else "Earth"
     among = f" among {counted(len(stops.resting), 'marble')}" if stops.resting else ""
     return f"{flights} from {origin}{among}, seed {stops.seed}"
-
-
-def balance_title(result: Balance) -> str:
-    bots = result.bots
-    players = f"{len(bots)} {bots[0]} bots" if len(set(bots)) == 1 else listed(bots)
-    return f"{counted(result.games, 'game')} of {players}, seed {result.seed}"
 
 
 def headline_shares(stops: Stops) -> list[tuple[str, Share]]:

@@ -1,12 +1,11 @@
-"""A balance result in plain sentences. They claim only differences that chance cannot explain."""
+"""A balance result of Murmel7 in plain sentences."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from murmel_sim.common.intervals import Share, differs, percent
-from murmel_sim.common.wording import counted, listed, sentence
+from murmel_sim.common.games.findings import findings_around
+from murmel_sim.common.wording import counted
 
 if TYPE_CHECKING:
     from murmel_sim.study.balance import Balance
@@ -16,58 +15,10 @@ PUBLISHED_MINUTES = (15, 25)
 # Where a figure becomes worth a designer's notice. These are judgements.
 _MANY_IDLE_TURNS = 1 / 3
 _OFTEN_STRANDED = 0.1
-_SKILL_MATTERS = 0.7
 
 
 def findings_of(result: "Balance") -> list[str]:
-    even = 1 / len(result.bots)
-    seats = {f"seat {seat}": share for seat, share in enumerate(result.wins_by_seat, 1)}
-    findings = [
-        _fairness("seat", seats, even),
-        _fairness("colour", result.wins_by_color, even),
-        *_bots(result),
-        _length(result),
-        *_liveliness(result),
-        *_mishaps(result),
-        *_skill(result.skill),
-    ]
-    return list(map(sentence, findings))
-
-
-def _fairness(kind: str, wins: Mapping[str, Share], even: float) -> str:
-    looks = len(wins) if len(wins) > 2 else 1  # Of two, one share gives the other.
-    odd = {name: share for name, share in wins.items() if differs(share, even, looks)}
-    fair = f"an even share is {percent(even)}%"
-    if not odd:
-        low, high = (percent(pick(s.value for s in wins.values())) for pick in (min, max))
-        return (
-            f"no {kind} has an edge that these games can show: each wins {low}–{high}%, and {fair}"
-        )
-    verdicts = (
-        f"{name} is {'ahead' if share.value > even else 'behind'} with {share}"
-        for name, share in odd.items()
-    )
-    return f"the {kind} matters: {listed(verdicts)}, where {fair} of the wins"
-
-
-def _bots(result: "Balance") -> Iterator[str]:
-    wins, seats = result.wins_by_bot, result.bots.count
-    ranked = sorted(wins, key=lambda name: -wins[name].value / seats(name))
-
-    def are_apart(one: str, other: str) -> bool:
-        duel = Share(wins[one].count, round(wins[one].count + wins[other].count))
-        return differs(duel, seats(one) / (seats(one) + seats(other)), math.comb(len(wins), 2))
-
-    if len(ranked) > 1:
-        best, *others = ranked
-        behind = [name for name in others if are_apart(best, name)]
-        if behind == others:
-            yield f"the strongest bot is {best}, which wins {wins[best]} of the games"
-        elif behind:
-            level = listed(name for name in ranked if name not in behind)
-            yield f"these games cannot tell {level} apart, but {best} beats {listed(behind)}"
-        else:
-            yield "these games cannot tell the bots apart"
+    return findings_around(result, [_length(result), *_liveliness(result), *_mishaps(result)])
 
 
 def _length(result: "Balance") -> str:
@@ -119,13 +70,3 @@ def _mishaps(result: "Balance") -> Iterator[str]:
         yield f"{result.timed_out} of games die out, and end after {rounds} without a point"
     if lost := round(means["lost_marbles"].value * result.games):
         yield f"{counted(lost, 'time')} in all, a marble stuck or left the board, and went to base"
-
-
-def _skill(skill: Share) -> Iterator[str]:
-    if skill.total:
-        if not (differs(skill, 0.5) and skill.value > 0.5):
-            verdict = "skill has no effect that so few games can show"
-        else:
-            verdict = "skill matters" + ("" if skill.value >= _SKILL_MATTERS else " a little")
-        games = counted(skill.total, "game")
-        yield f"{verdict}: the planner wins {skill} of {games} against the random bot"

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
+from murmel_sim.common.games.contest import Outcome
+from murmel_sim.common.games.record import steps_of
 from murmel_sim.game import choices
 from murmel_sim.game.actions import EndTurn, Exchange, Keep, Landing, Open
-from murmel_sim.game.record import Game, steps_of
+from murmel_sim.game.record import Game
 from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Pushed, Tapped
 
@@ -15,15 +17,7 @@ SECONDS_PER_EXCHANGE = 20
 
 
 @dataclass
-class Tally:
-    seed: int
-    players: tuple[str, ...]
-    colors: tuple[str, ...]
-    scores: tuple[int, ...]
-    winners: tuple[int, ...]
-    turns: int
-    timed_out: bool  # M20
-    minutes: float = 0.0
+class Tally(Outcome):
     idle_turns: int = 0
     turns_without_start: int = 0
     flights: int = 0
@@ -32,7 +26,6 @@ class Tally:
     exchanges: int = 0
     taps: int = 0
     lost_marbles: int = 0  # M14
-    lead_changes: int = 0
     stranded: bool = False
     chains: list[int] = field(default_factory=list)
 
@@ -41,7 +34,7 @@ def tally_of(game: Game) -> Tally:
     end = game.state
     timed_out = max(end.scores) < end.board.rules.points_to_win
     tally = Tally(game.seed, game.players, end.colors, end.scores, end.winners, end.turn, timed_out)
-    seconds, leader = float(SECONDS_PER_TURN * end.turn), None
+    seconds = float(SECONDS_PER_TURN * end.turn)
     running: dict[int, int] = {}  # for each marble in a chain, the chain's index
     for before, action, after in steps_of(game):
         match action:
@@ -58,9 +51,7 @@ def tally_of(game: Game) -> Tally:
                 _count_flight(tally, before, action, after)
                 _count_chain(tally, running, before, after)
                 seconds += SECONDS_PER_START + action.duration
-                if after.scores.count(best := max(after.scores)) == 1:
-                    tally.lead_changes += leader not in (None, after.scores.index(best))
-                    leader = after.scores.index(best)
+                tally.note_scores(after.scores)
     tally.minutes = seconds / 60
     return tally
 

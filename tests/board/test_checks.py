@@ -59,7 +59,7 @@ def test_warnings(load, old, new, message):
     assert [message in warning for warning in warnings] == ([True] if message else [])
 
 
-@pytest.mark.parametrize("name", bundled_tracks())
+@pytest.mark.parametrize("name", bundled_tracks("murmel7"))
 def test_bundled_tracks_have_no_warnings(name):
     assert ms.load_board(name).warnings == ()
 

@@ -12,13 +12,11 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.transforms import Affine2D
 from PIL import Image
 
-from murmel_sim.render import theme
-from murmel_sim.render.board_drawing import draw_board
-from murmel_sim.render.canvas import Canvas, polygons
-from murmel_sim.render.effects import Effect
-from murmel_sim.render.figures import HEIGHT, board_axes, figure_of
-from murmel_sim.render.scene import TRAIL_SECONDS, Piece, Scene
-from murmel_sim.render.status_panel import PANEL_WIDTH, draw_status, panel_axes
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Canvas, polygons
+from murmel_sim.common.drawing.figures import HEIGHT, board_axes, figure_of
+from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Effect, Piece, Scene
+from murmel_sim.common.drawing.status_panel import PANEL_WIDTH, draw_status, panel_axes
 
 _LEAD_IN, _HOLD = 0.4, 1.2  # seconds before the beginning, and after the end
 _HOLD_FOR_READING = 4.0
@@ -42,7 +40,7 @@ def frames_of(
 
 
 class _Painter:
-    """Paints in layers: the board, the status, marbles that lie still, and all else."""
+    """Paints in layers: the board, the status, pieces that lie still, and all else."""
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
@@ -70,7 +68,7 @@ class _Painter:
         told = scene.entries[: bisect_right(scene.entries, time, key=lambda entry: entry.time)]
 
         def paint_board() -> None:
-            draw_board(canvas, scene.boards[board][1])
+            scene.boards[board][1].draw(canvas)
             self._screen.draw()
             for artist in _artists(canvas.ax):
                 artist.remove()

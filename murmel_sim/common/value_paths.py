@@ -1,21 +1,25 @@
 """Dotted paths, such as ``ramps.a1.at.x``, to every value of a board."""
 
-from collections.abc import Iterator
+import copy
+from collections.abc import Iterator, Mapping
 from fnmatch import fnmatchcase
 from typing import Any
 
-from murmel_sim.board.inheritance import with_inherited
-from murmel_sim.board.schema import BoardFile
-from murmel_sim.common.problems import InputError, KeyPath, unknown
+from pydantic import BaseModel
+
+from murmel_sim.common.problems import InputError, KeyPath, Problem, unknown
 from murmel_sim.common.yaml_document import dotted, fold
 
 
 class ValuePaths:
-    """A board's values, written or inherited, as they would be typed: before any stretch."""
+    """A board's values as they would be typed. ``whole`` is ``file`` with what it inherits.
 
-    def __init__(self, file: BoardFile) -> None:
-        self._file = file
-        self._values = dict(_walk(with_inherited(file).model_dump(), ()))
+    ``names`` are further names for items of a top-level list.
+    """
+
+    def __init__(self, file: BaseModel, whole: BaseModel, names: Mapping[Any, str]) -> None:
+        self._file, self._names = file, names
+        self._values = dict(_walk(whole.model_dump(), ()))
 
     def find(self, pattern: str) -> list[KeyPath]:
         """The paths that the pattern stands for. A wildcard does not reach across a dot."""
@@ -40,8 +44,21 @@ class ValuePaths:
             raise InputError(f"the values that '{pattern}' matches differ; ask for one of them")
         return first
 
-    def changed(self, changes: dict[KeyPath, Any]) -> dict[str, Any]:
-        """The file's data with the changes made. What was inherited stays inherited."""
+    def changed(self, values: Mapping[str, object]) -> tuple[Any, list[KeyPath], list[Problem]]:
+        """The file's data with these values, the paths that were reached, and those not found."""
+        changes: dict[KeyPath, Any] = {}
+        problems: list[Problem] = []
+        for pattern, value in values.items():
+            try:
+                for path in self.find(str(pattern)):
+                    changes.pop(path, None)  # The later change is made last.
+                    changes[path] = copy.deepcopy(value)
+            except InputError as error:
+                problems += error.problems
+        return self._data_with(changes), list(changes), problems
+
+    def _data_with(self, changes: dict[KeyPath, Any]) -> dict[str, Any]:
+        """What was inherited stays inherited."""
         data: dict[str, Any] = _editable(self._file.model_dump(exclude_unset=True))
         for path, value in changes.items():
             holder: Any = data
@@ -58,8 +75,8 @@ class ValuePaths:
         return data
 
     def _text(self, path: KeyPath) -> str:
-        if path[0] == "lanes" and len(path) > 1 and (name := self._file.lanes[int(path[1])].name):
-            return dotted(("lanes", name, *path[2:]))
+        if name := self._names.get(path[:2]):
+            return dotted((path[0], name, *path[2:]))
         return dotted(path)
 
 

@@ -25,7 +25,6 @@ SYMBOLS = {"red": "^", "blue": "o", "yellow": "s", "green": "D", "black": "X", "
 # The same as letters, with the special die's faces.
 GLYPHS = {"red": "▲", "blue": "●", "yellow": "■", "green": "◆", "black": "✖", "gold": "★"}
 GLYPHS |= {"joker": "J", "exchange": "⇄"}
-LEGEND = {"black": "Black Hole", "gold": "Supernova"}
 
 # Paler than the ramps, to stand out from their own.
 MARBLE_COLORS = {"red": "#ff8a5c", "blue": "#8fd0f7", "yellow": "#fbf57e", "green": "#3fe0b4"}
@@ -34,8 +33,6 @@ TRANSLUCENT = 0.8
 
 LAUNCHED_MARBLE = "#ffffff"
 RESTING_MARBLE = "#f0a3d0"
-
-RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
 
 
 def marble_color(number: int) -> str:

@@ -1,12 +1,22 @@
 """What a turn-based game with dice offers, and the loop that plays one."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Protocol, Self, TypeVar
 
 
 class State(Protocol):
     """A position that never changes. At a chance step no player acts, and no action is listed."""
+
+    @property
+    def colors(self) -> tuple[str, ...]:
+        """For each seat."""
+
+    @property
+    def scores(self) -> tuple[int, ...]: ...
+
+    @property
+    def turn(self) -> int: ...
 
     @property
     def seat(self) -> int: ...
@@ -34,22 +44,23 @@ def play_out(
     state: _State,
     players: Sequence[Chooser[_State]],
     chance: Chooser[_State],
-    seed: int,
-    step: int = 0,
+    rngs: Iterable[tuple[Random, Random]],
 ) -> Iterator[tuple[Any, _State]]:
-    """Yield each action with the position after it, until the game is over.
+    """Yield each action with the position after it, until the game is over or ``rngs`` run out.
 
-    Each step has random numbers of its own. So a game that is resumed at ``step`` goes on as it
-    would have, and a bot can neither see nor use up those of the dice.
+    For each step, ``rngs`` gives the random numbers for chance and for a player. A game keeps the
+    two apart, so that a bot can neither see nor use up those of the dice.
     """
-    while not state.winners:
-        choose = chance if state.is_chance else players[state.seat]
-        action = choose(state, Random(f"{seed}/{step}"))
-        before, state = state, state.apply(action)
-        if not before.is_chance:  # An equal action may hold, say, NumPy's numbers: none to save.
-            legal = before.legal_actions()
-            action = legal[legal.index(action)]
-        step += 1
+    for for_chance, for_player in rngs:
+        if state.winners:
+            return
+        if state.is_chance:
+            action = chance(state, for_chance)
+            state = state.apply(action)
+        else:
+            action, legal = players[state.seat](state, for_player), state.legal_actions()
+            state = state.apply(action)
+            action = legal[legal.index(action)]  # An equal one may hold, say, NumPy's numbers.
         yield action, state
 
 

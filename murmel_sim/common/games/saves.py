@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,19 +11,36 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from murmel_sim.common.fields import describe
-from murmel_sim.common.problems import InputError, KeyPath, Problem, quote, unknown
+from murmel_sim.common.games.protocol import State
+from murmel_sim.common.games.record import Record
+from murmel_sim.common.problems import InputError, KeyPath, Problem, printable, quote, unknown
 from murmel_sim.common.safe_write import replacing
 from murmel_sim.common.text_files import read_text
+from murmel_sim.common.tracks import PROGRAMS
 from murmel_sim.common.yaml_document import dotted
 
 _MOST_MEGABYTES = 100
 
 _Value = TypeVar("_Value")
+_Game = TypeVar("_Game", bound=Record[Any])
 
 
-def write_save(path: Path, facts: Mapping[str, object], actions: Iterable[object]) -> None:
+def summary(game: Record[Any]) -> dict[str, Any]:
+    state = game.state
+    return {
+        "seed": game.seed,
+        "players": list(game.players),
+        "colors": list(state.colors),
+        "turns": state.turn,
+        "scores": list(state.scores),
+        "winners": list(state.winners),
+    }
+
+
+def write_save(path: Path, kind: str, version: int, board: object, game: Record[Any]) -> None:
+    facts = {"game": kind, "format": version, **summary(game), "board": board}
     lines = [f'"{key}": {json.dumps(value)},' for key, value in facts.items()]
-    lines = ["{", *lines, '"actions": [', ",\n".join(map(_line, actions)), "]", "}", ""]
+    lines = ["{", *lines, '"actions": [', ",\n".join(map(_line, game.actions)), "]", "}", ""]
     with replacing(path) as temporary:
         temporary.write_text("\n".join(lines), encoding="utf-8", newline="\n")
 
@@ -50,7 +67,10 @@ class SaveFile:
         if not isinstance(self._data, dict) or not {"actions", "players"} & set(self._data):
             raise self._refusal("this is not a saved game")
         if (found := self.fact("game", str)) != game:
-            raise self._refusal(f"this is a saved game of {quote(found)}, not of {quote(game)}")
+            hint = f"; open it with `{PROGRAMS[found]}`" if found in PROGRAMS else ""
+            raise self._refusal(
+                f"this is a saved game of {quote(found)}, not of {quote(game)}{hint}"
+            )
         if (version := self.fact("format", int)) > newest_format:
             newer = f"format {version} is newer than this program's {newest_format}"
             raise self._refusal(f"{newer}; upgrade murmel-sim")
@@ -63,9 +83,40 @@ class SaveFile:
         value: _Value = self._converted(kind, self._data[key], (key,))
         return value
 
-    def actions(self) -> list[Any]:
+    def board(self, read: Callable[[object, str], _Value]) -> _Value:
+        data = self.fact("board", dict)
+        try:
+            return read(data, self.source)
+        except InputError as error:
+            first = error.problems[0]
+            path = ("board", first.path) if first.path else ("board",)
+            raise self.damaged(path, first.message) from None
+
+    def game(self, kind: type[_Game], begin: Callable[[list[str]], State]) -> _Game:
+        """Plays the actions through. ``begin`` makes the first position for the seats' colours."""
+        players = tuple(map(printable, self.fact("players", list[str])))
+        if len(colors := self.fact("colors", list[str])) != len(players):
+            raise self.damaged(("colors",), "there must be one for each player")
+        try:
+            states = [begin(colors)]
+        except InputError as error:
+            raise self.damaged(("players",), str(error)) from None
         listed = enumerate(self.fact("actions", list))
-        return [self._record(action, ("actions", index)) for index, action in listed]
+        actions = [self._record(action, ("actions", index)) for index, action in listed]
+        for index, action in enumerate(actions):
+            try:
+                states.append(states[-1].apply(action))
+            except InputError as error:
+                raise self.damaged(("actions", index), str(error)) from None
+
+        game = kind(self.fact("seed", int), players, tuple(states), tuple(actions))
+        outcome = summary(game)
+        for key, shape in (("turns", int), ("scores", list[int]), ("winners", list[int])):
+            if (written := self.fact(key, shape)) != outcome[key]:
+                raise self.damaged(
+                    (key,), f"it says {written}, but the actions give {outcome[key]}"
+                )
+        return game
 
     def damaged(self, path: KeyPath, cause: str) -> InputError:
         return InputError(Problem(f"the save is damaged: {cause}", dotted(path), self.source))

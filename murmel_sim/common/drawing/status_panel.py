@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
 
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import mixed, text_style
+from murmel_sim.common.drawing.figures import HEIGHT
+from murmel_sim.common.drawing.scene import Die, Entry, Score, Status
 from murmel_sim.common.wording import shortened
-from murmel_sim.render import theme
-from murmel_sim.render.canvas import mixed, text_style
-from murmel_sim.render.figures import HEIGHT
-from murmel_sim.render.scene import Die, Entry, Score, Status
 
 PANEL_WIDTH = 4.2  # inches, as are all lengths here
 

@@ -97,6 +97,36 @@ def farewell(text: str) -> Iterator[None]:
         farewells.pop()
 
 
+@contextmanager
+def saved_after(
+    save: Callable[[Any, Path], None], result: object, path: Path | None
+) -> Iterator[None]:
+    """Print, then save: neither a closed pipe nor an unwritable file loses a long run."""
+    try:
+        yield
+    finally:
+        if path:
+            save(result, path)
+
+
+def print_report(heading: str, tables: Sequence[Table], findings: Sequence[str]) -> None:
+    say(heading)
+    for table in tables:
+        print_table(table)
+    say()
+    for finding in findings:
+        say(f"- {finding}")
+
+
+def say_written(output: Path | None, suggestion: str) -> None:
+    say()
+    say(f"Wrote {output}" if output else f"For a page with plots, add: -o {suggestion}")
+
+
+def written(output: Path | None) -> dict[str, str]:
+    return {"output": str(output)} if output else {}
+
+
 def show_page(path: Path, open_it: bool) -> None:
     say(f"Wrote {path.resolve()}")
     if open_it and not open_in_browser(path):

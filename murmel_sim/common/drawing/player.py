@@ -2,10 +2,11 @@
 
 from dataclasses import asdict
 
+from matplotlib.figure import Figure
+
+from murmel_sim.common.drawing.figures import picture_bytes, plot_backdrop
+from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Scene
 from murmel_sim.common.pages import in_frame, player_page
-from murmel_sim.render.canvas import unit_of, view_of
-from murmel_sim.render.figures import board_axes, picture_bytes, plot_board
-from murmel_sim.render.scene import TRAIL_SECONDS, Scene
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
@@ -13,12 +14,12 @@ _SKY_DPI = 30
 
 def scene_page(scene: Scene) -> str:
     pictures = [
-        (time, picture_bytes(plot_board(board, board_axes(board)), "svg", _SKY_DPI))
+        (time, picture_bytes(plot_backdrop(board, new_figure=Figure).ax, "svg", _SKY_DPI))
         for time, board in scene.boards
     ]
     data = {
-        "view": view_of(scene.board),
-        "unit": unit_of(scene.board),
+        "view": scene.board.view,
+        "unit": scene.board.unit,
         "duration": scene.duration,
         "trailSeconds": TRAIL_SECONDS,
         "pieces": [

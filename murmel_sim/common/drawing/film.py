@@ -1,33 +1,35 @@
-"""A scene as a GIF or an MP4, in real time."""
+"""A scene as a page, or as a GIF or an MP4 in real time."""
 
-import shutil
 import subprocess
 import tempfile
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from murmel_sim.common.drawing.frames import Progress, frames_of
+from murmel_sim.common.drawing.gif import write_frames
+from murmel_sim.common.drawing.player import scene_page
+from murmel_sim.common.drawing.scene import Scene
+from murmel_sim.common.outputs import find_ffmpeg
 from murmel_sim.common.problems import InputError
-from murmel_sim.render.frames import Progress, frames_of
-from murmel_sim.render.gif import write_frames
-from murmel_sim.render.scene import Scene
 
 # A GIF's delays are whole hundredths of a second, so 25 frames a second is exact.
 _GIF_RATE, _GIF_HEIGHT = 25, 960
 _MP4_RATE, _MP4_HEIGHT = 50, 1080
 
 
-def write_gif(scene: Scene, path: Path, progress: Progress | None = None) -> None:
+def write_scene(scene: Scene, path: Path, ending: str, progress: Progress | None) -> None:
+    if ending == "html":
+        path.write_text(scene_page(scene), encoding="utf-8")
+    else:
+        (_write_gif if ending == "gif" else _write_mp4)(scene, path, progress)
+
+
+def _write_gif(scene: Scene, path: Path, progress: Progress | None = None) -> None:
     write_frames(frames_of(scene, _GIF_RATE, _GIF_HEIGHT, progress), 1000 // _GIF_RATE, path)
 
 
-def find_ffmpeg() -> str:
-    if ffmpeg := shutil.which("ffmpeg"):
-        return ffmpeg
-    raise InputError("an MP4 needs ffmpeg on the PATH; install it, or write a .gif or .html")
-
-
-def write_mp4(scene: Scene, path: Path, progress: Progress | None = None) -> None:
+def _write_mp4(scene: Scene, path: Path, progress: Progress | None = None) -> None:
     ffmpeg, frames = find_ffmpeg(), frames_of(scene, _MP4_RATE, _MP4_HEIGHT, progress)
     first = next(frames)
     command = [ffmpeg, "-y", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]

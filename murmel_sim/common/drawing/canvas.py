@@ -1,6 +1,7 @@
 """An Axes to draw on in board millimetres, whose text and strokes scale with the board."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -15,33 +16,23 @@ from matplotlib.path import Path
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
-from murmel_sim.board.geometry import Box, geometry_of
-from murmel_sim.board.layout import XY, Layout
-from murmel_sim.render import theme
+from murmel_sim.common.drawing import theme
 
 _WIDE_COVERAGE_FONTS = ("Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "PingFang SC")
 _LETTER_WIDTH = 0.6  # of the font's size, on average
 
-HEADER = 84
-FOOTER = 68
-_SIDE = 30
-_LEAST_WIDTH = 400
+XY = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 
-def unit_of(board: Layout) -> float:
-    """The size of lettering and artwork: 1 mm on a board as large as Murmel7."""
-    left, top, right, bottom = geometry_of(board).floor.bounds
-    return max(max(right - left, bottom - top) / 500, board.marble.diameter / 24)
+@dataclass(frozen=True)
+class Backdrop:
+    """A board's look: the part of the plane shown, the size of lettering, and how to draw it."""
 
-
-def view_of(board: Layout) -> Box:
-    """The part of the plane that a picture shows."""
-    unit = unit_of(board)
-    left, top, right, bottom = geometry_of(board).floor.bounds
-    for x, y in (planet.at.xy for planet in board.planets.values() if planet.at):
-        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
-    side = max(_SIDE * unit, (_LEAST_WIDTH * unit - (right - left)) / 2)
-    return (left - side, top - HEADER * unit, right + side, bottom + FOOTER * unit)
+    name: str
+    view: Box
+    unit: float
+    draw: Callable[["Canvas"], None]
 
 
 @cache
@@ -59,10 +50,10 @@ def mixed(color: str, other: str, share: float) -> tuple[float, ...]:
 class Canvas:
     """Positions and radii are in mm. Text sizes and stroke widths are in units."""
 
-    def __init__(self, ax: Axes, board: Layout) -> None:
+    def __init__(self, ax: Axes, backdrop: Backdrop) -> None:
         self.ax = ax
-        self.unit = unit_of(board)
-        self.view = self.left, self.top, self.right, self.bottom = view_of(board)
+        self.unit = backdrop.unit
+        self.view = self.left, self.top, self.right, self.bottom = backdrop.view
         ax.set_xlim(self.left, self.right)
         ax.set_ylim(self.bottom, self.top)
         ax.set_aspect("equal")
@@ -96,7 +87,7 @@ class Canvas:
         return self.shape(Path(np.asarray(points)), edge=color, width=width, **style)
 
     def symbol(self, at: XY, color: str, size: float, fill: Any, **style: Any) -> PathPatch:
-        """The symbol that stands for a ramp colour, ``size`` mm across."""
+        """The symbol that stands for a colour, ``size`` mm across."""
         marker = MarkerStyle(theme.SYMBOLS[color])
         size *= {"gold": 1.35, "yellow": 0.85, "green": 0.8}.get(color, 1)
         placed = marker.get_transform() + Affine2D().scale(size, -size).translate(*at)

@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from murmel_sim.board.layout import XY, Layout
-from murmel_sim.physics.flight import Flight
-from murmel_sim.render import theme
-from murmel_sim.render.effects import Effect, effects_of
-from murmel_sim.render.wording import flight_title
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Backdrop
 
 TRAIL_SECONDS = 1.2
 
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """A marble that moves in straight lines between keyframes of x, y and radius.
+    """It moves in straight lines between keyframes of x, y and radius.
 
     It is seen from ``appears`` until just before ``vanishes``, or to the end if that is None.
     """
@@ -36,6 +33,21 @@ class Piece:
 
     def is_shown(self, time: float) -> bool:
         return self.appears <= time and (self.vanishes is None or time < self.vanishes)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A "flap" is a ramp's lifted bottom, with an arrow along ``heading``; a "ring" spreads out."""
+
+    kind: str
+    start: float
+    end: float
+    x: float
+    y: float
+    radius: float
+    color: str
+    label: str = ""
+    heading: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -83,43 +95,12 @@ class Scene:
 
     subtitle: str
     duration: float
-    boards: list[tuple[float, Layout]]
+    boards: list[tuple[float, Backdrop]]
     pieces: list[Piece]
     effects: list[Effect]
     entries: list[Entry]
     statuses: list[Status] = field(default_factory=list)
 
     @property
-    def board(self) -> Layout:
+    def board(self) -> Backdrop:
         return self.boards[0][1]
-
-
-def track_of(board: Layout, positions: NDArray[np.float64]) -> NDArray[np.float64]:
-    """x, y and radius from x, y and z: a marble looks smaller in a pocket, and larger in a hop."""
-    radius, (x, y, z) = board.marble.diameter / 2, positions.T
-    size = radius * np.clip(1 + (z - radius) / (3 * radius), 0.5, 1.5)
-    return np.column_stack([x, y, size]).round(2)
-
-
-def flight_scene(flight: Flight) -> Scene:
-    pieces = []
-    for number in range(len(flight.marbles)):
-        track = track_of(flight.board, flight.positions[:, number])
-        # Frames in the middle of a standstill are left out.
-        moved = np.diff(track, axis=0).any(axis=1)
-        kept = np.append(True, moved) | np.append(moved, True)
-        pieces.append(
-            Piece(str(number), theme.marble_color(number), flight.times[kept], track[kept])
-        )
-
-    def where(marble: int, time: float) -> XY:
-        return pieces[marble].at(time)[:2]
-
-    return Scene(
-        subtitle=flight_title(flight),
-        duration=flight.duration,
-        boards=[(0.0, flight.board)],
-        pieces=pieces,
-        effects=[fx for event in flight.events for fx in effects_of(event, flight.board, where)],
-        entries=[Entry(event.time, f"{event.time:.2f} s", str(event)) for event in flight.events],
-    )

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.colors import to_rgb
 from PIL import GifImagePlugin, Image, ImageChops
 
-from murmel_sim.render import theme
+from murmel_sim.common.drawing import theme
 
 _UNCHANGED = 255  # the transparent index
 _KEEP_FRAME = 1

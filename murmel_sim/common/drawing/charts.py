@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import text_style
 from murmel_sim.common.intervals import Share, percent
-from murmel_sim.render import theme
-from murmel_sim.render.canvas import text_style
 
 MOST_BARS_LABELLED = 12
 PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")

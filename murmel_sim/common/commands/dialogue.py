@@ -2,15 +2,21 @@
 
 import sys
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
-from typing import TypeVar
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
+from typing import Any, Generic, TypeVar
 
 from rich.console import Console
 from rich.text import Text
 
+from murmel_sim.common.games.players import PLAYER_COLORS
 from murmel_sim.common.problems import printable, quote
 
 _Choice = TypeVar("_Choice")
+_State = TypeVar("_State")
+
+STYLES = {color: f"bright_{color}" for color in PLAYER_COLORS}
 
 _WIDEST_TEXT = 88
 
@@ -22,6 +28,10 @@ class Quit(Exception):
 class Dialogue:
     def __init__(self, to_standard_error: bool) -> None:
         self.console = Console(highlight=False, stderr=to_standard_error, soft_wrap=True)
+
+    @property
+    def width(self) -> int:
+        return max(min(self.console.width, _WIDEST_TEXT), 20)
 
     def say(self, text: str | Text = "", style: str = "") -> None:
         self.console.print(Text(printable(text), style) if isinstance(text, str) else text)
@@ -55,9 +65,8 @@ class Dialogue:
                 show_board()
                 offer()
             elif answer in ("h", "help", "?", "rules"):
-                width = max(min(self.console.width, _WIDEST_TEXT), 20)
                 for rule in rules:
-                    for line in textwrap.wrap(f"- {rule}", width, subsequent_indent="  "):
+                    for line in textwrap.wrap(f"- {rule}", self.width, subsequent_indent="  "):
                         self.say(line)
                 offer()
             elif typed:
@@ -70,3 +79,26 @@ class Dialogue:
         if not line:
             raise Quit
         return line.strip()
+
+
+class Person(ABC, Generic[_State]):
+    """Someone at the terminal, as a player."""
+
+    def __init__(self, dialogue: Dialogue, players: Sequence[str]) -> None:
+        self.dialogue, self.players = dialogue, players
+
+    @abstractmethod
+    def __call__(self, state: _State, rng: Random) -> Any: ...
+
+    @abstractmethod
+    def position(self, state: _State) -> Iterable[Text]: ...
+
+    @abstractmethod
+    def rules(self, state: _State) -> list[str]: ...
+
+    def show(self, state: _State) -> None:
+        for line in (Text(), *self.position(state), Text()):
+            self.dialogue.say(line)
+
+    def ask(self, state: _State, question: str, menu: Mapping[_Choice, str]) -> _Choice:
+        return self.dialogue.ask(question, menu, lambda: self.show(state), self.rules(state))

@@ -1,0 +1,1 @@
+"""What the `murmel` and `rotar` commands share."""

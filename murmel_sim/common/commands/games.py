@@ -1,0 +1,190 @@
+"""`play`, `replay` and `balance`."""
+
+import os
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from murmel_sim.common.arguments import seed_or_new, words
+from murmel_sim.common.commands import terminal
+from murmel_sim.common.commands.boards import BoardCommands, refuse_overwriting
+from murmel_sim.common.commands.dialogue import Dialogue, Person, Quit
+from murmel_sim.common.commands.options import Seating
+from murmel_sim.common.commands.terminal import print_json, say, written
+from murmel_sim.common.games.players import HUMAN, colors_typed, seat_count
+from murmel_sim.common.games.protocol import Chooser
+from murmel_sim.common.games.record import begins_turn, extended, standing
+from murmel_sim.common.games.saves import summary
+from murmel_sim.common.games.tables import contest_title
+from murmel_sim.common.outputs import ANIMATIONS, REPORT_FORMATS, check_output
+from murmel_sim.common.pages import Table
+from murmel_sim.common.problems import InputError, Problem, quote, unknown
+from murmel_sim.common.safe_write import unused_path
+from murmel_sim.common.tracks import PROGRAMS
+from murmel_sim.common.wording import counted, listed, sentence
+
+_SENTENCES_RECALLED = 4
+
+
+@dataclass(frozen=True)
+class GameCommands:
+    """The fields are what the commands need of a game. ``begin`` takes a board, a seed, the
+    players' names and their colours, and returns a game without any moves.
+    """
+
+    boards: BoardCommands[Any]
+    bots: Mapping[str, Chooser[Any]]
+    person: Callable[[Dialogue, Sequence[str]], Person[Any]]
+    begin: Callable[[Any, int, tuple[str, ...], list[str]], Any]
+    further_steps: Callable[[Any, Sequence[Chooser[Any]]], Iterator[tuple[Any, Any]]]
+    aim: Callable[[Any], str]
+    narrate: Callable[[Any, Any, Any], list[str]]
+    result: Callable[[Any], str]
+    load: Callable[[Path], Any]
+    write: Callable[[Any, Path], None]
+    save: Callable[..., None]
+    contest: Callable[..., Any]
+    tables: Callable[[Any], list[Table]]
+    data: Callable[[Any], dict[str, Any]]
+
+    def play(
+        self, seating: Seating, resume: Path | None, output: Path | None, force: bool, as_json: bool
+    ) -> None:
+        program = PROGRAMS[self.boards.game]
+        target = output or resume or unused_path(Path(f"{program}-game.json"))
+        game = self._resumed(seating, resume) if resume else self._new_game(seating, target)
+        is_own_save = resume is not None and target.exists() and target.samefile(resume)
+        if not is_own_save:
+            check_output(("json",), target)
+        if os.path.lexists(target) and not (force or is_own_save):
+            message = "already exists; go on with --resume, or replace it with --force"
+            raise InputError(Problem(message, source=str(target)))
+        if not (is_own_save and game.state.winners):
+            self.write(game, target)
+
+        dialogue, name = Dialogue(to_standard_error=as_json), shlex.quote(str(target))
+        seats = listed(map("{} ({})".format, game.state.colors, game.players))
+        dialogue.say(f"{game.board.name}, seed {game.seed}: {seats}.")
+        dialogue.say(f"{self.aim(game.board)}. Saving to {target}")
+        for text in game.commentary[-_SENTENCES_RECALLED:]:
+            dialogue.say(text)
+        person = self.person(dialogue, game.players)
+        go_on = f"The game is saved. Go on with: {program} play --resume {name}"
+        with suppress(Quit), terminal.farewell(go_on):
+            for step in self.further_steps(game, [self.bots.get(p, person) for p in game.players]):
+                self.write(game := extended(game, [step]), target)
+                self._tell_latest(game, dialogue)
+        if game.state.winners:
+            person.show(game.state)
+            again = f"Watch it again: {program} replay {name}"
+            dialogue.say(f"{sentence(self.result(game.state))} {again}", "bold")
+        else:
+            dialogue.say(go_on)
+        if as_json:
+            print_json(summary(game) | written(target))
+
+    def replay(self, source: Path, turns: str | None, output: Path | None, as_json: bool) -> None:
+        game, target = self.load(source), output or unused_path(Path(f"{source.stem}.html"))
+        check_output(ANIMATIONS, target)
+        refuse_overwriting(source, target, "the saved game")
+        with terminal.progress("Drawing frames") as report:
+            self.save(game, target, turns=_span(turns, game.state.turn), progress=report)
+        if as_json:
+            print_json(summary(game) | {"commentary": game.commentary} | written(target))
+            return
+        verdict = self.result(game.state) if game.state.winners else "not yet over"
+        say(f"{game.board.name}, {counted(game.state.turn, 'turn')}: {verdict}")
+        terminal.show_page(target, open_it=output is None)
+
+    def balance(
+        self,
+        seating: Seating,
+        games: int,
+        skill_games: int | None,
+        jobs: int | None,
+        output: Path | None,
+        as_json: bool,
+    ) -> None:
+        board = self.boards.for_work(seating.board, seating.settings, output)
+        if output:
+            check_output(REPORT_FORMATS, output)
+        typed = {"bots": seating.bots, "colors": seating.colors, "players": seating.players}
+        given = {key: value for key, value in typed.items() if value is not None}
+        with terminal.progress("Playing") as report:
+            outcome = self.contest(
+                board,
+                games,
+                skill_games=skill_games,
+                seed=seating.seed,
+                jobs=jobs,
+                progress=report,
+                **given,
+            )
+        with terminal.saved_after(self.save, outcome, output):
+            if not as_json:
+                heading = f"{board.name}: {contest_title(outcome)}"
+                terminal.print_report(heading, self.tables(outcome), outcome.findings)
+        if as_json:
+            print_json(self.data(outcome) | written(output))
+        else:
+            terminal.say_written(output, "balance.html")
+
+    def _new_game(self, seating: Seating, target: Path) -> Any:
+        board = self.boards.for_work(seating.board, seating.settings, target)
+        is_default = seating.bots is None and seating.players is None
+        named = ["planner"] if is_default else self._names(seating.bots)
+        colors = colors_typed(seating.colors)
+        players = _seated(named, seat_count(seating.players, colors, named))
+        return self.begin(board, seed_or_new(seating.seed), players, colors)
+
+    def _resumed(self, seating: Seating, source: Path) -> Any:
+        fixed = {
+            "the board": None if seating.board == self.boards.game else seating.board,
+            "--set": seating.settings or None,
+            "--colors": seating.colors,
+            "--players": seating.players,
+            "--seed": seating.seed,
+        }
+        if given := [option for option, value in fixed.items() if value is not None]:
+            raise InputError(f"--resume takes the game as it was saved; leave out {listed(given)}")
+        game = self.load(source)
+        if seating.bots is not None:
+            return replace(game, players=_seated(self._names(seating.bots), len(game.players)))
+        strangers = [name for name in game.players if name not in (*self.bots, HUMAN)]
+        if strangers and not game.state.winners:
+            message = f"{quote(strangers[0])} is no bundled bot; say who plays on with --bots"
+            raise InputError(Problem(message, source=str(source)))
+        return game
+
+    def _names(self, bots: str | None) -> list[str]:
+        names, known = [word.casefold() for word in words(bots)], [*self.bots, HUMAN]
+        if strangers := [name for name in names if name not in known]:
+            raise InputError(f"bots: {unknown('bot', strangers[0], known)}")
+        return names
+
+    def _tell_latest(self, game: Any, dialogue: Dialogue) -> None:
+        before, action, after = game.states[-2], game.actions[-1], game.state
+        if begins_turn(game, len(game.actions) - 1):
+            dialogue.say(f"Turn {before.turn} ({standing(before)})", "bold")
+        for text in self.narrate(before, action, after)[: -1 if after.winners else None]:
+            dialogue.say(f"  {text}")
+
+
+def _seated(names: list[str], seats: int) -> tuple[str, ...]:
+    """People take the seats that are left over, which are the first."""
+    if len(names) > seats:
+        raise InputError(f"bots: {len(names)} are given for {seats} players")
+    return (HUMAN,) * (seats - len(names)) + tuple(names)
+
+
+def _span(turns: str | None, latest: int) -> tuple[int, int] | None:
+    if turns is None:
+        return None
+    first, dash, last = turns.replace("–", "-").partition("-")
+    try:
+        return int(first.strip() or 1), int((last.strip() or latest) if dash else first)
+    except ValueError:
+        raise InputError(f"--turns takes a turn or a span, as in 5-8, not {quote(turns)}") from None

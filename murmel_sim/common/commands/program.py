@@ -1,0 +1,69 @@
+"""What a command does around its work: the version, errors, warnings and Ctrl-C."""
+
+import io
+import os
+import signal
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from murmel_sim.common.commands.terminal import farewells
+from murmel_sim.common.problems import InputError, printable
+from murmel_sim.common.safe_write import discard_unfinished
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def new_app() -> typer.Typer:
+    return typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"murmel-sim {version('murmel-sim')}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+]
+
+
+def run(app: typer.Typer, name: str) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    warnings.showwarning = _show_warning
+    signal.signal(signal.SIGINT, _stop_now)
+    try:
+        app(prog_name=name)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def _stop_now(*_: object) -> None:
+    """Leave at once: numba's compiler can swallow a KeyboardInterrupt, and threads would run on."""
+    discard_unfinished()
+    show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
+    words = " ".join(["Interrupted.", *farewells])
+    os.write(2, f"{show_cursor}\n{words}\n".encode())
+    os._exit(INTERRUPTED)
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    """A library's warning, such as a letter that the font lacks, without its source line."""
+    print(f"warning: {printable(str(message))}", file=sys.stderr)

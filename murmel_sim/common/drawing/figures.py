@@ -1,0 +1,65 @@
+"""Figures that hold a board: on screen, in a notebook or in a file."""
+
+import io
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Backdrop, Canvas
+
+HEIGHT = 9.6  # inches
+
+_FILE_DPI = 150
+_NOTEBOOK_DPI = 90
+# Text stays text in an SVG, and the same picture is the same bytes.
+_SAVING_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "murmel", "savefig.bbox": "standard"}
+_UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
+
+NewFigure = Callable[..., Figure]
+
+
+def board_axes(backdrop: Backdrop, new_figure: NewFigure = Figure, beside: float = 0) -> Axes:
+    """Axes that show exactly the board's view, with ``beside`` inches left free to their right."""
+    left, top, right, bottom = backdrop.view
+    width = HEIGHT * (right - left) / (bottom - top)
+    figure = new_figure(figsize=(width + beside, HEIGHT), facecolor=theme.PANEL, layout="none")
+    return figure.add_axes((0, 0, width / (width + beside), 1))
+
+
+def plot_backdrop(
+    backdrop: Backdrop, ax: Axes | None = None, new_figure: NewFigure | None = None
+) -> Canvas:
+    canvas = Canvas(ax or board_axes(backdrop, new_figure or pyplot_figure), backdrop)
+    backdrop.draw(canvas)
+    return canvas
+
+
+def figure_of(ax: Axes) -> Figure:
+    figure = ax.figure
+    assert isinstance(figure, Figure)
+    return figure
+
+
+def write_picture(ax: Axes, target: Path | IO[bytes], kind: str, dpi: float = _FILE_DPI) -> None:
+    with matplotlib.rc_context(_SAVING_STYLE):  # type: ignore[arg-type]
+        figure_of(ax).savefig(
+            target, format=kind, dpi=dpi, facecolor=theme.PANEL, metadata=_UNDATED.get(kind)
+        )
+
+
+def picture_bytes(ax: Axes, kind: str, dpi: float = _NOTEBOOK_DPI) -> bytes:
+    buffer = io.BytesIO()
+    write_picture(ax, buffer, kind, dpi)
+    return buffer.getvalue()
+
+
+def pyplot_figure(**options: object) -> Figure:
+    # Only here: pyplot picks a screen backend, and keeps every figure alive.
+    from matplotlib import pyplot
+
+    return pyplot.figure(**options)  # type: ignore[arg-type]

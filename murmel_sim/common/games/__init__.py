@@ -1,0 +1,1 @@
+"""Turn-based games with dice: the protocol, players, records, saves and contests."""

@@ -1,0 +1,167 @@
+"""Many bot games, and who won them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Generic, Protocol, TypeVar
+
+from murmel_sim.common.arguments import seed_or_new, whole_number
+from murmel_sim.common.games.players import PLAYER_COLORS, Player, players_of
+from murmel_sim.common.games.protocol import Chooser
+from murmel_sim.common.intervals import Share
+from murmel_sim.common.parallel import run_batches
+
+_SEEDS_PER_CONTEST = 1_000_000
+_MOST_SKILL_GAMES_BY_DEFAULT = 200
+
+
+class NamedBoard(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+@dataclass
+class Outcome:
+    """Of one game. Its seats count from the one that began."""
+
+    seed: int
+    players: tuple[str, ...]
+    colors: tuple[str, ...]
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    turns: int
+    timed_out: bool
+    minutes: float = 0.0
+    lead_changes: int = 0
+    leader: int | None = None
+
+    def note_scores(self, scores: Sequence[int]) -> None:
+        if scores.count(best := max(scores)) == 1:
+            self.lead_changes += self.leader not in (None, scores.index(best))
+            self.leader = scores.index(best)
+
+
+_Board = TypeVar("_Board", bound=NamedBoard)
+_Tally = TypeVar("_Tally", bound=Outcome)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Contest(Generic[_Board, _Tally]):
+    """A shared win is split among its winners.
+
+    ``skill`` is the planner's share of wins against the random bot, in further games of two.
+    """
+
+    board: _Board
+    seed: int
+    bots: tuple[str, ...]
+    skill: Share
+    _tallies: Sequence[_Tally] = field(kw_only=True)
+
+    @property
+    def games(self) -> int:
+        return len(self._tallies)
+
+    @property
+    def wins_by_seat(self) -> list[Share]:
+        return list(_wins(self._tallies, lambda _, seat: str(seat)).values())
+
+    @property
+    def wins_by_color(self) -> dict[str, Share]:
+        """Of the games in which the colour was played."""
+        wins = _wins(self._tallies, lambda tally, seat: tally.colors[seat])
+        return {color: wins[color] for color in PLAYER_COLORS if color in wins}
+
+    @property
+    def wins_by_bot(self) -> dict[str, Share]:
+        """Of all games, however many seats the bot had."""
+        return _wins(self._tallies, lambda tally, seat: tally.players[seat])
+
+    @property
+    def timed_out(self) -> Share:
+        """The games that were ended for going on too long."""
+        return Share(sum(tally.timed_out for tally in self._tallies), self.games)
+
+    def __repr__(self) -> str:
+        return f"<Balance of {self.games:,} games on {self.board.name!r}, seed {self.seed}>"
+
+
+@dataclass(frozen=True)
+class Referee(Generic[_Tally]):
+    """What a contest needs of a game.
+
+    ``play`` takes a seed, the players and their colours. ``color_orders`` lists the ways to
+    colour so many seats. ``in_processes`` is for games that hold the GIL.
+    """
+
+    play: Callable[[int, list[Player], tuple[str, ...]], _Tally]
+    color_orders: Callable[[int], list[tuple[str, ...]]]
+    bots: Mapping[str, Chooser[Any]]
+    batch_size: int
+    in_processes: bool = False
+
+
+class Schedule:
+    """Bots move on a seat from game to game, and after each round of that the colours change."""
+
+    def __init__(self, games: int, skill_games: int | None, seed: int | None) -> None:
+        most = _SEEDS_PER_CONTEST // 2
+        self._games = whole_number("the number of games", games, 1, most)
+        if skill_games is None:
+            skill_games = min(self._games // 5, _MOST_SKILL_GAMES_BY_DEFAULT)
+        self._duels = whole_number("the number of skill games", skill_games, 0, most)
+        self.seed = seed_or_new(seed)
+
+    def run(
+        self,
+        referee: Referee[_Tally],
+        seats: list[Player],
+        jobs: int | None,
+        progress: Callable[[int, int], object] | None,
+    ) -> tuple[list[_Tally], Share]:
+        """The games' tallies, and the planner's wins in the skill games."""
+        total, size = self._games + self._duels, referee.batch_size
+
+        def tallies(seats: list[Player], numbers: range) -> list[_Tally]:
+            batches = [numbers[k : k + size] for k in range(0, len(numbers), size)]
+            work = partial(_play_batch, referee, seats, self.seed)
+            results: list[_Tally] = []
+            for some in run_batches(work, batches, jobs, referee.in_processes):
+                results += some
+                if progress:
+                    progress(numbers.start + len(results), total)
+            return results
+
+        if progress:
+            progress(0, total)
+        main = tallies(seats, range(self._games))
+        duels = tallies(players_of("planner,random", referee.bots), range(self._games, total))
+        wins = _wins(duels, lambda tally, seat: tally.players[seat])
+        return main, wins.get("planner", Share(0, 0))
+
+
+def _play_batch(
+    referee: Referee[_Tally], bots: list[Player], seed: int, numbers: range
+) -> list[_Tally]:
+    orders, tallies = referee.color_orders(len(bots)), []
+    seatings = next(k for k in range(1, len(bots) + 1) if bots[k:] + bots[:k] == bots)
+    for number in numbers:
+        order, shift = divmod(number, seatings)
+        seats, colors = bots[shift:] + bots[:shift], orders[order % len(orders)]
+        tallies.append(referee.play(seed * _SEEDS_PER_CONTEST + number, seats, colors))
+    return tallies
+
+
+def _wins(tallies: Sequence[Outcome], group: Callable[[Outcome, int], str]) -> dict[str, Share]:
+    """For each group of seats, its wins in the games that it was in."""
+    twelfths: Counter[str] = Counter()  # whole, however a win is shared
+    played: Counter[str] = Counter()
+    for tally in tallies:
+        played.update(dict.fromkeys((group(tally, s) for s in range(len(tally.colors))), 1))
+        for seat in tally.winners:
+            twelfths[group(tally, seat)] += 12 // len(tally.winners)
+    return {
+        name: Share(twelfths[name] / 12 if twelfths[name] % 12 else twelfths[name] // 12, total)
+        for name, total in played.items()
+    }

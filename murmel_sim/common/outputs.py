@@ -1,0 +1,49 @@
+"""Output files, whose ending picks the format."""
+
+import csv
+import shutil
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from murmel_sim.common.problems import InputError, Problem, quote
+from murmel_sim.common.safe_write import check_writable
+
+ANIMATIONS = ("html", "gif", "mp4")
+PICTURES = ("png", "svg", "pdf")
+GAME_FORMATS = ("json", *ANIMATIONS)
+REPORT_FORMATS = ("html", "csv", *PICTURES)
+
+
+def check_output(formats: Sequence[str], path: Path) -> str:
+    """The format that the path asks for. Refuses now what would fail after the work is done."""
+    ending = path.suffix.lower().removeprefix(".")
+    if ending not in formats:
+        found = f"the ending {quote(path.suffix)}" if ending else "a name without an ending"
+        message = f"cannot write {found}; use {', '.join(f'.{name}' for name in formats)}"
+        raise InputError(Problem(message, source=str(path)))
+    check_writable(path)
+    if ending == "mp4":
+        find_ffmpeg()
+    return ending
+
+
+def check_turns(turns: object, is_film_of_game: bool) -> None:
+    if turns is not None and not is_film_of_game:
+        raise InputError("turns can be chosen only for a game's page or film")
+
+
+def find_ffmpeg() -> str:
+    if ffmpeg := shutil.which("ffmpeg"):
+        return ffmpeg
+    raise InputError("an MP4 needs ffmpeg on the PATH; install it, or write a .gif or .html")
+
+
+def as_text(name: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return f"'{name}" if name[0] in "=+-@" else name
+
+
+def write_csv(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write(header + "\n")
+        csv.writer(file, lineterminator="\n").writerows(rows)

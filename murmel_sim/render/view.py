@@ -1,0 +1,25 @@
+"""How much of the plane a picture of a board shows, and at what size of lettering."""
+
+from murmel_sim.board.geometry import Box, geometry_of
+from murmel_sim.board.layout import Layout
+
+HEADER = 84
+FOOTER = 68
+_SIDE = 30
+_LEAST_WIDTH = 400
+
+
+def unit_of(board: Layout) -> float:
+    """The size of lettering and artwork: 1 mm on a board as large as Murmel7."""
+    left, top, right, bottom = geometry_of(board).floor.bounds
+    return max(max(right - left, bottom - top) / 500, board.marble.diameter / 24)
+
+
+def view_of(board: Layout) -> Box:
+    """The part of the plane that a picture shows."""
+    unit = unit_of(board)
+    left, top, right, bottom = geometry_of(board).floor.bounds
+    for x, y in (planet.at.xy for planet in board.planets.values() if planet.at):
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    side = max(_SIDE * unit, (_LEAST_WIDTH * unit - (right - left)) / 2)
+    return (left - side, top - HEADER * unit, right + side, bottom + FOOTER * unit)
