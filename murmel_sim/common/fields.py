@@ -23,6 +23,8 @@ _UNIT_SPELLINGS = {
     "mm/s": ("mm/s",),
     "degrees": ("°", "º", "˚", "deg", "degree", "degrees"),
 }
+_SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True)
+_SWITCH_WORDS |= dict.fromkeys(("false", "no", "off", "0"), False)
 _NOTHING = (None, "~", "null", "Null", "NULL")
 
 
@@ -96,7 +98,15 @@ def parse_name(value: object) -> str:
     return name
 
 
+def _parse_switch(value: object) -> bool:
+    word = str(value).translate(_TYPOGRAPHY).strip().casefold()
+    if word not in _SWITCH_WORDS:
+        raise ValueError(f"expected true or false, found {describe(value)}")
+    return _SWITCH_WORDS[word]
+
+
 Name = Annotated[str, BeforeValidator(parse_name)]
+Switch = Annotated[bool, BeforeValidator(_parse_switch)]
 
 _Part = TypeVar("_Part")
 # A heading whose entries were all deleted or commented out is an empty section.

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from random import Random
+from typing import Any
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.arguments import seed_or_new
@@ -45,7 +46,14 @@ def further_steps(
     """Each step has random numbers of its own, so a resumed game goes on as it would have."""
     rngs = (Random(f"{game.seed}/{step}") for step in count(len(game.actions)))
     chance = partial(draw_chance, paths=paths)
-    return play_out(game.state, players, chance, ((rng, rng) for rng in rngs))
+    bots = [partial(_choice_of, player) for player in players]
+    return play_out(game.state, bots, chance, ((rng, rng) for rng in rngs))
+
+
+def _choice_of(player: Bot, state: GameState, rng: Random) -> Any:
+    """The game's own action: an equal one may hold, say, NumPy's numbers, which cannot be saved."""
+    action, legal = player(state, rng), state.legal_actions()
+    return legal[legal.index(action)] if action in legal else action
 
 
 def play(

@@ -64,7 +64,7 @@ class Canvas:
         """About how wide and high the text is, in mm."""
         return (len(text) * _LETTER_WIDTH * size * self.unit, 1.2 * size * self.unit)
 
-    def text(self, at: XY, text: str, size: float, color: str = theme.TEXT, **style: Any) -> Text:
+    def text(self, at: XY, text: str, size: float, color: Any = theme.TEXT, **style: Any) -> Text:
         style = {"ha": "center", "va": "center_baseline", "zorder": 9, **text_style(), **style}
         artist = _ScaledText(*at, text, color=color, **style)
         artist.millimetres = size * self.unit

@@ -56,14 +56,13 @@ def play_out(
             return
         if state.is_chance:
             action = chance(state, for_chance)
-            state = state.apply(action)
         else:
-            action, legal = players[state.seat](state, for_player), state.legal_actions()
-            state = state.apply(action)
-            action = legal[legal.index(action)]  # An equal one may hold, say, NumPy's numbers.
+            action = players[state.seat](state, for_player)
+        state = state.apply(action)
         yield action, state
 
 
 def random_bot(state: State, rng: Random) -> Any:
     """Any legal action, each as likely as another."""
-    return rng.choice(state.legal_actions())
+    legal = state.legal_actions()
+    return legal[int(rng.random() * len(legal))]

@@ -37,8 +37,11 @@ def steps_of(game: Record[_State]) -> Iterator[tuple[_State, Any, _State]]:
 
 def extended(game: _Record, steps: Iterable[tuple[Any, Any]]) -> _Record:
     """With further actions, each paired with the position after it."""
-    actions, states = tuple(zip(*steps, strict=True)) or ((), ())
-    return replace(game, states=game.states + states, actions=game.actions + actions)
+    actions, states = list(game.actions), list(game.states)
+    for action, state in steps:
+        actions.append(action)
+        states.append(state)
+    return replace(game, states=tuple(states), actions=tuple(actions))
 
 
 def begins_turn(game: Record[Any], step: int) -> bool:

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import fields, is_dataclass
+from dataclasses import fields
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,16 +45,19 @@ def write_save(path: Path, kind: str, version: int, board: object, game: Record[
         temporary.write_text("\n".join(lines), encoding="utf-8", newline="\n")
 
 
-@lru_cache(maxsize=2048)  # A game is written again after every action.
+@lru_cache(maxsize=8192)  # A game is written again after every action.
 def _line(action: object) -> str:
-    return json.dumps(action, default=_tagged, separators=(",", ":"))
+    return json.dumps(_tagged(action), default=_tagged, separators=(",", ":"))
 
 
-def _tagged(record: Any) -> dict[str, Any]:
-    if not is_dataclass(record):
-        raise TypeError(f"{record!r} cannot be saved")
-    values = {field.name: getattr(record, field.name) for field in fields(record)}
+def _tagged(record: object) -> dict[str, Any]:
+    values = {key: getattr(record, key) for key in _keys(type(record))}
     return {"type": type(record).__name__, **values}
+
+
+def _keys(kind: Any) -> list[str]:
+    """Of a named tuple or a dataclass."""
+    return list(kind._fields) if issubclass(kind, tuple) else [f.name for f in fields(kind)]
 
 
 class SaveFile:
@@ -146,7 +149,7 @@ class SaveFile:
             raise self.damaged(path, f"expected an object with a 'type', found {describe(data)}")
         if not (record := self._records.get(str(data["type"]))):
             raise self.damaged(path, unknown("type", str(data["type"]), self._records))
-        keys = [field.name for field in fields(record)]
+        keys = _keys(record)
         if strays := [key for key in data if key not in (*keys, "type")]:
             raise self.damaged(path, unknown("key", strays[0], keys))
         if missing := [key for key in keys if key not in data]:

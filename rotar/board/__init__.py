@@ -1,0 +1,1 @@
+"""The board file, and the track that it describes."""

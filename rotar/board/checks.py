@@ -1,0 +1,92 @@
+"""Find every fault of a Rotar board in one run.
+
+On a layout that passes, repeated 1s bring every piece home.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from murmel_sim.common.board_source import wrong_kind
+from murmel_sim.common.fields import Fault, describe, faults_of
+from murmel_sim.common.problems import nearest
+from murmel_sim.common.wording import counted
+from murmel_sim.common.yaml_document import fold
+from rotar.board.schema import FACES, FORMAT, SHORTCUT_ROLL, Blue, BoardFile, Brown
+
+_STEPS_FROM_A_TO_C = 2
+_FURTHEST_ENTRY = max(FACES) - _STEPS_FROM_A_TO_C
+
+
+def validate(data: Any) -> tuple[BoardFile | None, list[Fault]]:
+    """The file is None unless there are no faults."""
+    if not isinstance(data, Mapping):
+        return None, [Fault((), f"expected a Rotar board, found {describe(data)}")]
+    # A Murmel7 board need not say that it is one.
+    guess = {"game": "murmel7"} if {"earth", "lanes"} <= set(map(fold, data)) else {}
+    if refusal := next(wrong_kind({**guess, **data}, "rotar", FORMAT), None):
+        return None, [refusal]
+    try:
+        file = BoardFile.model_validate(data)
+    except ValidationError as error:
+        faults = faults_of(error)
+        return None, [*faults, *_faults_in_the_rest(data, faults)]
+    faults = [*_goal_faults(file), *_brown_faults(file.brown), *_blue_faults(file.blue)]
+    return (None if faults else file), faults
+
+
+def _faults_in_the_rest(data: Mapping[str, Any], faults: list[Fault]) -> Iterator[Fault]:
+    keys = BoardFile.model_fields
+    lost = {nearest(str(fault.path[0]), keys) for fault in faults if fault.path}
+    rest = BoardFile.model_validate(
+        {k: v for k, v in data.items() if fold(k) in keys.keys() - lost}
+    )
+    if not lost & {"pieces", "goal_fields"}:
+        yield from _goal_faults(rest)
+    yield from _brown_faults(rest.brown)
+    yield from _blue_faults(rest.blue)
+
+
+def _goal_faults(file: BoardFile) -> Iterator[Fault]:
+    if file.goal_fields < file.pieces:
+        room = f"{counted(file.goal_fields, 'goal field')} cannot hold {file.pieces} pieces"
+        advice = f"so a piece could never get home (R1); set goal_fields to {file.pieces}"
+        yield Fault(("pieces",), f"{room}, {advice}")
+
+
+def _brown_faults(brown: Brown) -> Iterator[Fault]:
+    def fault(key: str, message: str) -> Fault:
+        return Fault(("brown", key), message)
+
+    last = f"the sector's last field is {brown.fields - 1} steps from E"
+    if brown.c < _STEPS_FROM_A_TO_C:
+        yield fault("c", "C must be 2 or more steps from E, as B lies between them (R3)")
+    elif brown.c >= brown.fields - 1:
+        yield fault("c", f"C leaves no room for D after it: {last}")
+    elif brown.d <= brown.c:
+        yield fault("d", f"D must come after C, which is {brown.c} steps from E (R5, R6)")
+    elif brown.d >= brown.fields:
+        outcome = "a piece that leaves its last circle there has missed the turn home (R18)"
+        yield fault("d", f"D must come before the next E, or {outcome}; {last}")
+
+
+def _blue_faults(blue: Blue) -> Iterator[Fault]:
+    def fault(key: str, message: str) -> Fault:
+        return Fault(("blue", key), message)
+
+    taken = {0: "C"}
+    for key, name in (("d", "D"), ("clover", "the clover"), ("horseshoe", "the horseshoe")):
+        steps = getattr(blue, key)
+        if steps >= blue.fields:
+            last = f"whose last field is {blue.fields - 1} steps from C"
+            yield fault(key, f"{name} is not on the circle, {last}")
+        elif key == "d" and steps <= _FURTHEST_ENTRY:
+            cause = "as a piece that enters with 3 to 6 ends inside the circle (R3)"
+            yield fault(key, f"D must be {_FURTHEST_ENTRY + 1} or more steps from C, {cause}")
+        elif key == "clover" and steps != SHORTCUT_ROLL:
+            yield fault(key, "the clover must be 3 steps from C, as a 3 leads from C onto it (R8)")
+        elif steps in taken:
+            yield fault(key, f"{name} cannot share a field with {taken[steps]}")
+        else:
+            taken[steps] = name

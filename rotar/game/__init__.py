@@ -1,0 +1,1 @@
+"""The rules, bots and saves."""

@@ -1,0 +1,135 @@
+"""Solutions and balance results as figures and pages."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+from murmel_sim.common.drawing import report, theme
+from murmel_sim.common.drawing.charts import style_chart
+from murmel_sim.common.drawing.figures import NewFigure
+from murmel_sim.common.games.tables import contest_title
+from murmel_sim.common.pages import Table, in_frame, report_page
+from murmel_sim.common.problems import InputError, unknown
+from rotar.render import tables
+from rotar.render.board_drawing import RECONSTRUCTION
+from rotar.render.heat_map import draw_heat
+from rotar.study.balance import Balance
+from rotar.study.game_tally import SECONDS_PER_ROLL
+from rotar.study.solution import Solution, quantile
+
+_BALANCE_NOTES = (
+    "Ranges and whiskers are 95% intervals. Seat 1 begins. Bots move on a seat from game to game, "
+    "and the seats go round the board.",
+    f"Minutes are an estimate, not a measurement: {SECONDS_PER_ROLL} s for each roll with its move.",
+)
+_SOLUTION_NOTES = (
+    "The figures are exact, for a piece that starts in sector 0 and meets no other. Rolls that "
+    "cannot be played count, and so does the finishing turn. A visit is a move that ends there.",
+)
+_HEATS = {"stops": "Where pieces stop", "captures": "Where pieces are captured"}
+
+
+@dataclass(frozen=True)
+class _Contents:
+    title: str
+    subtitle: str
+    maps: report.Charts
+    charts: report.Charts
+    tables: list[Table]
+    notes: tuple[str, ...]
+
+
+def plot_balance(result: Balance, ax: Axes | None, heat: str) -> Axes:
+    if heat not in _HEATS:
+        raise InputError(unknown("heat map", str(heat), _HEATS))
+    if ax is None:
+        return report_figure(result)
+    _contents(result).maps[_HEATS[heat]](ax)
+    return ax
+
+
+def plot_solution(solution: Solution, ax: Axes | None) -> Axes:
+    if ax is None:
+        return report_figure(solution)
+    _draw_visits(solution, ax)
+    return ax
+
+
+def report_figure(result: Balance | Solution, new_figure: NewFigure | None = None) -> Axes:
+    parts = _contents(result)
+    return report.report_figure(
+        result.board.name, parts.subtitle, parts.maps, parts.charts, new_figure
+    )
+
+
+def page_of(result: Balance | Solution) -> str:
+    parts = _contents(result)
+    maps, charts = report.map_pictures(parts.maps), report.chart_pictures(parts.charts)
+    notes = (*parts.notes, RECONSTRUCTION)
+    return report_page(
+        parts.title, parts.subtitle, result.findings, maps, charts, parts.tables, notes
+    )
+
+
+def notebook_report(result: Balance | Solution) -> str:
+    return in_frame(page_of(result), result.board.name)
+
+
+def _contents(result: Balance | Solution) -> _Contents:
+    return _of_balance(result) if isinstance(result, Balance) else _of_solution(result)
+
+
+def _of_balance(result: Balance) -> _Contents:
+    def heat_map(name: str, ax: Axes) -> None:
+        values = {field: mean.value for field, mean in getattr(result, name).items()}
+        draw_heat(result.board, values, f"{name} in a game", ax)
+
+    charts = report.win_charts(result)
+    charts["Rolls in a game"] = partial(report.draw_histogram, [t.rolls for t in result._tallies])
+    charts["Lead changes in a game"] = partial(report.draw_lead_changes, result)
+    return _Contents(
+        title=f"Balance of {result.board.name}",
+        subtitle=contest_title(result),
+        maps={title: partial(heat_map, name) for name, title in _HEATS.items()},
+        charts=charts,
+        tables=tables.balance_tables(result),
+        notes=_BALANCE_NOTES,
+    )
+
+
+def _of_solution(solution: Solution) -> _Contents:
+    return _Contents(
+        title=f"Solution of {solution.board.name}",
+        subtitle=tables.solution_title(solution),
+        maps={"Where the piece stops": partial(_draw_visits, solution)},
+        charts={
+            "Rolls to get home": partial(_draw_chances, solution.rolls_to_home),
+            "Turns to get home": partial(_draw_chances, solution.turns_to_home),
+            "Rolls in each barrier circle": partial(_draw_circles, solution.circle_rolls),
+        },
+        tables=tables.solution_tables(solution),
+        notes=_SOLUTION_NOTES,
+    )
+
+
+def _draw_visits(solution: Solution, ax: Axes) -> None:
+    draw_heat(solution.board, solution.visits, "visits by one red piece", ax)
+
+
+def _draw_chances(chances: dict[int, float], ax: Axes) -> None:
+    shown = range(1, quantile(chances, 0.998) + 1)
+    ax.bar(shown, [chances[number] for number in shown], 0.8, color=theme.ACCENT, zorder=2)
+    ax.set_xlim(0, shown[-1] + 1)
+    ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10], integer=True))
+    style_chart(ax)
+
+
+def _draw_circles(rolls: tuple[float, ...], ax: Axes) -> None:
+    names = [f"{'sector ' * (len(rolls) < 6)}{number}" for number in range(len(rolls))]
+    bars = ax.bar(names, rolls, 0.68, color=theme.ACCENT, zorder=2)
+    ax.bar_label(bars, fmt="%.2f", color=theme.TEXT, size=8.5, padding=3)
+    ax.set_ylim(0, 1.15 * max(rolls))
+    style_chart(ax)
+    ax.yaxis.set_major_formatter(ScalarFormatter())

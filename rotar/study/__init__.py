@@ -1,0 +1,1 @@
+"""The exact solution for one piece, and statistics over many games."""
