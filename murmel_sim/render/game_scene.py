@@ -8,8 +8,8 @@ import numpy as np
 from murmel_sim.board.layout import XY, Layout
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Die, Effect, Entry, Piece, Scene, Score, Status
-from murmel_sim.common.games.record import steps_of, turn_span
-from murmel_sim.common.wording import counted, sentence
+from murmel_sim.common.games.record import game_title, steps_of, turn_span
+from murmel_sim.common.wording import sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll
 from murmel_sim.game.commentary import label_of, narrate, result
@@ -53,9 +53,8 @@ class _Director:
     def scene(self) -> Scene:
         for number in list(self._keyframes):
             self._take_off(self._game.state.marbles[number], None)
-        players = counted(len(self._game.players), "player")
         return Scene(
-            subtitle=f"A game of {players}, seed {self._game.seed}",
+            subtitle=game_title(self._game),
             duration=self._time,
             boards=[(time, backdrop_of(board)) for time, board in self._boards],
             pieces=self._pieces,

@@ -48,7 +48,7 @@ def begin(
     colors: Sequence[str],
     first: str | None = None,
 ) -> Game:
-    """A game without any rolls. Lots are still to be drawn, unless the ``first`` colour is given."""
+    """A game without any rolls. Lots are still to be drawn, unless a ``first`` colour is given."""
     state = new_game(board, len(players), colors=colors)
     game = Game(seed, players, (state,))
     if first is None:

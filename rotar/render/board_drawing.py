@@ -24,6 +24,13 @@ PAPER, INK = "#f7efdc", "#33281c"
 
 _BROWN, _BLUE = "#8a5527", "#2563b0"
 _RINGS = {"G": "#1c8a43", "R": "#c62828"}
+_KEYS = (
+    "A start",
+    "B first step",
+    "C into a barrier circle",
+    "C and D out of it",
+    "E to the goal F",
+)
 _LETTERED = "BCDE"
 _WIDTH_IN_UNITS = 560
 _HEADER, _FOOTER = 34, 62  # units
@@ -65,9 +72,7 @@ def _draw(board: Board, plan: Plan, heat: Mapping[str, Heat] | None, canvas: Can
         canvas.circle(
             xy(centre), plan.circle_radius, mixed(_BLUE, PAPER, 0.9), edge=_BLUE, width=band
         )
-        _draw_arrows(
-            canvas, centre, plan.circle_radius - 0.68 * SPACING, plan.shared[sector.blue[0]]
-        )
+        _draw_arrows(canvas, centre, plan.circle_radius, plan.shared[sector.blue[0]])
     canvas.circle((0, 0), plan.radius, edge=_BROWN, width=band)
     for color, home in track.homes.items():
         _draw_home(canvas, plan, color, home)
@@ -118,14 +123,14 @@ def _draw_home(canvas: Canvas, plan: Plan, color: str, home: int) -> None:
 
 
 def _draw_arrows(canvas: Canvas, centre: complex, radius: float, entrance: complex) -> None:
-    """Inside a barrier circle, on either side of the main one."""
+    """One outside the way in, and one within the far half."""
     first = cmath.phase(entrance - centre)
-    for begin, end in ((0.42, 1.0), (3.9, 5.5)):
-        _draw_arrow(
-            canvas,
-            [centre + cmath.rect(radius, first + a) for a in np.linspace(begin, end, 16)],
-            _BLUE,
-        )
+    for side, begin, end in ((1, 0.55, 1.2), (-1, 3.9, 5.5)):
+        arc = [
+            cmath.rect(radius + side * 0.66 * SPACING, first + a)
+            for a in np.linspace(begin, end, 16)
+        ]
+        _draw_arrow(canvas, [centre + point for point in arc], _BLUE)
 
 
 def _draw_arrow(canvas: Canvas, points: list[complex], color: Any) -> None:
@@ -171,13 +176,13 @@ def _draw_legend(canvas: Canvas, with_keys: bool) -> None:
     unit, bottom = canvas.unit, canvas.bottom
     canvas.text((0, bottom - 12 * unit), RECONSTRUCTION, 8.5, mixed(INK, PAPER, 0.25))
     if with_keys:
-        keys = "A start  ·  B first step  ·  C way into a barrier circle  ·  C and D ways out  ·  E turn to the goal F"
+        keys = "  ·  ".join(_KEYS)
         canvas.text((0, bottom - 50 * unit), keys, 9.5, INK)
         y = bottom - 32 * unit
-        for kind, x in (("G", -190), ("R", -166)):
+        for kind, x in (("G", -172), ("R", -148)):
             _draw_charm(canvas, kind, complex(x * unit, y), 13 * unit)
         rings = "Lucky rings G and R: jump to the next circle's, and roll again"
-        canvas.text((-150 * unit, y), rings, 9.5, INK, ha="left")
+        canvas.text((-132 * unit, y), rings, 9.5, INK, ha="left")
 
 
 def _disc(canvas: Canvas, at: complex, fill: Any, edge: Any, rim: float) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Die, Effect, Entry, Piece, Scene, Score, Status
-from murmel_sim.common.games.record import begins_turn, steps_of, turn_span
-from murmel_sim.common.wording import counted, sentence
+from murmel_sim.common.games.record import begins_turn, game_title, steps_of, turn_span
+from murmel_sim.common.wording import sentence
 from rotar.board.track import START, Move
 from rotar.game.commentary import narrate, result
 from rotar.game.record import Game
@@ -55,7 +55,7 @@ class _Director:
             for (color, _), frames in self._keyframes.items()
         ]
         return Scene(
-            subtitle=f"A game of {counted(len(self._game.players), 'player')}, seed {self._game.seed}",
+            subtitle=game_title(self._game),
             duration=self._time,
             boards=[(0.0, backdrop_of(self._game.board))],
             pieces=pieces,

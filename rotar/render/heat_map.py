@@ -19,7 +19,7 @@ def draw_heat(board: Board, values: Mapping[str, float], meaning: str, ax: Axes)
     most = max(values[field] for field in board.fields) or 1.0
 
     def heat(value: float) -> Heat:
-        digits = 2 if most < 1.5 else 1 if most < 100 else 0
+        digits = 2 if value < 0.995 else 1 if value < 99.95 else 0
         ink = "white" if value > 0.4 * most else INK
         return Heat(_SCALE(value / most), ink, f"{value:.{digits}f}")
 

@@ -22,7 +22,7 @@ from rotar.study.solution import Solution, quantile
 _BALANCE_NOTES = (
     "Ranges and whiskers are 95% intervals. Seat 1 begins. Bots move on a seat from game to game, "
     "and the seats go round the board.",
-    f"Minutes are an estimate, not a measurement: {SECONDS_PER_ROLL} s for each roll with its move.",
+    f"Minutes are an estimate, not a measurement: {SECONDS_PER_ROLL} s for a roll and its move.",
 )
 _SOLUTION_NOTES = (
     "The figures are exact, for a piece that starts in sector 0 and meets no other. Rolls that "

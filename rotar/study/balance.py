@@ -128,8 +128,8 @@ def _findings(result: Balance) -> Iterator[str]:
     )
     if result.timed_out.count:
         yield (
-            f"captures undo so much progress that {result.timed_out} of games were broken off after "
-            f"{MOST_STEPS:,} rolls and moves, and given to whoever had most pieces home"
+            f"captures undo so much progress that {result.timed_out} of games were broken off "
+            f"after {MOST_STEPS:,} rolls and moves, and given to whoever had most pieces home"
         )
     yield (
         f"{means['choice_share']:.0%} of rolls offer a choice, {means['circle_share']:.0%} move a "

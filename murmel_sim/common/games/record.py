@@ -48,6 +48,10 @@ def begins_turn(game: Record[Any], step: int) -> bool:
     return step == 0 or game.states[step - 1].turn != game.states[step].turn
 
 
+def game_title(game: Record[Any]) -> str:
+    return f"A game of {len(game.players)} players, seed {game.seed}"
+
+
 def standing(state: State) -> str:
     return ", ".join(map("{} {}".format, state.colors, state.scores))
 
