@@ -2,7 +2,7 @@
 
 from murmel_sim.cli import options as own
 from murmel_sim.common.commands import options as o
-from murmel_sim.common.commands.program import Version, new_app, run
+from murmel_sim.common.commands.program import Version, new_app, run, stop_at_once
 
 app = new_app()
 
@@ -180,4 +180,4 @@ def balance(
 
 
 def main() -> None:
-    run(app, "murmel")
+    run(app, "murmel", stop_at_once)

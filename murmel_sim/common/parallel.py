@@ -1,6 +1,9 @@
 """Run batches on several cores, with results in order."""
 
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import TypeVar
 
 import joblib
@@ -27,5 +30,20 @@ def run_batches(
         prefer="processes" if in_processes else "threads",
         return_as="generator",
     )
-    results: Iterator[_Result] = parallel(joblib.delayed(work)(batch) for batch in batches)
+    with _deaf_to_ctrl_c() if in_processes else nullcontext():
+        results: Iterator[_Result] = parallel(joblib.delayed(work)(batch) for batch in batches)
     return results
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile stay so, and print no traceback each. Their parent ends them."""
+    handler = signal.getsignal(signal.SIGINT)
+    if handler is None or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)

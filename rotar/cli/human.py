@@ -12,7 +12,7 @@ from rotar.game.commentary import deeds
 from rotar.game.state import GameState
 
 _CELL = 6
-_INDENT = 9
+_INDENT = 8
 
 
 class Human(Person[GameState]):
@@ -38,7 +38,7 @@ class Human(Person[GameState]):
                     line = Text.assemble(f"{heading * (not first):{_INDENT}}", *cells)
                     line.rstrip()
                     yield line
-        yield Text("b4[r] is a red piece; G is the clover and R the horseshoe", "dim")
+        yield Text("b4:r is a red piece; G is the clover and R the horseshoe", "dim")
         for seat, (color, own) in enumerate(zip(state.colors, state.pieces, strict=True)):
             turn = f"{state.setting.track.homes[color]}E"
             yield Text.assemble(
@@ -65,5 +65,5 @@ class Human(Person[GameState]):
 
 def _cell(field: str, owner: str | None) -> tuple[str, str]:
     if owner:
-        return f"{field[1:]}[{owner[0]}]".ljust(_CELL), f"bold {STYLES[owner]}"
+        return f"{field[1:]}:{owner[0]}".ljust(_CELL), f"bold {STYLES[owner]}"
     return field[1:].ljust(_CELL), "dim"

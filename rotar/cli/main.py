@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from murmel_sim.common.commands import options as o
-from murmel_sim.common.commands.program import Version, new_app, run
+from murmel_sim.common.commands.program import Version, new_app, run, stop_in_order
 from murmel_sim.common.problems import InputError
 
 BoardName = Annotated[str, Argument(metavar="[BOARD]", help="A board file, or the bundled rotar.")]
@@ -142,4 +142,4 @@ def balance(
 
 
 def main() -> None:
-    run(app, "rotar")
+    run(app, "rotar", stop_in_order)

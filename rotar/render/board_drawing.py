@@ -28,8 +28,8 @@ _KEYS = (
     "A start",
     "B first step",
     "C into a barrier circle",
-    "C and D out of it",
-    "E to the goal F",
+    "C or D out of it",
+    "E to goal F",
 )
 _LETTERED = "BCDE"
 _WIDTH_IN_UNITS = 560
@@ -59,7 +59,11 @@ def board_png(board: Board) -> bytes:
 
 
 def _view(plan: Plan) -> tuple[Box, float]:
-    half = max(max(abs(p.real), abs(p.imag)) for p in plan.points) + 1.1 * SPACING
+    def reach(points: list[complex]) -> float:
+        return max(max(abs(point.real), abs(point.imag)) for point in points)
+
+    circles = reach(plan.circle_centres) + plan.circle_radius
+    half = max(reach(plan.points), circles, plan.radius) + 1.1 * SPACING
     unit = 2 * half / _WIDTH_IN_UNITS
     return (-half, -half - _HEADER * unit, half, half + _FOOTER * unit), unit
 
@@ -105,20 +109,20 @@ def _draw_field(canvas: Canvas, field: str, at: complex, color: str, heat: Heat 
 def _draw_home(canvas: Canvas, plan: Plan, color: str, home: int) -> None:
     """The start A with its arrow to B, and the goal lane from E."""
     paint, starts, goal = theme.COLORS[color], plan.starts[color], plan.goals[color]
-    dark, pale = mixed(paint, "black", 0.3), mixed(paint, "white", 0.55)
+    dark, pale = mixed(paint, "black", 0.3), mixed(paint, "white", 0.45)
     yard = complex(fmean(p.real for p in starts), fmean(p.imag for p in starts))
     reach = abs(starts[0] - yard) + 1.4 * FIELD_RADIUS
-    canvas.circle(xy(yard), reach, paint, edge=dark, width=0.04 * SPACING / canvas.unit)
+    canvas.circle(xy(yard), reach, pale, edge=dark, width=0.06 * SPACING / canvas.unit)
     if len(starts) > 3:
-        canvas.symbol(xy(yard), color, 0.36 * SPACING, INK)
+        canvas.symbol(xy(yard), color, 0.3 * SPACING, dark)
     entry, turn = plan.shared[f"{home}B"], plan.shared[f"{home}E"]
     way = (entry - yard) / abs(entry - yard)
     _draw_arrow(canvas, [yard + reach * way, entry - 1.75 * FIELD_RADIUS * way], dark)
     lane = [xy(turn), xy([*goal.values()][-1])]
-    canvas.line(lane, dark, 0.98 * SPACING / canvas.unit, zorder=1.5)
-    canvas.line(lane, paint, 0.9 * SPACING / canvas.unit, zorder=1.5)
+    canvas.line(lane, dark, 1.04 * SPACING / canvas.unit, zorder=1.5)
+    canvas.line(lane, pale, 0.92 * SPACING / canvas.unit, zorder=1.5)
     for label, point in [*(("A", point) for point in starts), *goal.items()]:
-        _disc(canvas, point, pale, dark, 0.12)
+        _disc(canvas, point, "white", dark, 0.12)
         _write(canvas, point, label, 1.0 if label == "A" else 0.8, INK, weight="bold")
 
 
@@ -126,10 +130,8 @@ def _draw_arrows(canvas: Canvas, centre: complex, radius: float, entrance: compl
     """One outside the way in, and one within the far half."""
     first = cmath.phase(entrance - centre)
     for side, begin, end in ((1, 0.55, 1.2), (-1, 3.9, 5.5)):
-        arc = [
-            cmath.rect(radius + side * 0.66 * SPACING, first + a)
-            for a in np.linspace(begin, end, 16)
-        ]
+        reach = radius + side * 0.66 * SPACING
+        arc = [cmath.rect(reach, first + angle) for angle in np.linspace(begin, end, 16)]
         _draw_arrow(canvas, [centre + point for point in arc], _BLUE)
 
 

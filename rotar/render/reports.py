@@ -21,7 +21,7 @@ from rotar.study.solution import Solution, quantile
 
 _BALANCE_NOTES = (
     "Ranges and whiskers are 95% intervals. Seat 1 begins. Bots move on a seat from game to game, "
-    "and the seats go round the board.",
+    "and the colours begin in turn. A colour stands for a place at the board.",
     f"Minutes are an estimate, not a measurement: {SECONDS_PER_ROLL} s for a roll and its move.",
 )
 _SOLUTION_NOTES = (

@@ -56,7 +56,7 @@ def write_balance_csv(result: Balance, path: Path) -> None:
 
 
 def solution_title(solution: Solution) -> str:
-    return f"one piece from A to F, with the policy '{solution.policy}' at C"
+    return f"One piece from A to F, with the policy '{solution.policy}' at C"
 
 
 def solution_tables(solution: Solution) -> list[Table]:

@@ -84,10 +84,10 @@ def balance(
     jobs: int | None = None,
     progress: Callable[[int, int], object] | None = None,
 ) -> Balance:
-    """Play many games. Bots move on a seat from game to game, and the seats go round the board.
+    """Play many games. Bots move on a seat from game to game, and the colours begin in turn.
 
     There are as many ``players`` as bots or colours; a single bot plays every colour. ``colors``
-    say how the players sit, as ``red,blue`` does for two neighbours.
+    say where the players sit, as ``red,blue`` does for two neighbours.
 
     >>> from rotar import load_board
     >>> result = balance(load_board(), 8, players=2, skill_games=0, seed=7)
@@ -112,11 +112,10 @@ def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...])
 
 
 def _color_orders(board: Board, seating: tuple[str, ...], seats: int) -> list[tuple[str, ...]]:
-    """The seating in the order of play, turned to begin with each colour."""
-    ring = list(track_of(board).homes)
+    """In the order of play. Each colour begins in turn; skill games are between opposites."""
     colors = seating if len(seating) == seats else new_game(board, seats).colors
-    gaps = sorted((ring.index(color) - ring.index(colors[0])) % len(ring) for color in colors)
-    return [tuple(ring[(first + gap) % len(ring)] for gap in gaps) for first in range(len(ring))]
+    ring = tuple(color for color in track_of(board).homes if color in colors)
+    return [ring[first:] + ring[:first] for first in range(seats)]
 
 
 def _findings(result: Balance) -> Iterator[str]:

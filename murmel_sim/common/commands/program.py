@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import warnings
+from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
@@ -40,14 +41,14 @@ Version = Annotated[
 ]
 
 
-def run(app: typer.Typer, name: str) -> None:
+def run(app: typer.Typer, name: str, on_ctrl_c: Callable[..., None]) -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     warnings.showwarning = _show_warning
-    signal.signal(signal.SIGINT, _stop_now)
+    signal.signal(signal.SIGINT, on_ctrl_c)
     try:
         app(prog_name=name)
     except InputError as error:
@@ -55,13 +56,25 @@ def run(app: typer.Typer, name: str) -> None:
         sys.exit(BAD_INPUT)
 
 
-def _stop_now(*_: object) -> None:
-    """Leave at once: numba's compiler can swallow a KeyboardInterrupt, and threads would run on."""
+def stop_at_once(*_: object) -> None:
+    """For compiled work: numba's compiler can swallow an exception, and threads would run on."""
     discard_unfinished()
+    _say_interrupted()
+    os._exit(INTERRUPTED)
+
+
+def stop_in_order(*_: object) -> None:
+    """For work in other processes, which have to be ended first."""
+    signal.signal(signal.SIGINT, stop_at_once)
+    warnings.simplefilter("ignore")  # joblib's, on the batches that are dropped
+    _say_interrupted()
+    sys.exit(INTERRUPTED)
+
+
+def _say_interrupted() -> None:
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
     words = " ".join(["Interrupted.", *farewells])
     os.write(2, f"{show_cursor}\n{words}\n".encode())
-    os._exit(INTERRUPTED)
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:

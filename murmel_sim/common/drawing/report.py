@@ -80,7 +80,7 @@ def draw_histogram(values: Sequence[float], ax: Axes, least_end: float = 1) -> N
 def report_figure(
     name: str, subtitle: str, maps: Charts, charts: Charts, new_figure: NewFigure | None
 ) -> Axes:
-    """A row of large ``maps``, if there are any, above the charts. Returns the first Axes."""
+    """One map stands beside the charts, and several above them. Returns the first Axes."""
     rows = math.ceil(len(charts) / _COLUMNS)
     heights = [_MAP_SIZE[1]] * bool(maps) + [_CHART_SIZE[1] + 0.4] * rows
     size = (_COLUMNS * _CHART_SIZE[0], sum(heights) + 0.5)
@@ -89,9 +89,14 @@ def report_figure(
     )
     heading = f"{shortened(name, 40)}: {shortened(subtitle, 90)}"
     figure.suptitle(heading, color=theme.TEXT, size=14, weight="bold", **text_style())
-    grid = figure.add_gridspec(len(heights), _COLUMNS, height_ratios=heights)
-    cells = [*grid[0, :].subgridspec(1, len(maps))] if maps else []  # type: ignore[misc]
-    cells += [grid[_COLUMNS * bool(maps) + k] for k in range(len(charts))]
+    if len(maps) == 1:
+        grid = figure.add_gridspec(len(charts), 2, width_ratios=[2.1, 1])
+        cells = [grid[:, 0], *(grid[row, 1] for row in range(len(charts)))]
+    else:
+        grid = figure.add_gridspec(len(heights), _COLUMNS, height_ratios=heights)
+        top = grid[0, :].subgridspec(1, len(maps)) if maps else grid
+        cells = [top[k] for k in range(len(maps))]
+        cells += [grid[_COLUMNS * bool(maps) + k] for k in range(len(charts))]
     for cell, (title, draw) in zip(cells, (maps | charts).items(), strict=True):
         chart = figure.add_subplot(cell)
         chart.set_title(title, loc="left", color=theme.TEXT, size=11, weight="bold", pad=10)
