@@ -17,6 +17,14 @@ def murmel7():
 
 
 @pytest.fixture
+def empty_folder(tmp_path, monkeypatch):
+    """To run commands in, without a screen."""
+    monkeypatch.chdir(tmp_path)
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
 def load(tmp_path, monkeypatch):
     """Save text or bytes as board.yaml in the working folder, and load it."""
     monkeypatch.chdir(tmp_path)

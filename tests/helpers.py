@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -62,10 +63,13 @@ def program(*names):
     return path
 
 
-def murmel(line, *more, status=0, typed="", **environment):
+def run(program, line, *more, status=0, typed="", **environment):
     """Runs a command in a process of its own."""
-    command, environment = [*MURMEL, *line.split(), *more], os.environ | environment
+    command, environment = [*program, *line.split(), *more], os.environ | environment
     result = subprocess.run(command, input=typed, capture_output=True, text=True, env=environment)
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+murmel = partial(run, MURMEL)

@@ -7,9 +7,14 @@ from pathlib import Path
 import pytest
 
 import murmel_sim as ms
+import rotar
 
-PACKAGE = Path(ms.__file__).parent
-LAYERS = ["common", "board", "physics", "game", "study", "render", "cli"]
+ROOT = Path(ms.__file__).parent.parent
+COMMON = "murmel_sim.common"
+LAYERS = {
+    "murmel_sim": ["common", "board", "physics", "game", "study", "render", "cli"],
+    "rotar": ["board", "game", "study", "render", "cli"],
+}
 DISPLAY_METHODS = {"plot", "_repr_png_", "_repr_html_"}
 
 
@@ -25,24 +30,27 @@ def imports(node, function=None):
             )
 
 
-def test_every_folder_is_a_layer():
-    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+@pytest.mark.parametrize("package", LAYERS)
+def test_every_folder_is_a_layer(package):
+    assert {p.parent.name for p in (ROOT / package).glob("*/__init__.py")} == set(LAYERS[package])
 
 
-@pytest.mark.parametrize("layer", LAYERS)
-def test_a_layer_imports_only_from_those_before_it(layer):
-    allowed = LAYERS[: LAYERS.index(layer) + 1]
+@pytest.mark.parametrize(("package", "layer"), [(p, layer) for p in LAYERS for layer in LAYERS[p]])
+def test_a_layer_imports_only_from_those_before_it(package, layer):
+    earlier = LAYERS[package][: LAYERS[package].index(layer) + 1]
+    allowed = (COMMON, *(f"{package}.{name}." for name in earlier))
     against_the_flow = [
         (path.name, module)
-        for path in (PACKAGE / layer).rglob("*.py")
+        for path in (ROOT / package / layer).rglob("*.py")
         for module, function in imports(ast.parse(path.read_text(encoding="utf-8")))
-        if module.startswith("murmel_sim.")
-        and module.split(".")[1] not in allowed
-        and not (function in DISPLAY_METHODS and module.startswith("murmel_sim.render."))
+        if module.split(".")[0] in LAYERS
+        and not module.startswith(allowed)
+        and not (function in DISPLAY_METHODS and module.startswith(f"{package}.render."))
     ]
     assert against_the_flow == []
 
 
+@pytest.mark.parametrize("package", LAYERS)
 @pytest.mark.parametrize(
     ("command", "unwanted"),
     [
@@ -50,15 +58,16 @@ def test_a_layer_imports_only_from_those_before_it(layer):
         ("check", {"pymunk", "numba", "matplotlib"}),
     ],
 )
-def test_light_commands_stay_light(command, unwanted):
-    run = [sys.executable, "-X", "importtime", "-m", "murmel_sim", command]
+def test_light_commands_stay_light(package, command, unwanted):
+    run = [sys.executable, "-X", "importtime", "-m", package, command]
     log = subprocess.run(run, capture_output=True, text=True, check=True).stderr
     imported = set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
     assert "typer" in imported
     assert not imported & unwanted
 
 
-def test_every_exported_name_loads():
-    assert [getattr(ms, name).__name__ for name in ms.__all__] == ms.__all__
+@pytest.mark.parametrize("package", [ms, rotar])
+def test_every_exported_name_loads(package):
+    assert [getattr(package, name).__name__ for name in package.__all__] == package.__all__
     with pytest.raises(AttributeError):
-        ms.no_such_name  # noqa: B018
+        package.no_such_name  # noqa: B018

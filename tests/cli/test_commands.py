@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from helpers import HOSTILE, MURMEL, PLAYTHROUGHS, SMALL, murmel
 
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
 
 def test_new_check_draw():
     murmel("new galton -o mine.yaml")

@@ -13,6 +13,8 @@ import murmel_sim as ms
 
 ALWAYS_THE_FIRST = "1\n" * 2000
 
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
 
 def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     printed = murmel(
