@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/murmel demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -15,6 +15,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 benchmark: .venv/installed
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	$(BIN)/python -m benchmarks.rotar_games
 	$(BIN)/python -m benchmarks.games
 	$(BIN)/python -m benchmarks.flights
 
@@ -22,6 +24,7 @@ pictures: .venv/installed
 	$(BIN)/murmel watch --journey --seed 7 --flight 52 \
 		--resting a2 --resting a4 --resting c1 --resting c4 --resting d3 -o docs/images/flight.gif
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
+	$(BIN)/rotar solve -o docs/images/rotar.png
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
