@@ -1,5 +1,5 @@
-# Rotar. This layout is a reconstruction: the published rules describe the board, but give no
-# picture of it. They fix the clover's place and the four pieces; the other numbers are guesses.
+# Rotar. This layout is a reconstruction from the text of the published rules, without a picture
+# of the board. They fix the clover's place and the four pieces; the rest are guesses.
 game: rotar
 format: 1
 name: Rotar

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import NormalDist, fmean
 
 _Z = NormalDist().inv_cdf(0.975)
+_FIRST_T = (12.706, 4.303, 3.182, 2.776)
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,10 @@ class Share:
 
 @dataclass(frozen=True)
 class Mean:
-    """A mean ``value``, with its 95% interval from ``low`` to ``high`` by the normal approximation.
+    """A mean ``value``, with its 95% interval from ``low`` to ``high`` by Student's t.
 
     >>> print(mean_of([2, 4, 4, 4, 5, 5, 7, 9]))
-    5.00 (3.52–6.48)
+    5.00 (3.21–6.79)
     """
 
     value: float
@@ -79,8 +80,15 @@ def mean_of(values: Sequence[float]) -> Mean:
     if len(values) == 1:
         return Mean(mean, math.nan, math.nan)
     variance = math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1)
-    margin = _Z * math.sqrt(variance / len(values))
+    margin = _student(len(values) - 1) * math.sqrt(variance / len(values))
     return Mean(mean, max(mean - margin, 0.0), mean + margin)
+
+
+def _student(freedom: int) -> float:
+    """The 97.5% point of t, to 0.1%: from the table, then by Fisher's expansion."""
+    if freedom <= len(_FIRST_T):
+        return _FIRST_T[freedom - 1]
+    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3
 
 
 def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:

@@ -1,6 +1,8 @@
 """Find a track file by its path or by the name of a bundled one."""
 
+import filecmp
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from murmel_sim.common.problems import InputError, Problem, nearest, quote
@@ -32,10 +34,20 @@ def find_track(track: str | os.PathLike[str], game: str) -> tuple[Path, str]:
     if exists and not is_folder:
         return path, typed
     if found := _all_bundled().get(typed.casefold()):
-        return found, found.name
+        return found, f"bundled {found.stem}"
     if is_folder:
         raise InputError(Problem("this is a folder, not a board file", source=typed))
     bundled = bundled_tracks(game)
     match = nearest(typed, [*bundled, *map(str, Path().glob("*.y*ml"))])
     hint = f"did you mean {quote(match)}?" if match else f"bundled are {', '.join(bundled)}"
     raise InputError(Problem(f"no such file or bundled track; {hint}", source=typed))
+
+
+def namesake_of(track: str, game: str) -> Path | None:
+    """An edited copy in this folder, which a user might take the bundled one for."""
+    path = find_track(track, game)[0]
+    copy = Path(path.name)
+    with suppress(OSError):
+        if path in _all_bundled().values() and not filecmp.cmp(copy, path, shallow=False):
+            return copy
+    return None

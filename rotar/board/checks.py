@@ -4,16 +4,17 @@ On a layout that passes, repeated 1s bring every piece home.
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
 from murmel_sim.common.board_source import wrong_kind
-from murmel_sim.common.fields import Fault, describe, faults_of
+from murmel_sim.common.fields import Fault, FileModel, describe, faults_of
 from murmel_sim.common.problems import nearest
-from murmel_sim.common.wording import counted
+from murmel_sim.common.wording import counted, listed
 from murmel_sim.common.yaml_document import fold
-from rotar.board.schema import FACES, FORMAT, SHORTCUT_ROLL, Blue, BoardFile, Brown
+from rotar.board.schema import FACES, FORMAT, SHORTCUT_ROLL, Blue, BoardFile, Brown, Rules
 
 _STEPS_FROM_A_TO_C = 2
 _FURTHEST_ENTRY = max(FACES) - _STEPS_FROM_A_TO_C
@@ -30,10 +31,19 @@ def validate(data: Any) -> tuple[BoardFile | None, list[Fault]]:
     try:
         file = BoardFile.model_validate(data)
     except ValidationError as error:
-        faults = faults_of(error)
+        faults = list(map(_with_section, faults_of(error)))
         return None, [*faults, *_faults_in_the_rest(data, faults)]
     faults = [*_goal_faults(file), *_brown_faults(file.brown), *_blue_faults(file.blue)]
     return (None if faults else file), faults
+
+
+def _with_section(fault: Fault) -> Fault:
+    """For a key that is not indented."""
+    key = fold(str(fault.path[0])) if len(fault.path) == 1 and fault.in_key else ""
+    sections: dict[str, type[FileModel]] = {"brown": Brown, "blue": Blue, "rules": Rules}
+    if homes := [f"'{name}:'" for name, model in sections.items() if key in model.model_fields]:
+        return replace(fault, message=f"this key belongs under {listed(homes, 'or')}; indent it")
+    return fault
 
 
 def _faults_in_the_rest(data: Mapping[str, Any], faults: list[Fault]) -> Iterator[Fault]:
@@ -51,8 +61,8 @@ def _faults_in_the_rest(data: Mapping[str, Any], faults: list[Fault]) -> Iterato
 def _goal_faults(file: BoardFile) -> Iterator[Fault]:
     if file.goal_fields < file.pieces:
         room = f"{counted(file.goal_fields, 'goal field')} cannot hold {file.pieces} pieces"
-        advice = f"so a piece could never get home (R1); set goal_fields to {file.pieces}"
-        yield Fault(("pieces",), f"{room}, {advice}")
+        advice = f"set goal_fields to {file.pieces}, or pieces to {file.goal_fields}"
+        yield Fault(("pieces",), f"{room}, so a piece could never get home (R1); {advice}")
 
 
 def _brown_faults(brown: Brown) -> Iterator[Fault]:
@@ -87,6 +97,8 @@ def _blue_faults(blue: Blue) -> Iterator[Fault]:
         elif key == "clover" and steps != SHORTCUT_ROLL:
             yield fault(key, "the clover must be 3 steps from C, as a 3 leads from C onto it (R8)")
         elif steps in taken:
-            yield fault(key, f"{name} cannot share a field with {taken[steps]}")
+            yield fault(
+                key, f"{name} cannot share a field with {taken[steps]}, {steps} steps from C"
+            )
         else:
             taken[steps] = name

@@ -33,7 +33,7 @@ app = new_app()
 def _rotar(_: Version = False) -> None:
     """Rotar, a dice race: play it, solve it for one piece, and test its balance.
 
-    The bundled board is a reconstruction: the real one's layout is not published.
+    The bundled board is a reconstruction from the text of the rules; the real one may differ.
     """
 
 

@@ -67,7 +67,7 @@ def further_steps(game: Game, players: Sequence[Bot]) -> Iterator[tuple[Action, 
     New generators for each step, as in Murmel7, would take longer than the steps themselves.
     """
     lots, dice, for_bots = (Random(f"{game.seed}/{use}") for use in ("lots", "dice", "bots"))
-    for state in game.states[:-1]:
+    for state in () if game.state.winners else game.states[:-1]:
         if state.phase == "roll":
             draw_chance(state, dice)
         elif state.phase == "move" and game.players[state.seat] != HUMAN:

@@ -19,7 +19,7 @@ from murmel_sim.common.wording import shortened
 from rotar.board.board import Board, track_of
 from rotar.render.plan import FIELD_RADIUS, SPACING, Plan, plan_of, xy
 
-RECONSTRUCTION = "A reconstruction: the real Rotar board's layout is not published."
+RECONSTRUCTION = "A reconstruction from the text of Rotar's rules; the real board may differ."
 PAPER, INK = "#f7efdc", "#33281c"
 
 _BROWN, _BLUE = "#8a5527", "#2563b0"

@@ -20,7 +20,7 @@ _MEANS = {
     "circle_share": "Rolls that move a caught piece",
     "captures": "Captures",
     "lucky_rings": "Moves onto lucky rings",
-    "lead_changes": "Lead changes",
+    "lead_changes": "Lead changes, by pieces home",
 }
 _CSV_FIGURES = (
     "turns",

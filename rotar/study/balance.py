@@ -121,7 +121,8 @@ def _color_orders(board: Board, seating: tuple[str, ...], seats: int) -> list[tu
 def _findings(result: Balance) -> Iterator[str]:
     means, minutes = result.means, round(result.means["minutes"].value)
     yield (
-        f"a game takes {means['rolls']:,.0f} rolls in {means['turns']:,.0f} turns, or an estimated "
+        f"a game takes {'over ' * bool(result.timed_out.count)}"
+        f"{means['rolls']:,.0f} rolls in {means['turns']:,.0f} turns, or an estimated "
         f"{counted(minutes, 'minute')}; the longest took {max(t.rolls for t in result._tallies):,}"
         " rolls"
     )
@@ -137,7 +138,7 @@ def _findings(result: Balance) -> Iterator[str]:
     )
     yield (
         f"a game has on average {means['captures']:.1f} captures, {means['lucky_rings']:.1f} moves "
-        f"onto lucky rings and {means['lead_changes']:.1f} changes of the lead"
+        f"onto lucky rings and {means['lead_changes']:.1f} changes of who has most pieces home"
     )
     if means["captures"].value:
         by_kind: dict[str, float] = {}

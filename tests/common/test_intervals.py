@@ -1,7 +1,7 @@
 import pytest
 
 from murmel_sim import Share
-from murmel_sim.common.intervals import ratio_of
+from murmel_sim.common.intervals import mean_of, ratio_of
 
 
 # The roots p of (count/total - p)² = 1.96² p (1 - p) / total.
@@ -26,6 +26,11 @@ def test_rare_is_not_printed_as_never_or_always():
 
 
 def test_a_ratios_interval():
-    """The residuals are ∓1.5, so the standard error is √(4.5 / 2) / 20."""
-    ratio = ratio_of([1, 9], [10, 30])
-    assert (ratio.low, ratio.high) == pytest.approx((0.25 - 0.147, 0.25 + 0.147), abs=1e-4)
+    """The residuals are ∓1.5, so the standard error is √(4.5 / 2) / 20; t is 12.706."""
+    assert ratio_of([1, 9], [10, 30]).high == pytest.approx(0.25 + 12.706 * 0.075)
+
+
+@pytest.mark.parametrize(("count", "t"), [(4, 3.182), (6, 2.571), (10, 2.262), (30, 2.045)])
+def test_a_means_interval_follows_the_table_of_t(count, t):
+    mean = mean_of([9, 11] * (count // 2))
+    assert (mean.high - 10) * (count - 1) ** 0.5 == pytest.approx(t, rel=0.002)

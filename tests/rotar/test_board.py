@@ -91,6 +91,7 @@ def test_all_faults_are_told_in_one_run_with_their_lines(load):
     [
         (SMALL, "this is a Murmel7 board; open it with `murmel`"),
         ("format: 2", "format 2 is newer than this program's 1"),
+        ("must_capture: yes", "1:1: must_capture: this key belongs under 'rules:'; indent it"),
         ("- 1", "expected a Rotar board, found a list"),
         ('{"game": "rotar", "players": [], "actions": []}', "`rotar play --resume`"),
     ],

@@ -55,6 +55,23 @@ def test_a_person_plays_and_a_resumed_game_goes_as_it_would_have():
     assert Path("parts.json").read_bytes() == Path("whole.json").read_bytes()
 
 
+def test_a_resumed_game_keeps_people_in_their_seats_and_asks_nothing_once_it_is_over():
+    command("play --bots planner,human --seed 3 -o game.json")
+    command("play --resume game.json --bots greedy")
+    assert rotar.load_game("game.json").players == ("greedy", "human")
+    rotar.save(rotar.play(rotar.load_board(), lambda state, _: state.moves[0], seed=1), "own.json")
+    assert "Choose" not in command("play --resume own.json").stdout
+
+
+def test_the_bundled_board_does_not_pass_for_an_edited_copy():
+    assert command("check").stderr == ""
+    Path("rotar.yaml").write_text("pieces: 3", encoding="utf-8")
+    printed = command("check --set blue.fields=8", status=2).stderr
+    assert "For the file in this folder, name rotar.yaml" in printed
+    assert re.search(r"bundled rotar:\d+:\d+: blue.horseshoe", printed)
+    assert command("check rotar.yaml").stderr == ""
+
+
 def test_balance_needs_neither_pymunk_nor_numba_even_for_its_report():
     result = command(
         "balance -n 6 --bots greedy,random --json -o report.html", PYTHONPROFILEIMPORTTIME="1"
@@ -88,6 +105,7 @@ def test_ctrl_c_ends_the_workers_too():
         ("play --resume game.json --first red", "leave out --first"),
         ("replay game.json --turns 99", "the first turn"),
         ("solve -o x.gif", "cannot write the ending '.gif'"),
+        ("new mine.yaml", "to name the copy, write -o mine.yaml"),
         ("new murmel7", "this is a Murmel7 board"),
     ],
 )

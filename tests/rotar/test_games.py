@@ -1,6 +1,8 @@
 import csv
 import json
 import math
+import threading
+from functools import partial
 from itertools import combinations
 from random import Random
 from statistics import fmean, stdev
@@ -192,6 +194,20 @@ def test_balance_moves_bots_and_colours_evenly_on_any_number_of_cores(tmp_path):
     )
     game = rotar.play(board_with(), bots, colors=colors, first=colors[0], seed=int(row["seed"]))
     assert game.state.turn == int(row["turns"])
+
+
+def test_bots_sit_in_every_order():
+    bots = [partial(BOTS["random"]) for _ in range(4)]
+    result = rotar.balance(board_with(pieces=1), 96, bots=bots, skill_games=0, seed=1, jobs=1)
+    assert len({(tally.players, tally.colors) for tally in result._tallies}) == 24 * 4
+
+
+def test_a_bot_that_fails_is_named_or_explained():
+    with pytest.raises(rotar.InputError, match=r"bot playing yellow could have chosen Move\(start"):
+        rotar.play(board_with(), ["random", lambda state, rng: None], seed=1)
+    lock = threading.Lock()
+    with pytest.raises(rotar.InputError, match="use jobs=1"):
+        rotar.balance(board_with(), 50, bots=lambda state, rng: lock and state.moves[0], jobs=2)
 
 
 @pytest.mark.parametrize("path", sorted(SAVES.glob("*.json")), ids=lambda path: path.stem)

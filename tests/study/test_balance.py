@@ -1,5 +1,4 @@
 import csv
-import re
 from dataclasses import replace
 
 import pytest
@@ -7,7 +6,6 @@ from helpers import CHOICE
 from scripted import Script
 
 import murmel_sim as ms
-from murmel_sim.game.bots import BOTS
 from murmel_sim.study.game_tally import tally_of
 
 
@@ -64,15 +62,22 @@ def test_a_better_bot_is_told_apart_from_seat_and_colour(board):
     assert any(text.startswith("The strongest bot is greedy") for text in result.findings)
 
 
-def test_of_two_equal_bots_neither_is_called_the_strongest(board):
-    def twin(state, rng):
-        return BOTS["greedy"](state, rng)
-
-    both_score = board.with_values({"milky_way.*.points": 3})
-    result = ms.balance(both_score, 36, bots=["greedy", twin, idle], skill_games=0, seed=1)
-    assert re.fullmatch(
-        r"These games cannot tell .* apart, but \w+ beats idle.", result.findings[2]
-    )
+@pytest.mark.parametrize(
+    ("wins", "finding"),
+    [
+        ((50, 46, 4), "These games cannot tell a and b apart, but a beats c."),
+        ((70, 26, 4), "The strongest bot is a"),
+        ((36, 33, 31), "These games cannot tell the bots apart."),
+    ],
+)
+def test_a_bot_is_the_strongest_only_if_it_beats_the_runner_up(board, wins, finding):
+    result, bots = ms.balance(board, 1, players=3, skill_games=0, seed=1), ("a", "b", "c")
+    tallies = [
+        replace(result._tallies[0], players=bots, winners=(seat,))
+        for seat, count in enumerate(wins)
+        for _ in range(count)
+    ]
+    assert replace(result, bots=bots, _tallies=tallies).findings[2].startswith(finding)
 
 
 def test_even_a_short_run_moves_the_colours_through_the_seats(board):

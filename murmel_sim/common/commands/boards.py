@@ -1,5 +1,6 @@
 """`new`, `check` and `draw`, and loading a board for any command."""
 
+import os
 import shlex
 import shutil
 from collections.abc import Callable, Mapping
@@ -13,7 +14,7 @@ from murmel_sim.common.commands.program import BAD_INPUT
 from murmel_sim.common.commands.terminal import print_json, remark, say
 from murmel_sim.common.problems import InputError, Problem, quote
 from murmel_sim.common.safe_write import check_writable, replacing, unused_path
-from murmel_sim.common.tracks import find_track
+from murmel_sim.common.tracks import find_track, namesake_of
 from murmel_sim.common.wording import counted
 from murmel_sim.common.yaml_document import parse_yaml
 
@@ -52,6 +53,9 @@ class BoardCommands(Generic[_Board]):
         return board
 
     def copy(self, name: str, output: Path | None, force: bool, as_json: bool) -> None:
+        if not output and name.endswith((".yaml", ".yml")) and not os.path.lexists(name):
+            message = f"no such file to copy; to name the copy, write -o {shlex.quote(name)}"
+            raise InputError(Problem(message, source=name))
         self.load(name)
         source = find_track(name, self.game)[0]
         output = output or Path(source.name)
@@ -103,6 +107,8 @@ class BoardCommands(Generic[_Board]):
                 raise InputError(f"--set takes {wanted}, not {quote(setting)}")
             values.pop(path, None)
             values[path] = _structured(text, path) if text[:1] in ("[", "{") else text
+        if copy := namesake_of(name, self.game):
+            remark(f"This is the bundled {copy.stem}. For the file in this folder, name {copy}")
         board = self.load(name)
         return board.with_values(values) if values else board
 

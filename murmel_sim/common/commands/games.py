@@ -152,7 +152,7 @@ class GameCommands:
             raise InputError(f"--resume takes the game as it was saved; leave out {listed(given)}")
         game = self.load(source)
         if seating.bots is not None:
-            return replace(game, players=_seated(self._names(seating.bots), len(game.players)))
+            return replace(game, players=_reseated(self._names(seating.bots), game.players))
         strangers = [name for name in game.players if name not in (*self.bots, HUMAN)]
         if strangers and not game.state.winners:
             message = f"{quote(strangers[0])} is no bundled bot; say who plays on with --bots"
@@ -178,6 +178,17 @@ def _seated(names: list[str], seats: int) -> tuple[str, ...]:
     if len(names) > seats:
         raise InputError(f"bots: {len(names)} are given for {seats} players")
     return (HUMAN,) * (seats - len(names)) + tuple(names)
+
+
+def _reseated(names: list[str], players: tuple[str, ...]) -> tuple[str, ...]:
+    """People keep their seats, unless every seat is named."""
+    if len(names) >= len(players):
+        return _seated(names, len(players))
+    if len(names) != len(players) - players.count(HUMAN):
+        seats = f"the game has {listed(players)}"
+        raise InputError(f"bots: {seats}; name one for each bot, or one for each seat")
+    new = iter(names)
+    return tuple(player if player == HUMAN else next(new) for player in players)
 
 
 def _span(turns: str | None, latest: int) -> tuple[int, int] | None:

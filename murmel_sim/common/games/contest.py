@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import permutations
+from pickle import PicklingError
 from typing import Any, Generic, Protocol, TypeVar
 
 from murmel_sim.common.arguments import seed_or_new, whole_number
@@ -11,6 +13,7 @@ from murmel_sim.common.games.players import PLAYER_COLORS, Player, players_of
 from murmel_sim.common.games.protocol import Chooser
 from murmel_sim.common.intervals import Share
 from murmel_sim.common.parallel import run_batches
+from murmel_sim.common.problems import InputError
 
 _SEEDS_PER_CONTEST = 1_000_000
 _MOST_SKILL_GAMES_BY_DEFAULT = 200
@@ -103,7 +106,7 @@ class Referee(Generic[_Tally]):
 
 
 class Schedule:
-    """Bots move on a seat from game to game, and after each round of that the colours change."""
+    """Bots move on a seat from game to game, and each round changes their order and colours."""
 
     def __init__(self, games: int, skill_games: int | None, seed: int | None) -> None:
         most = _SEEDS_PER_CONTEST // 2
@@ -135,7 +138,10 @@ class Schedule:
 
         if progress:
             progress(0, total)
-        main = tallies(seats, range(self._games))
+        try:
+            main = tallies(seats, range(self._games))
+        except PicklingError as error:
+            raise InputError("bots: one cannot be copied to other processes; use jobs=1") from error
         duels = tallies(players_of("planner,random", referee.bots), range(self._games, total))
         wins = _wins(duels, lambda tally, seat: tally.players[seat])
         return main, wins.get("planner", Share(0, 0))
@@ -145,11 +151,15 @@ def _play_batch(
     referee: Referee[_Tally], bots: list[Player], seed: int, numbers: range
 ) -> list[_Tally]:
     orders, tallies = referee.color_orders(len(bots)), []
-    seatings = next(k for k in range(1, len(bots) + 1) if bots[k:] + bots[:k] == bots)
+    first, *others = bots
+    rings = [[first, *order] for order in permutations(others)]  # Neighbours matter too.
+    shifts = len(bots) if any(bot != first for bot in others) else 1
     for number in numbers:
-        order, shift = divmod(number, seatings)
-        seats, colors = bots[shift:] + bots[:shift], orders[order % len(orders)]
-        tallies.append(referee.play(seed * _SEEDS_PER_CONTEST + number, seats, colors))
+        round_, shift = divmod(number, shifts)
+        lap, order = divmod(round_, len(orders))
+        ring = rings[(lap + order) % len(rings)]
+        seats = ring[shift:] + ring[:shift]
+        tallies.append(referee.play(seed * _SEEDS_PER_CONTEST + number, seats, orders[order]))
     return tallies
 
 

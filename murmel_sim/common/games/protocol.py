@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from random import Random
 from typing import Any, Protocol, Self, TypeVar
 
+from murmel_sim.common.problems import InputError
+
 
 class State(Protocol):
     """A position that never changes. At a chance step no player acts, and no action is listed."""
@@ -58,7 +60,12 @@ def play_out(
             action = chance(state, for_chance)
         else:
             action = players[state.seat](state, for_player)
-        state = state.apply(action)
+        try:
+            state = state.apply(action)
+        except InputError as error:
+            who, example = state.colors[state.seat], state.legal_actions()[:1]
+            hint = "".join(f". The bot playing {who} could have chosen {a!r}" for a in example)
+            raise InputError(f"{error}{hint}") from None
         yield action, state
 
 
