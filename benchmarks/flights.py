@@ -15,14 +15,14 @@ import murmel_sim as ms
 from benchmarks.measuring import report, seconds
 from benchmarks.plain_loop import PlainLoop
 
-ROUNDS = 3
-PLAIN_FLIGHTS = 32
+ROUNDS = 9
+PLAIN_FLIGHTS = 16
 COMPILED_FLIGHTS = 2000
 MURMEL = [sys.executable, "-m", "murmel_sim"]
 
 
 def flights_per_second(board):
-    """Medians for the plain loop, one core and two. They take turns, to share the same noise."""
+    """For each round: the plain loop, one core and two. They take turns, to share the noise."""
     peer, starts = PlainLoop(board), list(board.earth)
     ms.sample_stops(board, 500, seed=0, jobs=2)  # compiles, and builds both Spaces
 
@@ -30,7 +30,7 @@ def flights_per_second(board):
         for k in range(PLAIN_FLIGHTS):
             peer.fly(starts[k % len(starts)])
 
-    rounds = [
+    return [
         (
             PLAIN_FLIGHTS / seconds(plain_flights),
             *(
@@ -40,7 +40,6 @@ def flights_per_second(board):
         )
         for k in range(ROUNDS)
     ]
-    return map(statistics.median, zip(*rounds, strict=True))
 
 
 def help_seconds():
@@ -63,14 +62,15 @@ def main():
     parser.add_argument("--memory-flights", type=int, default=1_000_000, help="0 skips it")
     flights = parser.parse_args().memory_flights
 
-    plain, one, two = flights_per_second(ms.load_board("murmel7"))
+    rounds = flights_per_second(ms.load_board("murmel7"))
+    plain, one, two = map(statistics.median, zip(*rounds, strict=True))
+    gain = statistics.median(one / plain for plain, one, _ in rounds)
+    scaling = statistics.median(two / one for _, one, two in rounds)
     print(f"Flights a second: plain loop {plain:.1f}, one core {one:.0f}, two cores {two:.0f}")
     startup = help_seconds()
     results = [
-        report(
-            "One core against the plain loop", f"{one / plain:.0f} x", "30 x", one >= 30 * plain
-        ),
-        report("Two cores against one", f"{two / one:.2f} x", "1.7 x", two >= 1.7 * one),
+        report("One core against the plain loop", f"{gain:.0f} x", "30 x", gain >= 30),
+        report("Two cores against one", f"{scaling:.2f} x", "1.7 x", scaling >= 1.7),
         report("murmel --help", f"{startup:.2f} s", "0.5 s", startup < 0.5),
     ]
     if flights:

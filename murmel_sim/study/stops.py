@@ -23,7 +23,7 @@ from murmel_sim.physics.placing import Resting, plan_flights
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BATCH_SIZE = 250
+_BATCH_SIZE = 100  # small, so that no core waits long for the last
 
 
 @dataclass(frozen=True, eq=False)
