@@ -49,7 +49,7 @@ def test_an_unfair_colour_is_told_apart_from_the_seat(board):
     result = ms.balance(unfair, 20, skill_games=0, seed=1)
     assert result.wins_by_color == {"red": ms.Share(0, 20), "blue": ms.Share(20, 20)}
     assert result.wins_by_seat == [ms.Share(10, 20)] * 2
-    assert result.findings[0].startswith("No seat has an edge")
+    assert "No seat has an edge that these games can show: each wins 50.0%," in result.findings[0]
     assert result.findings[1].startswith("The colour matters: red is behind with 0%")
 
 

@@ -25,9 +25,8 @@ def _fairness(kind: str, wins: Mapping[str, Share], even: float) -> str:
     fair = f"an even share is {percent(even)}%"
     if not odd:
         low, high = (percent(pick(s.value for s in wins.values())) for pick in (min, max))
-        return (
-            f"no {kind} has an edge that these games can show: each wins {low}–{high}%, and {fair}"
-        )
+        span = low if low == high else f"{low}–{high}"
+        return f"no {kind} has an edge that these games can show: each wins {span}%, and {fair}"
     verdicts = (
         f"{name} is {'ahead' if share.value > even else 'behind'} with {share}"
         for name, share in odd.items()
