@@ -1,5 +1,6 @@
 """What a command does around its work: the version, errors, warnings and Ctrl-C."""
 
+import atexit
 import io
 import os
 import signal
@@ -59,7 +60,7 @@ def run(app: typer.Typer, name: str, on_ctrl_c: Callable[..., None]) -> None:
 def stop_at_once(*_: object) -> None:
     """For compiled work: numba's compiler can swallow an exception, and threads would run on."""
     discard_unfinished()
-    _say_interrupted()
+    os.write(2, _last_words())
     os._exit(INTERRUPTED)
 
 
@@ -67,14 +68,14 @@ def stop_in_order(*_: object) -> None:
     """For work in other processes, which have to be ended first."""
     signal.signal(signal.SIGINT, stop_at_once)
     warnings.simplefilter("ignore")  # joblib's, on the batches that are dropped
-    _say_interrupted()
+    atexit.register(os.write, 2, _last_words())  # Sooner, the progress bar would erase them.
     sys.exit(INTERRUPTED)
 
 
-def _say_interrupted() -> None:
+def _last_words() -> bytes:
     show_cursor = "\x1b[?25h" if sys.stderr.isatty() else ""
     words = " ".join(["Interrupted.", *farewells])
-    os.write(2, f"{show_cursor}\n{words}\n".encode())
+    return f"{show_cursor}\n{words}\n".encode()
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
