@@ -25,8 +25,6 @@ _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
 # A caught marble rocks for seconds. So long after a flight's last event, it glides to its rest.
 _ROCKING, _GLIDE = 0.55, 0.2
 
-Keyframe = tuple[float, float, float, float]
-
 
 def game_scene(game: Game, turns: tuple[int, int] | None = None) -> Scene:
     """``turns`` are the first and the last to show."""
