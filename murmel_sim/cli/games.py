@@ -1,29 +1,22 @@
 """The game commands, for Murmel7."""
 
-from murmel_sim.board.board import Board
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.human import Human
 from murmel_sim.common.commands.games import GameCommands
 from murmel_sim.common.wording import counted
 from murmel_sim.game.bots import BOTS
 from murmel_sim.game.commentary import narrate, result
-from murmel_sim.game.record import Game, further_steps
+from murmel_sim.game.record import begin, further_steps
 from murmel_sim.game.saves import load_game, write_game
-from murmel_sim.game.state import new_game
 from murmel_sim.render.game_tables import balance_data, balance_tables
 from murmel_sim.render.saving import save
 from murmel_sim.study.balance import balance
-
-
-def _begin(board: Board, seed: int, players: tuple[str, ...], colors: list[str]) -> Game:
-    return Game(seed, players, (new_game(board, len(players), colors=colors),))
-
 
 GAMES = GameCommands(
     boards=BOARDS,
     bots=BOTS,
     person=Human,
-    begin=_begin,
+    begin=begin,
     further_steps=further_steps,
     aim=lambda board: f"{counted(board.rules.points_to_win, 'point')} to win",
     narrate=narrate,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from murmel_sim.common.fields import Fault, parse_number
-from murmel_sim.common.problems import KeyPath, Problem, printable
+from murmel_sim.common.problems import KeyPath, Problem, printable, too_new
 from murmel_sim.common.text_files import read_text
 from murmel_sim.common.tracks import PROGRAMS, find_track
 from murmel_sim.common.yaml_document import Document, Node, dotted, fold, parse_yaml
@@ -66,8 +66,7 @@ def wrong_kind(data: Mapping[str, Any], game: str, newest_format: int) -> Iterat
     except ValueError:
         return
     if version > newest_format:
-        newer = f"format {version:g} is newer than this program's {newest_format}"
-        yield Fault(("format",), f"{newer}; upgrade murmel-sim")
+        yield Fault(("format",), too_new(f"{version:g}", newest_format))
 
 
 def in_file_order(problems: Iterable[Problem]) -> tuple[Problem, ...]:

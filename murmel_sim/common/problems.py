@@ -53,6 +53,10 @@ def quote(value: object) -> str:
     return f"'{text}'" if len(text) <= _LONGEST_QUOTE else f"'{text[:_LONGEST_QUOTE]}…'"
 
 
+def too_new(version: int | str, newest: int) -> str:
+    return f"format {version} is newer than this program's {newest}; upgrade murmel-sim"
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     by_folded = {choice.casefold(): choice for choice in choices}
     matches = difflib.get_close_matches(word.casefold()[:200], by_folded, n=1)

@@ -40,6 +40,11 @@ class Game(Record[GameState]):
         return f"<Game on {self.board.name!r}, seed {self.seed}, {now}>"
 
 
+def begin(board: Board, seed: int, players: tuple[str, ...], colors: Sequence[str]) -> Game:
+    """A game without any rolls."""
+    return Game(seed, players, (new_game(board, len(players), colors=colors),))
+
+
 def further_steps(
     game: Game, players: Sequence[Bot], paths: bool = True
 ) -> Iterator[tuple[Action, GameState]]:
@@ -74,7 +79,6 @@ def play(
     True
     """
     named, chosen = players_of(bots, BOTS), colors_typed(colors)
-    state = new_game(board, seat_count(players, chosen, named), colors=chosen)
-    seats = seated(named, len(state.colors))
-    game = Game(seed_or_new(seed), tuple(seat.name for seat in seats), (state,))
+    seats = seated(named, seat_count(players, chosen, named))
+    game = begin(board, seed_or_new(seed), tuple(seat.name for seat in seats), chosen)
     return extended(game, further_steps(game, [seat.choose for seat in seats]))

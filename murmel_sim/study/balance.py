@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from murmel_sim.common.games.players import Player, players_of, seated
 from murmel_sim.common.games.record import extended
 from murmel_sim.common.intervals import Mean, Share, mean_of, ratio_of
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.record import Game, further_steps
+from murmel_sim.game.record import begin, further_steps
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.physics.engine import prepare
 from murmel_sim.physics.placing import plan_flights
@@ -40,7 +40,7 @@ _AVERAGED = (
 class Balance(Contest[Board, Tally]):
     """The result of `balance`."""
 
-    @property
+    @cached_property
     def means(self) -> dict[str, Mean]:
         """Figures for a game. The shares are of the turns of all games."""
         tallies = self._tallies
@@ -112,7 +112,7 @@ def balance(
 
 
 def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...]) -> Tally:
-    game = Game(seed, tuple(seat.name for seat in seats), (new_game(board, colors=colors),))
+    game = begin(board, seed, tuple(seat.name for seat in seats), colors)
     steps = further_steps(game, [seat.choose for seat in seats], paths=False)
     return tally_of(extended(game, steps))
 

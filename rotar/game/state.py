@@ -38,7 +38,7 @@ _DUE = {
     "move": "it is not among the legal moves",
     "over": "the game is over",
 }
-# A NamedTuple's own constructor would take a third of a game's time.
+# A NamedTuple's own constructor is a Python call, and this runs at every step.
 _new = tuple.__new__
 
 
@@ -187,7 +187,7 @@ def _after_move(state: GameState, move: Move) -> GameState:
     own[own.index(move.start)] = end
     if end not in setting.goal:
         for fields in pieces:
-            if end in fields:  # R13
+            if end in fields:  # R13; `victim_of` without the call
                 pieces[pieces.index(fields)] = _sent_back(fields, end)
                 break
     elif setting.goal.issuperset(own):  # R1

@@ -112,7 +112,7 @@ def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...])
 
 
 def _color_orders(board: Board, seating: tuple[str, ...], seats: int) -> list[tuple[str, ...]]:
-    """In the order of play. Each colour begins in turn; skill games are between opposites."""
+    """In the order of play. Each colour begins in turn. ``seats`` may be the skill games' two."""
     colors = seating if len(seating) == seats else new_game(board, seats).colors
     ring = tuple(color for color in track_of(board).homes if color in colors)
     return [ring[first:] + ring[:first] for first in range(seats)]

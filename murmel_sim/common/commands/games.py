@@ -14,7 +14,7 @@ from murmel_sim.common.commands.boards import BoardCommands, refuse_overwriting
 from murmel_sim.common.commands.dialogue import Dialogue, Person, Quit
 from murmel_sim.common.commands.options import Seating
 from murmel_sim.common.commands.terminal import print_json, say, written
-from murmel_sim.common.games.players import HUMAN, colors_typed, seat_count
+from murmel_sim.common.games.players import HUMAN, check_room, colors_typed, seat_count
 from murmel_sim.common.games.protocol import Chooser
 from murmel_sim.common.games.record import begins_turn, extended, standing
 from murmel_sim.common.games.saves import summary
@@ -175,8 +175,7 @@ class GameCommands:
 
 def _seated(names: list[str], seats: int) -> tuple[str, ...]:
     """People take the seats that are left over, which are the first."""
-    if len(names) > seats:
-        raise InputError(f"bots: {len(names)} are given for {seats} players")
+    check_room(names, seats)
     return (HUMAN,) * (seats - len(names)) + tuple(names)
 
 

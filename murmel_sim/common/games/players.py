@@ -41,9 +41,13 @@ def players_of(
 
 def seated(players: list[Player], seats: int) -> list[Player]:
     """One for each seat; they repeat if there are more seats."""
-    if len(players) > seats:
-        raise InputError(f"bots: {len(players)} are given for {seats} players")
+    check_room(players, seats)
     return [players[seat % len(players)] for seat in range(seats)]
+
+
+def check_room(bots: Sequence[object], seats: int) -> None:
+    if len(bots) > seats:
+        raise InputError(f"bots: {len(bots)} are given for {seats} players")
 
 
 def colors_typed(colors: Iterable[str] | None) -> list[str]:

@@ -13,7 +13,15 @@ from pydantic import TypeAdapter, ValidationError
 from murmel_sim.common.fields import describe
 from murmel_sim.common.games.protocol import State
 from murmel_sim.common.games.record import Record
-from murmel_sim.common.problems import InputError, KeyPath, Problem, printable, quote, unknown
+from murmel_sim.common.problems import (
+    InputError,
+    KeyPath,
+    Problem,
+    printable,
+    quote,
+    too_new,
+    unknown,
+)
 from murmel_sim.common.safe_write import replacing
 from murmel_sim.common.text_files import read_text
 from murmel_sim.common.tracks import PROGRAMS
@@ -75,8 +83,7 @@ class SaveFile:
                 f"this is a saved game of {quote(found)}, not of {quote(game)}{hint}"
             )
         if (version := self.fact("format", int)) > newest_format:
-            newer = f"format {version} is newer than this program's {newest_format}"
-            raise self._refusal(f"{newer}; upgrade murmel-sim")
+            raise self._refusal(too_new(version, newest_format))
         if version < 1:
             raise self.damaged(("format",), f"there is no format {version}")
 
