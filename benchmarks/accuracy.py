@@ -56,7 +56,8 @@ def compare_pushes(stored):
 
 
 def convergence():
-    board, steps = ms.load_board("murmel7"), [STEP * factor for factor in (2, 1, 1 / 2, 1 / 4)]
+    board = ms.load_board(STOP_BOARDS["murmel7"])
+    steps = [STEP * factor for factor in (2, 1, 1 / 2, 1 / 4)]
     runs = [our_stops(board, CONVERGENCE_FLIGHTS, step) for step in steps]
     print("| Step | Stop in the first row | Largest move on halving | Total variation |")
     print("|---|---|---|---|")

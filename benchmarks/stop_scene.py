@@ -1,9 +1,13 @@
 """The launches whose stops and pushes are compared, and MuJoCo's stored answers."""
 
+import hashlib
+import json
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+import yaml
 
 import murmel_sim as ms
 from benchmarks.scenes import BOARDS
@@ -16,10 +20,18 @@ RESULTS = Path(__file__).parent / "mujoco_peer" / "results.json"
 SEED = 7
 LAUNCHES = 500
 # On the first, rims catch the marbles. On the second, forks throw them back into the pockets.
-STOP_BOARDS = {"starter": BOARDS / "starter.yaml", "murmel7": "murmel7"}
+STOP_BOARDS = {"starter": BOARDS / "starter.yaml", "murmel7": BOARDS / "murmel7.yaml"}
+# The board that each part of the stored results was recorded on.
+RECORDED_ON = STOP_BOARDS | {"pushes": STOP_BOARDS["murmel7"], "scenes": BOARDS / "rig.yaml"}
 
 PUSHES = 200
 PUSH_SETUP = {"start": "earth1", "resting": ["a1", "a2"], "seed": SEED, "duration": 1.2}
+
+
+def fingerprint(path):
+    """A digest of a board file's values, which its comments and spacing do not change."""
+    values = yaml.safe_load(path.read_text(encoding="utf-8"))
+    return hashlib.sha256(json.dumps(values).encode()).hexdigest()[:16]
 
 
 def is_pushed_on(positions):
@@ -29,7 +41,7 @@ def is_pushed_on(positions):
 
 def our_pushes():
     """A digit for each launch on murmel7."""
-    board = ms.load_board("murmel7")
+    board = ms.load_board(RECORDED_ON["pushes"])
     flights = (ms.fly(board, flight=k, **PUSH_SETUP) for k in range(PUSHES))
     return "".join(str(int(is_pushed_on(flight.positions[-1]))) for flight in flights)
 

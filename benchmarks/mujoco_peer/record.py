@@ -21,8 +21,10 @@ from benchmarks.stop_scene import (
     LAUNCHES,
     PUSH_SETUP,
     PUSHES,
+    RECORDED_ON,
     RESULTS,
     STOP_BOARDS,
+    fingerprint,
     is_pushed_on,
     launches,
 )
@@ -77,7 +79,7 @@ def stops(name, step, numbers):
 
 
 def pushes(step, numbers):
-    board = ms.load_board("murmel7")
+    board = ms.load_board(RECORDED_ON["pushes"])
     world, digits = World(board, 1 + len(PUSH_SETUP["resting"]), step), ""
     for number in numbers:
         flight = ms.fly(board, flight=number, **PUSH_SETUP)
@@ -130,7 +132,8 @@ def main():
     for name in [options.only] if options.only else recorders:
         fresh = recorders[name](joblib.Parallel(options.jobs, verbose=5))
         stored = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-        results = stored | {"mujoco": mujoco.__version__} | fresh
+        boards = stored.get("boards", {}) | {name: fingerprint(RECORDED_ON[name])}
+        results = stored | {"mujoco": mujoco.__version__, "boards": boards} | fresh
         RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 
 

@@ -11,8 +11,10 @@ import murmel_sim as ms
 from benchmarks.scenes import SCENES, our_engine
 from benchmarks.stop_scene import (
     LAUNCHES,
+    RECORDED_ON,
     RESULTS,
     STOP_BOARDS,
+    fingerprint,
     our_pushes,
     our_stops,
     total_variation,
@@ -22,6 +24,11 @@ from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.placing import plan_flights
 
 MUJOCO = json.loads(RESULTS.read_text())
+
+
+@pytest.mark.parametrize("part", RECORDED_ON)
+def test_the_stored_results_belong_to_these_boards(part):
+    assert fingerprint(RECORDED_ON[part]) == MUJOCO["boards"][part], f"record '{part}' anew"
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -1,0 +1,92 @@
+"""Programs and files of a release keep working. Nothing in a release's folder may ever change."""
+
+import csv
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+from helpers import MURMEL, run
+from release import surface
+
+import murmel_sim as ms
+import rotar
+
+RELEASES = [path.parent for path in Path(__file__).parent.glob("*/surface.txt")]
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def leaves(data, path=()):
+    """Each value in a file's data, by its path."""
+    if isinstance(data, dict | list):
+        items = data.items() if isinstance(data, dict) else enumerate(data, 1)
+        return {p: v for key, item in items for p, v in leaves(item, (*path, str(key))).items()}
+    return {path: data}
+
+
+def value_path(steps):
+    """A typed list may be a point, or short for a lane's `through`."""
+    if steps[0] == "lanes" and steps[2].isdigit():
+        steps = (*steps[:2], "through", *steps[2:])
+    is_corner = (steps[0], len(steps)) in [("lanes", 5), ("walls", 4)]
+    if is_corner or steps[-2:-1] in [("at",), ("stretch",)]:
+        steps = (*steps[:-1], "xy"[int(steps[-1]) - 1])
+    return ".".join(steps)
+
+
+@pytest.mark.parametrize("part", surface.PARTS)
+def test_nothing_that_was_released_has_gone(part):
+    released = set()
+    for release in RELEASES:
+        text = (release / "surface.txt").read_text(encoding="utf-8")
+        released |= set(text.split(f"# {part.__name__}\n")[1].split("\n# ")[0].splitlines())
+    assert released
+    assert sorted(released - set(part())) == []
+
+
+@each_release
+@pytest.mark.parametrize(("package", "name"), [(ms, "board.yaml"), (rotar, "rotar.yaml")])
+def test_a_board_opens_whole(release, package, name):
+    board, typed = package.load_board(release / name), (release / name).read_text()
+    values = {value_path(steps): value for steps, value in leaves(yaml.safe_load(typed)).items()}
+    assert {path: board.value(path) for path in values} == values
+
+
+@each_release
+def test_goals_and_counts_open_whole(release):
+    board = ms.load_board(release / "board.yaml")
+    tuning = ms.tune(board, release / "goals.yaml", 4, games=1, generations=0, seed=1)
+    assert tuning.values == {"tilt": (5, 5), "ramps.left.at.x": (-45, -45)}
+    bounds = {verdict.goal: (verdict.low, verdict.high) for verdict in tuning.verdicts}
+    # Twelve goals, each also with pockets too shallow and too deep; two tilts; two starts' counts.
+    assert len(bounds) == 12 * 3 + 2 + 2
+    assert bounds["caught_first, tilt +0.2"] == (0.55, 0.75)
+    assert bounds["pushed_out (from top among first)"] == (0.7, 0.9)
+    assert bounds["stops_at:left+r* (journeys), defaults.ramp_depth -0.05"][1] == 0.3
+
+    with (release / "counts.csv").open() as file:
+        starts = [row["start"] for row in csv.DictReader(file)]
+    for start in set(starts):
+        assert f"misfit of {starts.count(start)} marbles in counts.csv (from {start})" in bounds
+
+
+@each_release
+@pytest.mark.parametrize(("package", "name"), [(ms, "murmel-game"), (rotar, "rotar-game")])
+def test_a_save_opens_whole(release, package, name, tmp_path):
+    package.save(package.load_game(release / f"{name}.json"), tmp_path / "again.json")
+    old, new = (
+        leaves(json.loads(path.read_text()))
+        for path in (release / f"{name}.json", tmp_path / "again.json")
+    )
+    assert {path: new.get(path) for path in old} == old
+
+
+@each_release
+def test_an_unfinished_game_plays_on(release, tmp_path):
+    save = shutil.copy(release / "murmel-unfinished.json", tmp_path)
+    before = ms.load_game(save)
+    run(MURMEL, "play --bots greedy,greedy --resume", save)
+    after = ms.load_game(save)
+    assert after.actions[: len(before.actions)] == before.actions
+    assert (bool(before.state.winners), bool(after.state.winners)) == (False, True)
