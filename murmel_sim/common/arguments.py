@@ -1,9 +1,11 @@
-"""Checks for the counts, seeds and lists that functions and commands are given."""
+"""Checks for the counts, seeds, paths and lists that functions and commands are given."""
 
 import numbers
+import os
 import secrets
+from pathlib import Path
 
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.common.problems import InputError, WrongTypeError, quote
 
 
 def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
@@ -13,6 +15,19 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
             return result
     span = f"of {least} or more" if most is None else f"from {least} to {most:,}"
     raise InputError(f"{name} must be a whole number {span}, not {quote(value)}")
+
+
+def expect(value: object, kind: type | tuple[type, ...], wanted: str) -> None:
+    """Refuse an argument of another type. ``wanted`` says in words what it should be."""
+    if not isinstance(value, kind):
+        raise WrongTypeError(f"expected {wanted}, not the {type(value).__name__} {quote(value)}")
+
+
+def path_of(value: str | os.PathLike[str]) -> Path:
+    expect(value, (str, os.PathLike), "a file's path")
+    if "\0" in (text := os.fsdecode(value)):
+        raise InputError(f"{quote(text)} is no file's path: it holds a NUL character")
+    return Path(text)
 
 
 def words(text: str | None) -> list[str]:

@@ -29,6 +29,9 @@ def run_batches(
         n_jobs=wanted if len(batches) > 1 else 1,
         prefer="processes" if in_processes else "threads",
         return_as="generator",
+        # A worker process leaves Ctrl-C to its parent, and prints no traceback of its own.
+        initializer=signal.signal,
+        initargs=(signal.SIGINT, signal.SIG_IGN),
     )
     with _deaf_to_ctrl_c() if in_processes else nullcontext():
         results: Iterator[_Result] = parallel(joblib.delayed(work)(batch) for batch in batches)
@@ -37,7 +40,7 @@ def run_batches(
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes started meanwhile stay so, and print no traceback each. Their parent ends them."""
+    """Workers inherit this, except on Windows. It covers the time before their initializer."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is None or threading.current_thread() is not threading.main_thread():
         yield

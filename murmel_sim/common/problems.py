@@ -1,6 +1,5 @@
 """Faults in what a user gave us, told with their place and cause."""
 
-import difflib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,7 +7,8 @@ from dataclasses import dataclass
 KeyPath = tuple[str | int, ...]
 
 _LONGEST_QUOTE = 60
-_MOST_CHOICES_LISTED = 12
+_MOST_CHOICES_LISTED = 32
+_LONG_WORD = 8  # letters
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,10 @@ class InputError(ValueError):
         return "\n".join(map(str, self.problems))
 
 
+class WrongTypeError(InputError, TypeError):
+    """A function was given the wrong kind of object. Either base class catches it."""
+
+
 def is_control(character: str) -> bool:
     """Whether a terminal would obey the character, or XML refuse it."""
     return unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") or (
@@ -58,9 +62,17 @@ def too_new(version: int | str, newest: int) -> str:
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
-    by_folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.casefold()[:200], by_folded, n=1)
-    return by_folded[matches[0]] if matches else None
+    """The one choice that the word is a slip of: a letter off, or two in a long word.
+
+    >>> nearest("dpeth", ["depth", "width"]), nearest("depth", ["name", "width"])
+    ('depth', None)
+    """
+    from rapidfuzz.distance import OSA  # Only a run that fails needs it.
+
+    slips = {choice: OSA.distance(word.casefold()[:200], choice.casefold()) for choice in choices}
+    fewest = min([*slips.values(), 2 if len(word) >= _LONG_WORD else 1])
+    likely = [choice for choice, count in slips.items() if count == fewest]
+    return likely[0] if len(likely) == 1 else None
 
 
 def unknown(kind: str, word: str, choices: Iterable[str]) -> str:

@@ -22,9 +22,12 @@ def check_writable(path: Path) -> None:
             reason = "it is not a regular file"
         elif not path.parent.is_dir():
             reason = f"the folder {path.parent} does not exist"
-        elif not os.access(path.parent, os.W_OK):
-            reason = f"the folder {path.parent} is read-only"
+        elif path.exists() and _is_read_only(path):
+            reason = "it is read-only"
         else:
+            # Only trying tells: on Windows, os.access passes any folder.
+            (probe := _temporary_beside(path)).touch()
+            probe.unlink()
             return
     raise _refusal(path, reason)
 
@@ -33,8 +36,7 @@ def check_writable(path: Path) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which replaces ``path`` once the block has succeeded."""
     check_writable(path)
-    target = path.resolve()
-    temporary = target.with_name(f".{secrets.token_hex(6)}{path.suffix}")
+    target, temporary = path.resolve(), _temporary_beside(path)
     _unfinished.add(temporary)
     try:
         with _explained(path):
@@ -64,6 +66,15 @@ def unused_path(path: Path) -> Path:
     """The path itself, or the first of name-2, name-3, … that does not exist."""
     numbered = (path.with_stem(f"{path.stem}-{n}") if n > 1 else path for n in count(1))
     return next(candidate for candidate in numbered if not os.path.lexists(candidate))
+
+
+def _is_read_only(path: Path) -> bool:
+    """Also for root, whom the system would let write it."""
+    return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _temporary_beside(path: Path) -> Path:
+    return path.resolve().with_name(f".{secrets.token_hex(6)}{path.suffix}")
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from murmel_sim.common.arguments import path_of
 from murmel_sim.common.problems import InputError, Problem, nearest, quote
 
 PROGRAMS = {"murmel7": "murmel", "rotar": "rotar"}  # the command for each game
@@ -28,8 +29,7 @@ def _all_bundled() -> dict[str, Path]:
 
 def find_track(track: str | os.PathLike[str], game: str) -> tuple[Path, str]:
     """The file, and what to call it in messages. A file of that name wins over a bundled track."""
-    typed = os.fspath(track)
-    path = Path(os.path.expanduser(typed))  # noqa: PTH111 (Path's raises for an unknown user)
+    path, typed = Path(os.path.expanduser(path_of(track))), os.fspath(track)  # noqa: PTH111 (no raise)
     exists, is_folder = os.path.exists(path), os.path.isdir(path)  # noqa: PTH110, PTH112 (no raise)
     if exists and not is_folder:
         return path, typed
@@ -38,7 +38,8 @@ def find_track(track: str | os.PathLike[str], game: str) -> tuple[Path, str]:
     if is_folder:
         raise InputError(Problem("this is a folder, not a board file", source=typed))
     bundled = bundled_tracks(game)
-    match = nearest(typed, [*bundled, *map(str, Path().glob("*.y*ml"))])
+    files = {file.stem: file.name for file in Path().glob("*.y*ml")}
+    match = files.get(typed) or nearest(typed, [*bundled, *files.values()])
     hint = f"did you mean {quote(match)}?" if match else f"bundled are {', '.join(bundled)}"
     raise InputError(Problem(f"no such file or bundled track; {hint}", source=typed))
 
@@ -49,11 +50,11 @@ def goals_beside(board_file: Path) -> Path:
 
 def find_goals(goals: str | os.PathLike[str]) -> tuple[Path, str]:
     """As `find_track`. A bundled track's name stands for the goals that it was tuned to."""
-    typed = os.fspath(goals)
+    path, typed = path_of(goals), os.fspath(goals)
     track = _all_bundled().get(typed.casefold())
     if track and goals_beside(track).exists() and not os.path.isfile(typed):  # noqa: PTH113 (no raise)
         return goals_beside(track), f"bundled goals of {track.stem}"
-    return Path(os.path.expanduser(typed)), typed  # noqa: PTH111
+    return Path(os.path.expanduser(path)), typed  # noqa: PTH111
 
 
 def namesake_of(track: str, game: str) -> Path | None:

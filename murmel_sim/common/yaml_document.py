@@ -15,6 +15,7 @@ DECIMAL_COMMA = "a decimal comma cannot be used inside [] or {}, where commas se
 
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
 _TOO_MANY = f"more than the limit of {MAX_NODES:,} nodes, with aliases expanded"
+_OTHER_FORMATS = ("CSV", "DXF", "HTML", "PDF", "STL", "SVG")
 _MERGE_TAG = "tag:yaml.org,2002:merge"
 
 Position = tuple[int, int]
@@ -76,6 +77,18 @@ class Document:
 
 def parse_yaml(text: str, source: str) -> Document:
     """Parse the text. Raises InputError where its structure cannot be made out."""
+    try:
+        return _parsed(text, source)
+    except InputError:
+        # Advice on indents and colons would mislead, where the file was never meant as YAML.
+        ending = source.rpartition(".")[2].upper()
+        if ending in _OTHER_FORMATS or re.match(r"\s*<[?!a-z]", text):
+            kind = ending if ending in _OTHER_FORMATS else "XML or HTML"
+            raise InputError(Problem(f"this is {kind}, not YAML", source=source)) from None
+        raise
+
+
+def _parsed(text: str, source: str) -> Document:
     text = without_stray_blanks(text, source)
     try:
         roots = [n for n in yaml.compose_all(text, Loader=_LimitedLoader) if n.value != ""]

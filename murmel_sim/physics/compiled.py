@@ -1,15 +1,20 @@
 """Compile the flight loop once, and keep it on disk."""
 
+import gzip
 import hashlib
+import pickle
 import sys
 import threading
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import event, serialize
 
+from murmel_sim.common.problems import InputError
+from murmel_sim.common.safe_write import make_folder, replacing
 from murmel_sim.physics import loop
 from murmel_sim.physics.kernel import JIT_OPTIONS
 
@@ -27,18 +32,10 @@ def compiled_loop(*example_arguments: Any) -> Callable[..., int]:
 
 
 def _compile(signature: tuple[Any, ...]) -> Callable[..., int]:
-    # numba would not notice an edit to a function in another file, but it does key its cache on
-    # the variables that a function closes over.
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    digest = int.from_bytes(hashlib.sha256(sources).digest()[:7], "big")
-
-    def fly_many(w: Any, initial: Any, starts: Any, first: int, outcomes: Any, samples: Any) -> int:
-        _ = digest
-        return loop.fly_many(w, initial, starts, first, outcomes, samples)
-
-    dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(fly_many)
+    dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(loop.fly_many)
     try:
         dispatcher.enable_caching()
+        dispatcher._cache._cache_file = _CacheFiles(Path(dispatcher.stats.cache_path))
         afterwards = "once; it is cached for later runs"
     except RuntimeError:
         afterwards = "for this run; set NUMBA_CACHE_DIR to a writable folder to keep it"
@@ -47,6 +44,38 @@ def _compile(signature: tuple[Any, ...]) -> Callable[..., int]:
     dispatcher.disable_compile()
     compiled: Callable[..., int] = dispatcher
     return compiled
+
+
+class _CacheFiles:
+    """A file with a checksum for each version of the loop, in place of numba's index.
+
+    numba notices no edit outside the function's own file, fails for ever on a damaged index, and
+    after a failed write lets the index name another version's code.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._sources = b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+
+    def load(self, key: object) -> Any:
+        """None if the file is missing or damaged, so that numba compiles."""
+        try:
+            return pickle.loads(gzip.decompress(self._path(key).read_bytes()))
+        except (OSError, EOFError, zlib.error):
+            return None
+
+    def save(self, key: object, code: object) -> None:
+        try:
+            make_folder(self._folder)
+            with replacing(self._path(key)) as temporary:
+                temporary.write_bytes(gzip.compress(serialize.dumps(code), 1))
+        except InputError as error:
+            print(f"The next run will compile again: {error}", file=sys.stderr)
+
+    def _path(self, key: object) -> Path:
+        """numba's ``key`` holds the arguments' types and the processor."""
+        version = f"{key}{numba.__version__}{sys.version}".encode() + self._sources
+        return self._folder / f"flight-loop-{hashlib.sha256(version).hexdigest()[:16]}.nbc"
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]

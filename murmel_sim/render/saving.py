@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from murmel_sim.board.board import Board, board_file
+from murmel_sim.common.arguments import expect, path_of
 from murmel_sim.common.outputs import (
     ANIMATIONS,
     GAME_FORMATS,
@@ -53,10 +54,8 @@ def save(
     ``turns`` are the first and last of a game to show in a page or a film. ``progress`` hears of
     a film's frames done and in all.
     """
-    if type(result) not in FORMATS:
-        found = type(result).__name__
-        raise TypeError(f"expected a board, or a result such as a flight, not {found}")
-    path = Path(path)
+    expect(result, tuple(FORMATS), "a board, or a result such as a flight")
+    path = path_of(path)
     ending = check_output(FORMATS[type(result)], path)
     check_turns(turns, isinstance(result, Game) and ending in ANIMATIONS)
     if isinstance(result, Game) and ending == "json":

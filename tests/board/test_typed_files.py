@@ -202,3 +202,25 @@ def test_a_damaged_file_loads_or_is_refused_by_name(load, edits):
     except ms.InputError as error:
         problems = error.problems
     assert all(str(problem).startswith("board.yaml:") for problem in problems)
+
+
+@pytest.mark.parametrize(
+    ("extra", "word", "a_key"),
+    [
+        ("gates: {}", "gates", "rules"),
+        ("bowls: {}", "bowls", "pegs"),
+        ("  - {through: [start, end], depth: 3}", "depth", "bend_radius"),
+        ("defaults: {lane_depth: 3}", "lane_depth", "fork_length"),
+    ],
+)
+def test_a_word_that_is_no_slip_gets_the_list_of_keys(errors, extra, word, a_key):
+    (message,) = errors(SMALL + extra)
+    assert a_key in message.partition(f"unknown key '{word}'; choose from ")[2]
+
+
+@pytest.mark.parametrize(("name", "kind"), [("x.svg", "SVG"), ("x.yaml", "XML or HTML")])
+def test_a_drawing_is_not_blamed_for_its_indent(tmp_path, name, kind):
+    drawing = '<?xml version="1.0"?>\n<svg>\n <style>a {fill: red}</style>\n\t<g/>\n</svg>'
+    (tmp_path / name).write_text(drawing)
+    with pytest.raises(ms.InputError, match=f"{name}: this is {kind}, not YAML$"):
+        ms.load_board(tmp_path / name)

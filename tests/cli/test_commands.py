@@ -136,3 +136,17 @@ def test_the_compile_is_announced_once_and_cached(tmp_path):
     assert first.stderr.count("Compiling") == 1
     assert second.stderr == ""
     assert first.stdout == second.stdout
+
+
+def test_headings_are_text_and_not_markup():
+    Path("b.yaml").write_text(SMALL.replace("a2", '"[/red]"'), encoding="utf-8")
+    line = "sweep b.yaml -n 2 --seed 1 --vary ramps.[/red].depth=2:3:2 --measure stops_at:[ab]*"
+    assert murmel(line).stdout.splitlines()[2].split() == ["ramps.[/red].depth", "stops_at:[ab]*"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("line", ["check single-ramp", "check --json", "--help"])
+def test_a_full_disk_under_standard_output_is_told(line):
+    with Path("/dev/full").open("w") as full:
+        result = subprocess.run([*MURMEL, *line.split()], stdout=full, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr) == (2, b"standard output: No space left on device\n")

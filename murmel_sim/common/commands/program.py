@@ -55,6 +55,20 @@ def run(app: typer.Typer, name: str, on_ctrl_c: Callable[..., None]) -> None:
     except InputError as error:
         print(error, file=sys.stderr)
         sys.exit(BAD_INPUT)
+    except OSError as error:
+        place = "standard output" if _drop_unwritable_output() else error.filename or name
+        print(printable(f"{place}: {error.strerror or error}"), file=sys.stderr)
+        sys.exit(BAD_INPUT)
+
+
+def _drop_unwritable_output() -> bool:
+    """Whether there was any. Python would try it again on leaving, and complain."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return True
+    return False
 
 
 def stop_at_once(*_: object) -> None:

@@ -39,13 +39,17 @@ def print_table(table: Table, bars: Sequence[float] | None = None) -> None:
     from rich.text import Text
 
     console, grid = Console(highlight=False), rich_table.Table(box=None, pad_edge=False)
-    grid.add_column(table.headings[0], overflow="fold")
-    for heading in table.headings[1:]:
+    # As Text, or rich would read brackets and colons in them as styles and emoji.
+    (title, *headings), *rows = (
+        [Text(printable(cell)) for cell in row] for row in (table.headings, *table.rows)
+    )
+    grid.add_column(title, overflow="fold")
+    for heading in headings:
         grid.add_column(heading, justify="right", no_wrap=True)
     block = "#" if console.options.ascii_only else "■"
-    for index, row in enumerate(table.rows):
+    for index, row in enumerate(rows):
         bar = [Text(block * round(_BAR_LENGTH * bars[index]), "cyan")] if bars else []
-        grid.add_row(*map(Text, row), *bar)
+        grid.add_row(*row, *bar)
     console.print()
     console.print(grid)
 

@@ -1,0 +1,91 @@
+"""The compiled loop's cache, tried on a loop of one line, as the real one takes half a minute."""
+
+import builtins
+import errno
+import io
+import sys
+from importlib import import_module
+
+import numba
+import pytest
+
+from murmel_sim.physics import compiled, loop
+
+LOOP = """
+from typing import NamedTuple
+from numba.extending import register_jitable
+
+class {record}(NamedTuple):
+    size: int
+
+@register_jitable
+def physics():
+    return {answer}
+
+@register_jitable
+def fly_many(w, initial, starts, first, outcomes, samples):
+    return physics()
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a version of the loop. Returns its answer, and whether it had to be compiled."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(compiled, "__file__", str(tmp_path / "compiled.py"))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def run(answer, record=None):
+        if (text := LOOP.format(answer=answer, record=record or "Unused")) != run.text:
+            run.text = text
+            (tmp_path / "small_loop.py").write_text(text)
+        sys.modules.pop("small_loop", None)
+        module = import_module("small_loop")
+        monkeypatch.setattr(loop, "fly_many", module.fly_many)
+        monkeypatch.setattr(compiled, "_compiled", None)
+        arguments = (getattr(module, record)(1) if record else 0, 0, 0, 0, 0, 0)
+        answer = compiled.compiled_loop(*arguments)(*arguments)
+        return answer, "Compiling" in capsys.readouterr().err
+
+    run.text = None
+    return run
+
+
+def test_each_version_is_compiled_once(run):
+    assert [run(1), run(1), run(2), run(1)] == [(1, True), (1, False), (2, True), (1, False)]
+
+
+def test_a_class_in_the_signature_may_be_renamed(run):
+    assert [run(1, "Scene"), run(2, "Stage")] == [(1, True), (2, True)]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[: len(data) // 2],
+        lambda data: bytes(len(data)),
+        lambda data: data[:200] + bytes([data[200] ^ 1]) + data[201:],
+    ],
+    ids=["empty", "cut short", "zeros", "one bit"],
+)
+def test_a_damaged_cache_is_made_anew(run, tmp_path, damage):
+    run(1)
+    for path in (tmp_path / "cache").rglob("*.nb?"):
+        path.write_bytes(damage(path.read_bytes()))
+    assert [run(1), run(1)] == [(1, True), (1, False)]
+
+
+def test_a_failed_write_costs_only_another_compile(run, monkeypatch):
+    def full_disk(file, mode="r", *more, real=io.open, **options):
+        if ".nbc" in str(file) and "w" in mode:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(file, mode, *more, **options)
+
+    run(1)
+    with monkeypatch.context() as patch:
+        for module in (io, builtins):
+            patch.setattr(module, "open", full_disk)
+        assert run(2) == (2, True)
+    assert run(2) == (2, True)
