@@ -111,9 +111,16 @@ def classify(w: World) -> None:
         elif m.zone >= c.ramps:
             m.state, m.place = SCORED, m.zone
         elif m.zone != NONE and m.zone != run.open_ramp and _on_bottom(w, m):
-            m.state, m.place = SEATED, m.zone
+            m.state, m.place = WAITING, m.zone
         else:
             m.state = STALLED
+
+    # The marble on a pocket's bottom may have wedged the one before it up onto the lower rim.
+    # That one is still the first to leave, so it has the seat.
+    for index in range(run.marbles):
+        if w.marbles[index].state == WAITING:
+            front = w.marbles[_furthest_down_its_pocket(w, index)]
+            front.state, front.place = SEATED, front.zone
 
     spreading = True
     while spreading:
@@ -127,6 +134,19 @@ def classify(w: World) -> None:
                 ):
                     m.state, m.place, spreading = WAITING, other.place, True
                     break
+
+
+@kernel
+def _furthest_down_its_pocket(w: World, index: int) -> int:
+    """Of the marbles that rest in this one's pocket, the one furthest downhill."""
+    c, front, furthest = w.constants[0], index, -math.inf
+    for k in range(w.run[0].marbles):
+        m = w.marbles[k]
+        downhill = m.x * c.gx + m.y * c.gy
+        rests_there = m.zone == w.marbles[index].zone and m.state not in (MOVING, ESCAPED)
+        if rests_there and downhill > furthest:
+            front, furthest = k, downhill
+    return front
 
 
 @kernel
