@@ -9,7 +9,17 @@ from threading import Lock
 
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.player import backdrop_svg
+from murmel_sim.common.pipes import until_the_pipe_breaks
 from murmel_sim.common.problems import InputError
+
+# Windows has no sessions, and sends Ctrl-C to the painter too. So it ignores that, before the
+# slow imports.
+_PROGRAM = f"""
+import signal
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+from {__name__} import paint_until_the_end
+paint_until_the_end()
+"""
 
 
 class Painter:
@@ -23,7 +33,7 @@ class Painter:
         if self._process is None or self._process.poll() is not None:
             self.close()
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__],
+                [sys.executable, "-P", "-c", _PROGRAM],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
@@ -51,13 +61,9 @@ class Painter:
                 process.kill()
 
 
-def _paint_until_the_end() -> None:
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+def paint_until_the_end() -> None:
+    with suppress(EOFError, pickle.UnpicklingError), until_the_pipe_breaks():
         while True:
             pickle.dump(backdrop_svg(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
             sys.stdout.buffer.flush()
     os._exit(0)  # Python would try again to flush a broken pipe, and complain.
-
-
-if __name__ == "__main__":
-    _paint_until_the_end()

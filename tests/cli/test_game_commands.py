@@ -4,6 +4,7 @@ import json
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,16 +41,21 @@ def test_a_game_that_is_left_and_resumed_goes_as_it_would_have():
     assert Path("parts.json").read_bytes() == Path("whole.json").read_bytes()
 
 
-@pytest.mark.parametrize("blow", [signal.SIGKILL, signal.SIGINT])
-def test_a_game_that_is_killed_has_every_action_saved(blow):
+@pytest.mark.parametrize("is_ctrl_c", [False, True])
+def test_a_game_that_is_killed_has_every_action_saved(is_ctrl_c):
+    if is_ctrl_c and sys.platform == "win32":
+        pytest.skip("Ctrl-C cannot be sent to one process")
     command = [*MURMEL, "play", "--players", "2", "--seed", "7", "-o", "game.json"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, text=True, **pipes) as process:
         process.stdin.write("1\n" * 20)
         process.stdin.flush()
         told = next(line.strip() for line in process.stdout if " stops in " in line)
-        process.send_signal(blow)
-        assert ("--resume game.json" in process.stderr.read()) == (blow == signal.SIGINT)
+        if is_ctrl_c:
+            process.send_signal(signal.SIGINT)
+        else:
+            process.kill()
+        assert ("--resume game.json" in process.stderr.read()) == is_ctrl_c
     assert told in ms.load_game("game.json").commentary
 
 

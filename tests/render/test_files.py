@@ -1,6 +1,9 @@
 import csv
+import errno
+import io
 import json
 import subprocess
+import sys
 import xml.etree.ElementTree as ET
 
 import matplotlib
@@ -119,6 +122,39 @@ def test_an_mp4(short_flight, tmp_path):
     probe = [program("ffprobe"), "-of", "json", "-show_streams", tmp_path / "flight.mp4"]
     (stream,) = json.loads(subprocess.run(probe, capture_output=True, check=True).stdout)["streams"]
     assert (stream["pix_fmt"], float(stream["duration"])) == ("yuv420p", pytest.approx(2, abs=0.05))
+
+
+def test_an_mp4_is_bt709_and_says_so(short_flight, tmp_path, monkeypatch):
+    red = [Image.new("RGB", (64, 64), "red")] * 2
+    monkeypatch.setattr("murmel_sim.common.drawing.film.frames_of", lambda *_: iter(red))
+    ffmpeg, film = program("ffmpeg"), tmp_path / "red.mp4"
+    ms.save(short_flight, film)
+    probe = [program("ffprobe"), "-of", "json", "-show_streams", film]
+    (stream,) = json.loads(subprocess.check_output(probe))["streams"]
+    tags = [stream.get(f"color_{tag}") for tag in ("space", "primaries", "transfer", "range")]
+    planes = subprocess.check_output([ffmpeg, "-i", film, "-frames", "1", "-f", "rawvideo", "-"])
+    # The standard weighs red with 0.2126, and blue with 0.0722.
+    y, cb, cr = 16 + 219 * 0.2126, 128 - 112 * 0.2126 / (1 - 0.0722), 128 + 112
+    assert [planes[0], planes[64 * 64], planes[-1]] == pytest.approx([y, cb, cr], abs=1.5)
+    assert tags == ["bt709", "bt709", "bt709", "tv"]
+
+
+@pytest.mark.parametrize("code", [errno.EPIPE, errno.EINVAL], ids=["posix", "windows"])
+def test_an_ffmpeg_that_dies_is_quoted(short_flight, tmp_path, monkeypatch, code):
+    class DeadPipe(io.BytesIO):
+        def write(self, _):
+            raise OSError(code, "dead pipe")
+
+    class Dying(subprocess.Popen):
+        def __init__(self, _, stdin, stderr):
+            super().__init__([sys.executable, "-c", "raise SystemExit('no codec')"], stderr=stderr)
+            self.stdin = DeadPipe()
+
+    program("ffmpeg")
+    monkeypatch.setattr(subprocess, "Popen", Dying)
+    with pytest.raises(ms.InputError, match="ffmpeg failed: no codec"):
+        ms.save(short_flight, tmp_path / "flight.mp4")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_an_mp4_without_ffmpeg(short_flight, tmp_path, monkeypatch):

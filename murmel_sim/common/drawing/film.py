@@ -2,7 +2,6 @@
 
 import subprocess
 import tempfile
-from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
@@ -11,11 +10,20 @@ from murmel_sim.common.drawing.gif import write_frames
 from murmel_sim.common.drawing.player import scene_page
 from murmel_sim.common.drawing.scene import Scene
 from murmel_sim.common.outputs import find_ffmpeg
+from murmel_sim.common.pipes import until_the_pipe_breaks
 from murmel_sim.common.problems import InputError
 
 # A GIF's delays are whole hundredths of a second, so 25 frames a second is exact.
 _GIF_RATE, _GIF_HEIGHT = 25, 960
 _MP4_RATE, _MP4_HEIGHT = 50, 1080
+_MP4_FILTERS = (
+    # Players want 4:2:0 colour, which needs even sides.
+    "crop=trunc(iw/2)*2:trunc(ih/2)*2",
+    # They take a film of this size for BT.709, while ffmpeg would convert by BT.601.
+    "scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd",
+    "format=yuv420p",
+    "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
+)
 
 
 def write_scene(scene: Scene, path: Path, ending: str, progress: Progress | None) -> None:
@@ -34,14 +42,11 @@ def _write_mp4(scene: Scene, path: Path, progress: Progress | None = None) -> No
     first = next(frames)
     command = [ffmpeg, "-y", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgb24"]
     command += ["-s", f"{first.width}x{first.height}", "-r", str(_MP4_RATE), "-i", "-"]
-    # Players want 4:2:0 colour, which needs even sides.
-    command += ["-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p"]
+    command += ["-vf", ",".join(_MP4_FILTERS)]
     command += ["-movflags", "+faststart", "-f", "mp4", f"file:{path}"]
     with tempfile.TemporaryFile() as messages:
-        with (
-            suppress(BrokenPipeError),
-            subprocess.Popen(command, stdin=subprocess.PIPE, stderr=messages) as encoder,
-        ):
+        encoder = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=messages)
+        with until_the_pipe_breaks(), encoder:
             assert encoder.stdin
             for frame in chain([first], frames):
                 encoder.stdin.write(frame.tobytes())
