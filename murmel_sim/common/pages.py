@@ -51,9 +51,9 @@ def report_page(
         maps=_figures(maps),
         charts=_figures(charts),
         tables="\n".join(
-            f"<table><thead><tr>{_each('th', table.headings)}</tr></thead><tbody>"
+            f"<div><table><thead><tr>{_each('th', table.headings)}</tr></thead><tbody>"
             + "".join(f"<tr>{_each('td', row)}</tr>" for row in table.rows)
-            + "</tbody></table>"
+            + "</tbody></table></div>"
             for table in tables
         ),
         notes=_each("p", notes),

@@ -27,6 +27,7 @@ SHORT_NAME = 5  # letters that fit in a covering disc
 _BACKING = {"boxstyle": "round,pad=0.15", "fc": theme.SKY, "ec": "none", "alpha": 0.6}
 _LEGEND = {"black": "Black Hole", "gold": "Supernova"}
 _PLANET_RADIUS = 8.5
+_TRAP_SIGN_RADIUS = 6.0
 _NAME_SIZE = 6.0
 _LONGEST_LABEL = 22
 
@@ -47,6 +48,9 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     for name, ramp in board.ramps.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
         spots.take(ramp.at.xy, (1.7 * radii[name], 1.7 * radii[name]))
+    for name in _traps(board):
+        (x, y), aside = board.ramps[name].at.xy, 0.9 * radii[name]
+        _draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
     _draw_planets(canvas, board, spots, radii, _PLANET_RADIUS * unit * (0.65 if covered else 1))
     for name, ramp in board.ramps.items():
         inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
@@ -107,6 +111,16 @@ def _draw_ramp(canvas: Canvas, ramp: Ramp, name: str) -> None:
     canvas.symbol((x, y - 0.14 * across), ramp.color, 0.3 * across, ink, zorder=5)
     if _fits_inside(canvas, ramp, name):
         canvas.text((x, y + 0.22 * across), name, _NAME_SIZE, theme.SKY if is_gold else theme.TEXT)
+
+
+def _traps(board: Layout) -> list[str]:
+    """Returns the ramps that differ in colour from their planets, so that nothing starts there."""
+    return [p.ramp for p in board.planets.values() if p.color != board.ramps[p.ramp].color]
+
+
+def _draw_trap_sign(canvas: Canvas, at: XY, size: float) -> None:
+    canvas.circle(at, size * canvas.unit, theme.PUSH, edge=theme.SKY, width=0.8, zorder=7)
+    canvas.text(at, "!", 1.6 * size, theme.SKY, weight="bold", zorder=7)
 
 
 def _fits_inside(canvas: Canvas, ramp: Ramp, name: str) -> bool:
@@ -196,10 +210,14 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     used |= {planet.color for planet in board.planets.values()}
     used |= {start.color for start in board.earth.values() if start.color}
     labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
+    labels |= {"trap": "trap"} if _traps(board) else {}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
     x, y = middle - sum(widths) / 2 + 8 * unit, canvas.bottom - 26 * unit
     for (color, label), width in zip(labels.items(), widths, strict=True):
-        canvas.symbol((x, y), color, 6.5 * unit, theme.COLORS[color], zorder=5)
+        if color == "trap":
+            _draw_trap_sign(canvas, (x, y), 4.2)
+        else:
+            canvas.symbol((x, y), color, 6.5 * unit, theme.COLORS[color], zorder=5)
         canvas.text((x + 7 * unit, y), label, 6.2, theme.MUTED, ha="left")
         x += width
     if "murmel7" in board.name.casefold():

@@ -16,7 +16,7 @@ from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, La
 from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.state import GameState, Marble
-from murmel_sim.physics.events import Scored
+from murmel_sim.physics.events import Pushed, Scored
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of, ramp_ring
 from murmel_sim.render.flight_scene import track_of
@@ -73,7 +73,7 @@ class _Director:
         )
 
     def show(self, before: GameState, action: Action, after: GameState) -> None:
-        pause, label = 0.0, ""
+        pause, label, cue = 0.0, "", None
         match action:
             case Roll():
                 pause, label = _ROLL, f"Turn {before.turn}"
@@ -86,11 +86,16 @@ class _Director:
                     ramp_ring(board, r, self._time, theme.PUSH, "swap") for r in ramps
                 ]
             case Landing():
+                # A flight is told at its end, but its sentence leads to the push.
+                pushes = (event.time for event in action.events if isinstance(event, Pushed))
+                cue = min((self._time + time for time in pushes), default=None)
                 pause = self._fly(before, action, after)
             case _ if after.flying:
                 pause = _START
                 self._put_on_earth(after)
-        self._entries += [Entry(self._time, label, text) for text in narrate(before, action, after)]
+        for text in narrate(before, action, after):
+            self._entries.append(Entry(self._time, label, text, cue))
+            cue = None  # A second sentence tells who has won.
         if after.winners or not isinstance(action, EndTurn):
             self._note_status(after)
         self._time += pause

@@ -1,13 +1,17 @@
 """Replays and balance reports. The pages are opened in a real browser."""
 
+import math
+
 import numpy as np
 import pytest
 from helpers import HOSTILE, PLAYTHROUGHS
+from matplotlib.figure import Figure
 from PIL import Image
 from playwright.sync_api import expect
 from scripted import Script
 
 import murmel_sim as ms
+from murmel_sim.common.drawing.figures import plot_backdrop
 from murmel_sim.render.game_scene import game_scene
 
 
@@ -75,3 +79,48 @@ def test_the_report_holds_findings_charts_and_tables_and_names_stay_text(
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")
     assert len(widths) >= 4
     assert min(widths) > 0
+
+
+def test_ramps_that_an_exchange_makes_traps_are_marked():
+    script = Script().keep("exchange").do(ms.Exchange(("a1", "a2")))
+    marks = []
+    for _, board in game_scene(script.game).boards:
+        texts = plot_backdrop(board, new_figure=Figure).ax.texts
+        marks.append([text.get_position() for text in texts if text.get_text() == "!"])
+    ramps = script.board.ramps
+    marked = [n for n in ramps for at in marks[1] if math.dist(at, ramps[n].at.xy) < 20]
+    assert (marks[0], marked) == ([], ["a1", "a2"])
+
+
+def test_the_entry_of_a_push_jumps_to_the_push(page, tmp_path):
+    script = Script().given(("blue", "a1")).keep("red")
+    red, blue = (script.marble(name).number for name in ("red 1", "blue 1"))
+    events = (ms.Pushed(1, blue, "a1", red), ms.Caught(3, blue, "b1"))
+    script.launch("red", "a1", ("blue 1", "b1"), events=events, duration=4)
+    show(page, script.game, tmp_path / "game.html")
+    page.get_by_role("button", name="pushes blue 1 out of a1").click()
+    assert "push!" in page.text_content("#signals")
+
+
+@pytest.mark.parametrize(("width", "height"), [(740, 340), (600, 340), (1000, 560)])
+def test_a_low_window_has_room_for_the_events(page, game, tmp_path, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    show(page, game, tmp_path / "game.html", turns=(1, 2))
+    assert page.locator("#events").bounding_box()["height"] >= 100
+    if width == 740:
+        for part in ("#events", "#scores", "#play"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+
+def test_the_report_keeps_words_whole_on_a_phone(page, murmel7, tmp_path):
+    page.set_viewport_size({"width": 390, "height": 800})
+    show(page, ms.balance(murmel7, 2, skill_games=0, seed=1), tmp_path / "report.html")
+    broken = page.evaluate("""() => [...document.querySelectorAll("td, th")].flatMap((cell) =>
+      [...cell.textContent.matchAll(/[a-z]+/gi)].filter(({ 0: word, index }) => {
+        const range = new Range();
+        range.setStart(cell.firstChild, index);
+        range.setEnd(cell.firstChild, index + word.length);
+        return range.getClientRects().length > 1;
+      }))""")
+    assert broken == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

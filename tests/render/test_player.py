@@ -83,6 +83,15 @@ def test_an_event_jumps_to_its_moment_and_shows_the_push(player, flight):
     expect(player.locator("#signals")).to_contain_text("push!")
 
 
+@pytest.mark.parametrize("clicked", ["#events button", "#forward"])
+def test_space_plays_on_after_a_click(player, clicked):
+    player.select_option("#speed", "0.1")
+    player.locator(clicked).first.click()
+    for label in ("Pause", "Play"):
+        player.keyboard.press("Space")
+        assert player.inner_text("#play") == label
+
+
 def test_a_ramp_opens_visibly(player, flight):
     opened = [event for event in flight.events if isinstance(event, ms.Launched)][1]
     expect(player.locator("#flaps circle")).to_have_count(0)

@@ -52,11 +52,12 @@ class Effect:
 
 @dataclass(frozen=True)
 class Entry:
-    """A line in the list of events."""
+    """A line in the list of events. Choosing it jumps to its ``cue``, or else to its time."""
 
     time: float
     label: str
     text: str
+    cue: float | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@
 //   pictures: [{time, source}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, times, track: [[x, y, radius]]}],
 //   effects: [{kind: "flap" | "ring", start, end, x, y, radius, color, label, heading}],
-//   events: [{time, label, text}],
+//   events: [{time, label, text, cue}],
 //   statuses: [{time, title, dice: [{face, symbol, color, use}],
 //               scores: [{name, symbol, color, points, detail, active}]}],
 // }
@@ -118,7 +118,7 @@ function eventButton(event, index) {
   add(button, "time", {}, event.label);
   add(button, "span", {}, event.text);
   button.addEventListener("click", () => {
-    seek(event.time);
+    seek(event.cue ?? event.time);
     markEvent(index);
   });
   return button;
@@ -220,8 +220,10 @@ export function playThrough(speed) {
 export function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
   const steps = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  // A click leaves the focus on an event or a step, where Space would only repeat it.
+  const ownsSpace = event.target.matches("[type=checkbox], button:not(#events *, #back, #forward)");
   if (steps) seek(time + steps * STEP_SECONDS * (event.shiftKey ? 10 : 1));
-  else if (event.key === " " && !event.target.matches("button, [type=checkbox]")) togglePlaying();
+  else if (event.key === " " && !ownsSpace) togglePlaying();
   else return;
   event.preventDefault();
 }
