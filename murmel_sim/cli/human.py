@@ -12,8 +12,8 @@ from murmel_sim.cli.board_text import position_lines, rules_in_brief
 from murmel_sim.common.commands.dialogue import Person
 from murmel_sim.common.wording import listed
 from murmel_sim.game import choices
-from murmel_sim.game.actions import Action, Exchange, Launch, Open
-from murmel_sim.game.commentary import payment
+from murmel_sim.game.actions import Action, Exchange, Launch
+from murmel_sim.game.commentary import as_offered
 from murmel_sim.game.state import GameState
 
 _Choice = TypeVar("_Choice")
@@ -50,7 +50,7 @@ class Human(Person[GameState]):
         """None if the person went back from the second question."""
         legal = state.legal_actions()
         dice = f"Dice left: {listed(state.dice)}." if state.dice else "No dice are left."
-        menu = {_grouped(action): _described(state, action) for action in legal}
+        menu = {_grouped(action): as_offered(state, action) for action in legal}
         chosen = self.ask(state, f"{dice} {state.color.capitalize()} may:", menu)
         members = [action for action in legal if _grouped(action) == chosen]
         if isinstance(chosen, Exchange):
@@ -112,15 +112,3 @@ def _grouped(action: Action) -> Action:
     if isinstance(action, Launch):
         return replace(action, lane=_ANY_LANE)
     return _ANY_EXCHANGE if isinstance(action, Exchange) else action
-
-
-def _described(state: GameState, action: Action) -> str:
-    match action:
-        case Launch(special=special):
-            marble = "the special marble (double points)" if special else "a regular marble"
-            return f"launch {marble} {payment(state, action)}"
-        case Open(ramp):
-            return f"open {ramp} for {state.marble_of(action).name} {payment(state, action)}"
-        case Exchange():
-            return "exchange the colours of two empty ramps (once a game; it traps marbles there)"
-    return "end the turn"

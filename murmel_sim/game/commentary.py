@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from murmel_sim.common.wording import counted, listed, sentence
 from murmel_sim.game import choices
-from murmel_sim.game.actions import Action, Exchange, Keep, Landing, Launch, Roll, Start
+from murmel_sim.game.actions import Action, Exchange, Keep, Landing, Launch, Open, Roll, Start
 from murmel_sim.game.state import GameState, Marble
 from murmel_sim.physics.events import CarriedOver, Pushed, Tapped
 
@@ -29,7 +29,20 @@ def result(state: GameState) -> str:
     )
 
 
-def payment(state: GameState, start: Start) -> str:
+def as_offered(state: GameState, action: Action) -> str:
+    """Returns a move as a menu words it. The lane, or the ramps to exchange, are asked for next."""
+    match action:
+        case Launch(special=special):
+            marble = "the special marble (double points)" if special else "a regular marble"
+            return f"launch {marble} {_payment(state, action)}"
+        case Open(ramp):
+            return f"open {ramp} for {state.marble_of(action).name} {_payment(state, action)}"
+        case Exchange():
+            return "exchange the colours of two empty ramps (once a game; it traps marbles there)"
+    return "end the turn"
+
+
+def _payment(state: GameState, start: Start) -> str:
     if start.die:
         return "with the joker" if start.die == "joker" else f"with the {start.die} die"
     if isinstance(start, Launch):
@@ -58,7 +71,7 @@ def _told(before: GameState, action: Action, after: GameState) -> str:
             return _flight(before, action, after)
     if (start := after.flying) is None:
         return ""
-    name, paid = before.marble_of(start).name, payment(before, start)
+    name, paid = before.marble_of(start).name, _payment(before, start)
     if isinstance(start, Launch):
         return f"{who} launches {name} from {start.lane} {paid}"
     return f"{who} opens {start.ramp} for {name} {paid}"

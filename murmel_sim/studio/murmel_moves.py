@@ -2,10 +2,10 @@
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Die
-from murmel_sim.common.wording import listed
+from murmel_sim.common.wording import listed, sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Keep, Launch, Open
-from murmel_sim.game.commentary import payment
+from murmel_sim.game.commentary import as_offered
 from murmel_sim.game.state import GameState
 from murmel_sim.studio.offers import Choice, Offer, Spot
 
@@ -23,19 +23,16 @@ def murmel_offer(state: GameState) -> Offer | None:
 
 
 def _choice(state: GameState, index: int, action: Action) -> Choice:
+    label = sentence(as_offered(state, action))[:-1]
     match action:
         case Keep(faces):
             dice = tuple(_die(state, face) for face in faces)
             return Choice(index, f"Keep {listed(faces) if faces else 'no dice'}", dice=dice)
-        case Launch(lane, special):
-            marble = "the special marble" if special else "a marble"
-            return Choice(index, f"Launch {marble} {payment(state, action)}", _spots(state, lane))
-        case Open(ramp):
-            label = f"Open {ramp} for {state.marble_of(action).name} {payment(state, action)}"
-            return Choice(index, label, _spots(state, ramp))
+        case Launch(place) | Open(place):
+            return Choice(index, label, _spots(state, place))
         case Exchange(ramps):
-            return Choice(index, "Exchange ramp colours (once a game)", _spots(state, *ramps))
-    return Choice(index, "End the turn")
+            return Choice(index, label, _spots(state, *ramps))
+    return Choice(index, label)
 
 
 def _die(state: GameState, face: str) -> Die:

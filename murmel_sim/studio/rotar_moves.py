@@ -1,8 +1,8 @@
 """What a person is offered in Rotar."""
 
-from murmel_sim.common.wording import listed, sentence
+from murmel_sim.common.wording import sentence
 from murmel_sim.studio.offers import Choice, Offer, Spot
-from rotar.game.commentary import deeds
+from rotar.game.commentary import as_offered
 from rotar.game.state import GameState
 from rotar.render.plan import FIELD_RADIUS, plan_of, xy
 
@@ -18,5 +18,5 @@ def rotar_offer(state: GameState) -> Offer | None:
             Spot(field, *xy(plan.at(state.color, piece, field)), FIELD_RADIUS)
             for field in (move.start, move.end)
         )
-        offered.append(Choice(index, sentence(listed(deeds(state, move)))[:-1], (start,), end))
+        offered.append(Choice(index, sentence(as_offered(state, move))[:-1], (start,), end))
     return Offer(f"move a piece by {state.rolled}.", offered)

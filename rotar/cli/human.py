@@ -6,9 +6,8 @@ from random import Random
 from rich.text import Text
 
 from murmel_sim.common.commands.dialogue import STYLES, Person
-from murmel_sim.common.wording import listed
 from rotar.board.track import START, Move
-from rotar.game.commentary import deeds
+from rotar.game.commentary import as_offered
 from rotar.game.state import GameState
 
 _CELL = 6
@@ -20,10 +19,7 @@ class Human(Person[GameState]):
         if len(state.moves) == 1:
             return state.moves[0]
         self.show(state)
-        track, menu = state.setting.track, {}
-        for move in state.moves:
-            is_lucky = ["earns a roll"] if move.end in track.rings else []
-            menu[move] = listed([*deeds(state, move), *is_lucky])
+        menu = {move: as_offered(state, move) for move in state.moves}
         return self.ask(state, f"{state.color.capitalize()} rolled {state.rolled}, and:", menu)
 
     def position(self, state: GameState) -> Iterator[Text]:

@@ -17,7 +17,7 @@ def narrate(before: GameState, action: Action, after: GameState) -> list[str]:
             in_vain = [] if after.moves else ["cannot move", *again]
             told = f"{before.color} {listed([f'rolls {face}', *in_vain])}"
         case Move():
-            told = f"{before.color} {listed([*deeds(before, action), *again])}"
+            told = f"{before.color} {listed([*_deeds(before, action), *again])}"
     return [sentence(text) for text in (told, after.winners and result(after)) if text]
 
 
@@ -25,7 +25,13 @@ def result(state: GameState) -> str:
     return f"{state.color} wins with {counted(state.board.pieces, 'piece')} home"
 
 
-def deeds(state: GameState, move: Move) -> list[str]:
+def as_offered(state: GameState, move: Move) -> str:
+    """Returns a legal move as a menu words it."""
+    is_lucky = ["earns a roll"] if move.end in state.setting.track.rings else []
+    return listed([*_deeds(state, move), *is_lucky])
+
+
+def _deeds(state: GameState, move: Move) -> list[str]:
     """What a legal move does."""
     track = state.setting.track
     reached = track.steps_of(state.color, state.rolled, move)[-1]
