@@ -38,7 +38,7 @@ function lightWith(button, marks) {
 
 // Narrows the choices by label and by spot, in either order, until one is left.
 export function offerMoves(who, offer, take, label = null, picked = []) {
-  const has = (choice, name) => choice.spots.some((spot) => spot.name === name);
+  const has = ({ spots, destination }, name) => [...spots, destination].some((s) => s?.name === name);
   const left = offer.choices.filter(
     (choice) => [null, choice.label].includes(label) && picked.every((name) => has(choice, name)),
   );
@@ -51,17 +51,20 @@ export function offerMoves(who, offer, take, label = null, picked = []) {
   // A move with two spots shows them only once it is chosen: they would light the whole board.
   const marked = left.filter(({ spots }) => label !== null || spots.length === 1);
   const marks = new Map();
-  for (const { spots, destination, action } of marked) {
+  const offerRing = (mark, spot, look) => {
+    if (picked.includes(spot.name)) addRing(mark, spot, "picked", () => goBack());
+    else addRing(mark, spot, look, narrow(label, spot.name));
+  };
+  for (const { spots, destination } of marked) {
     for (const spot of spots) {
       if (!marks.has(spot.name)) {
-        const mark = marks.set(spot.name, add(byId("moves"), "g")).get(spot.name);
-        if (picked.includes(spot.name)) addRing(mark, spot, "picked", () => goBack());
-        else addRing(mark, spot, "", narrow(label, spot.name));
+        marks.set(spot.name, add(byId("moves"), "g"));
+        offerRing(marks.get(spot.name), spot, "");
       }
       if (!destination) continue;
       const [{ x: x1, y: y1 }, { x: x2, y: y2 }, mark] = [spot, destination, marks.get(spot.name)];
       add(mark, "line", { x1, y1, x2, y2 });
-      addRing(mark, destination, "destination", () => take(action));
+      offerRing(mark, destination, "destination");
     }
   }
 
