@@ -7,7 +7,7 @@ from murmel_sim.common.wording import counted
 from murmel_sim.game.bots import BOTS
 from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.record import begin, further_steps
-from murmel_sim.game.saves import load_game, write_game
+from murmel_sim.game.saves import encode_game, load_game
 from murmel_sim.render.game_tables import balance_data, balance_tables
 from murmel_sim.render.saving import save
 from murmel_sim.study.balance import balance
@@ -22,7 +22,7 @@ GAMES = GameCommands(
     narrate=narrate,
     result=result,
     load=load_game,
-    write=write_game,
+    encode=encode_game,
     save=save,
     contest=balance,
     tables=balance_tables,

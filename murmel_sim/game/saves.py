@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from murmel_sim.board.board import board_data, board_from_data
-from murmel_sim.common.games.saves import SaveFile, write_save
+from murmel_sim.common.games.saves import SaveFile, save_bytes
+from murmel_sim.common.safe_write import replacing
 from murmel_sim.game import actions
 from murmel_sim.game.record import Game
 from murmel_sim.game.state import new_game
@@ -17,8 +18,13 @@ FORMAT = 1
 _RECORDS = (*get_args(actions.Action), actions.Path, Rest, *Event.__subclasses__())
 
 
+def encode_game(game: Game) -> bytes:
+    return save_bytes("murmel7", FORMAT, board_data(game.board), game)
+
+
 def write_game(game: Game, path: Path) -> None:
-    write_save(path, "murmel7", FORMAT, board_data(game.board), game)
+    with replacing(path) as temporary:
+        temporary.write_bytes(encode_game(game))
 
 
 def load_game(path: str | os.PathLike[str]) -> Game:

@@ -1,6 +1,7 @@
 """The game of one kind that is being played, and its save."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import RLock
@@ -11,11 +12,12 @@ from murmel_sim.common.commands.games import GameCommands
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.player import scene_data
 from murmel_sim.common.drawing.scene import Scene
+from murmel_sim.common.file_versions import ConflictError
 from murmel_sim.common.games.players import HUMAN
-from murmel_sim.common.games.record import begins_turn, extended
+from murmel_sim.common.games.record import begins_turn, continues, extended
+from murmel_sim.common.games.shared_save import SharedSave
 from murmel_sim.common.problems import InputError, Problem, quote, unknown
 from murmel_sim.common.wording import sentence
-from murmel_sim.studio.disk import ABSENT, ConflictError, version_of
 from murmel_sim.studio.offers import Offer
 
 
@@ -37,17 +39,36 @@ class Match:
     """Every answer is a report: a scene of what has just happened, and how the game stands."""
 
     def __init__(self, kind: Kind, path: Path, seed: int) -> None:
-        self.kind, self.path, self._next_seed = kind, path, seed
-        self._lock, self._version = RLock(), ABSENT
+        self.kind, self._next_seed, self._lock = kind, seed, RLock()
+        self._save = self._save_at(path)
+        self.path_of_next_game = path
         self._steps: Iterator[tuple[Any, Any]] = iter(())
         self._chosen: Any = None
         self._games_taken = 0
         self.game: Any = None
 
+    @property
+    def path(self) -> Path:
+        return self._save.path
+
+    @property
+    def is_on_offer(self) -> bool:
+        """Whether the game is an unfinished one of earlier, which nobody has taken up yet."""
+        return self.path != self.path_of_next_game
+
+    def offer_unfinished(self, paths: Sequence[Path]) -> None:
+        """Offers the game in the first of these saves that can be played, unless it is over."""
+        for save in map(self._save_at, paths):
+            with suppress(InputError):
+                if (game := save.news()) and not game.state.winners:
+                    self._save = save
+                    self._take(game)
+                return
+
     def report(self) -> dict[str, Any] | None:
         with self._lock:
-            self.follow_disk()
-            return self._report(len(self.game.actions), whole_log=True) if self.game else None
+            notice = self.follow_disk()
+            return self._standing(notice) if self.game else None
 
     def begin(self, board: Any, players: Sequence[str], overwrite: bool) -> dict[str, Any]:
         """Raises ConflictError if the save holds something already."""
@@ -56,9 +77,12 @@ class Match:
             raise InputError(unknown("player", strangers[0], known))
         with self._lock:
             game = self.kind.commands.begin(board, self._next_seed, tuple(players), [])
-            if not overwrite and version_of(self.path) != ABSENT:
-                raise ConflictError(f"{self.path} holds a game. A new one replaces it.")
-            self._write(game)
+            save = self._save_at(self.path_of_next_game)
+            try:
+                save.write(game, overwrite)
+            except ConflictError:
+                raise ConflictError(f"{save.path} holds a game. A new one replaces it.") from None
+            self._save = save
             self._take(game)
             self._next_seed += 1
             return self._report(0, whole_log=True)
@@ -66,19 +90,25 @@ class Match:
     def advance(self, position: str, choice: int | None) -> dict[str, Any]:
         """Plays on until there is something to tell, or a person is to be asked."""
         with self._lock:
-            self.follow_disk()
+            notice = self.follow_disk()
             if not (game := self.game):
                 raise InputError("No game has been started.")
-            first = len(game.actions)
+            if self.is_on_offer:
+                self.path_of_next_game = self.path
+                self._take(game)  # A new position: accepting once more must not make a move.
             if position != self._position() or game.state.winners:
-                return self._report(first, whole_log=True)  # A second click, or another window.
+                return self._standing(notice)  # A second click, or another window.
+            first = len(game.actions)
             if offer := self._offer(game.state):
                 self._check(choice, offer)
             try:
                 game = self._stepped(game, choice or 0)
                 while not self._is_pause(*game.states[-2:]):
                     game = self._stepped(game, 0)
-                self._write(game)
+                self._save.write(game)
+            except ConflictError:
+                self._take(self.game)
+                return self._standing(self.follow_disk())
             except InputError:
                 self._take(self.game)  # Back to what is saved, so that it can be tried again.
                 raise
@@ -90,27 +120,32 @@ class Match:
         game = self.game or self.kind.commands.begin(next_board(), 0, (HUMAN, HUMAN), [])
         return self.kind.scene_since(game, len(game.actions)).board
 
-    def follow_disk(self) -> None:
-        """Takes over a save that was there at the start, or that the terminal has played on."""
-        if (version := version_of(self.path)) in (self._version, ABSENT):
-            return
-        game = self.kind.commands.load(self.path)
+    def follow_disk(self) -> str | None:
+        """Takes over what another program has saved, and returns a sentence that says so."""
+        if not (game := self._save.news()):
+            return None
+        is_played_on = self.game and continues(game, self.game)
+        self._take(game)
+        if is_played_on:
+            return f"Another program has played on in {self.path}, so no move was made here."
+        return f"Another program has put this game into {self.path}."
+
+    def _save_at(self, path: Path) -> SharedSave[Any]:
+        return SharedSave(path, self._playable_game, self.kind.commands.encode)
+
+    def _playable_game(self, path: Path) -> Any:
+        game = self.kind.commands.load(path)
         strangers = set(game.players) - {HUMAN, *self.kind.commands.bots}
         if strangers and not game.state.winners:
             message = f"{quote(min(strangers))} is no bundled bot; replace it with play --bots"
-            raise InputError(Problem(message, source=str(self.path)))
-        self._take(game)
-        self._version = version
+            raise InputError(Problem(message, source=str(path)))
+        return game
 
     def _take(self, game: Any) -> None:
         commands = self.kind.commands
         players = [commands.bots.get(name, lambda *_: self._chosen) for name in game.players]
         self.game, self._steps = game, commands.further_steps(game, players)
         self._games_taken += 1
-
-    def _write(self, game: Any) -> None:
-        self.kind.commands.write(game, self.path)
-        self._version = version_of(self.path)
 
     def _stepped(self, game: Any, choice: int) -> Any:
         if not game.state.is_chance:
@@ -141,11 +176,16 @@ class Match:
     def _position(self) -> str:
         return f"{self._games_taken}/{len(self.game.actions)}"
 
+    def _standing(self, notice: str | None) -> dict[str, Any]:
+        return self._report(len(self.game.actions), whole_log=True) | {"notice": notice}
+
     def _report(self, since: int, whole_log: bool) -> dict[str, Any]:
         game, commands, state = self.game, self.kind.commands, self.game.state
         offer, now = self._offer(state), len(game.actions)
         return {
             "position": self._position(),
+            "offeredFrom": str(self.path) if self.is_on_offer else None,
+            "nextSave": str(self.path_of_next_game),
             "look": f"{self._games_taken}/{self.kind.look(state)}",
             "aim": f"{commands.aim(game.board)}. {game.board.name}, seed {game.seed}.",
             "rules": commands.person(Dialogue(False), game.players).rules(state),

@@ -1,6 +1,7 @@
 """All that one studio works on. Every path is fixed here, before the page exists."""
 
 import gc
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
@@ -10,7 +11,6 @@ from murmel_sim.common.commands.games import GameCommands
 from murmel_sim.common.outputs import check_output
 from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import unused_path
-from murmel_sim.common.tracks import PROGRAMS
 from murmel_sim.render.game_scene import scene_since as murmel_scene
 from murmel_sim.studio.document import BoardDocument
 from murmel_sim.studio.draft import Draft, draft_of
@@ -45,14 +45,17 @@ class Workspace:
         }
         self._rotar_board = kinds["rotar"].commands.boards.load(rotar_board)
         self.matches = {
-            name: Match(kind, _save_path(name, saves[name]), seed) for name, kind in kinds.items()
+            name: Match(kind, _save_path(kind, saves[name]), seed) for name, kind in kinds.items()
         }
         written = [document.target, *(match.path for match in self.matches.values())]
         if len({path.resolve() for path in written}) < len(written):
             message = "the board and each game need a file of their own"
             raise InputError(Problem(message, source=str(written[1])))
-        for match in self.matches.values():
-            match.follow_disk()
+        for name, match in self.matches.items():
+            if saves[name]:
+                match.follow_disk()
+            else:
+                match.offer_unfinished(_default_saves(match.kind))
 
     def draft(self, text: str) -> Draft:
         return draft_of(text, self.document.stem)
@@ -77,11 +80,23 @@ class Workspace:
         bundled = "The bundled track stays as it is. " * document.is_bundled
         yield f"{bundled}Save writes {document.target}. The seed is {self.seed}."
         for match in self.matches.values():
-            verb = "resumed from" if match.game else "saved to"
-            yield f"A game of {match.kind.title} is {verb} {match.path}."
+            title = match.kind.title
+            if match.is_on_offer:
+                yield f"Play offers the unfinished game of {title} in {match.path}."
+                yield f"A new game of {title} is saved to {match.path_of_next_game}."
+            else:
+                verb = "resumed from" if match.game else "saved to"
+                yield f"A game of {title} is {verb} {match.path}."
 
 
-def _save_path(game: str, named: Path | None) -> Path:
+def _save_path(kind: Kind, named: Path | None) -> Path:
     if named:
         check_output(("json",), named)
-    return named or unused_path(Path(f"{PROGRAMS[game]}-game.json"))
+    return named or unused_path(kind.commands.default_save)
+
+
+def _default_saves(kind: Kind) -> list[Path]:
+    """Returns the saves in this folder that nobody gave a name, the last written first."""
+    name = rf"{kind.commands.default_save.stem}(-\d+)?\.json"
+    saves = (p for p in Path().glob("*.json") if re.fullmatch(name, p.name) and p.is_file())
+    return sorted(saves, key=lambda path: path.stat().st_mtime, reverse=True)

@@ -9,7 +9,7 @@ from rotar.cli.human import Human
 from rotar.game.bots import BOTS
 from rotar.game.commentary import narrate, result
 from rotar.game.record import begin, further_steps
-from rotar.game.saves import load_game, write_game
+from rotar.game.saves import encode_game, load_game
 from rotar.render.saving import save
 from rotar.render.tables import balance_data, balance_tables
 from rotar.study.balance import balance
@@ -27,7 +27,7 @@ def game_commands(first: str | None = None) -> GameCommands:
         narrate=narrate,
         result=result,
         load=load_game,
-        write=write_game,
+        encode=encode_game,
         save=save,
         contest=balance,
         tables=balance_tables,

@@ -1,14 +1,17 @@
 """Playing: whole games in a real browser, and the saves that the terminal shares."""
 
+import os
 import re
 from pathlib import Path
 
 import pytest
 from helpers import PLAYTHROUGHS, STARTER
 from playwright.sync_api import expect
+from scripted import Script
 
 import murmel_sim as ms
 import rotar
+from rotar.game.bots import BOTS as ROTAR_BOTS
 
 
 @pytest.fixture
@@ -73,7 +76,7 @@ def test_an_exchange_is_picked_on_the_board_and_redraws_it(visit, board_path):
     sit_down(page, "Murmel7", "human")
     for name in ("Roll", "Keep exchange"):
         page.get_by_role("button", name=name).click()
-    exchange = page.get_by_role("button", name="Exchange ramp colours")
+    exchange = page.get_by_role("button", name="Exchange the colours")
     exchange.dblclick(position={"x": 20, "y": 20})  # The second click lands on a ramp's button.
     expect(page.locator("#question")).to_contain_text("where?")
     page.locator("#choices button").first.focus()
@@ -150,3 +153,105 @@ def test_a_save_that_the_terminal_wrote_is_followed_and_not_replaced_unasked(sta
     assert rotar.load_game("rotar-game.json").actions == theirs.actions
     begin(studio, "rotar", ["human", "human"], overwrite=True)
     assert rotar.load_game("rotar-game.json").actions == ()
+
+
+def rotar_until(is_reached, path):
+    """Saves two people's game at the first such position."""
+    games = (rotar.play(rotar.load_board(), "random", seed=seed) for seed in range(20))
+    game, step = next((g, i) for g in games for i, s in enumerate(g.states) if is_reached(s))
+    game = rotar.Game(game.seed, ("human",) * 2, game.states[: step + 1], game.actions[:step])
+    rotar.save(game, path)
+    return game
+
+
+def test_a_save_that_is_written_while_a_bot_thinks_does_not_go_back(start, monkeypatch):
+    theirs, greedy = rotar.play(rotar.load_board(), "greedy", seed=7), ROTAR_BOTS["greedy"]
+
+    def slow_bot(state, rng):
+        rotar.save(theirs, "rotar-game.json")
+        return greedy(state, rng)
+
+    monkeypatch.setitem(ROTAR_BOTS, "greedy", slow_bot)
+    studio = start()
+    report = begin(studio, "rotar", ["greedy", "greedy"]).json()
+    while "moves" not in str(report["log"]):
+        report = advance(studio, "rotar", report).json()
+    assert rotar.load_game("rotar-game.json").actions == theirs.actions
+    assert "played on in rotar-game.json" in report["notice"]
+
+
+def test_the_page_tells_when_another_game_has_replaced_its_own(visit):
+    rotar_until(lambda state: state.turn == 9, "race.json")
+    page = visit(rotar_save=Path("race.json"))
+    roll = page.get_by_role("button", name="Roll")
+    roll.wait_for()
+    theirs = rotar_until(lambda state: state.turn == 2, "race.json")
+    roll.click()
+    expect(page.locator("#notice")).to_contain_text("has put this game into race.json")
+    assert rotar.load_game("race.json").actions == theirs.actions
+
+
+def test_the_same_command_offers_the_unfinished_game(visit):
+    left = rotar_until(lambda state: state.turn == 9, "rotar-game.json")
+    page = visit()
+    expect(page.locator("#question")).to_contain_text("left unfinished in rotar-game.json")
+    expect(page.locator("#log li")).to_contain_text(left.commentary)
+    expect(page.locator("#seats")).to_contain_text("saved in rotar-game-2.json")
+    page.get_by_role("button", name="Go on with it").click()
+    page.get_by_role("button", name="Roll").click()
+    expect(page.locator("#log li")).to_have_count(len(left.commentary) + 1)
+    assert rotar.load_game("rotar-game.json").actions[: len(left.actions) + 1][:-1] == left.actions
+    assert not Path("rotar-game-2.json").exists()
+
+
+def test_the_game_last_played_is_offered_and_a_new_one_leaves_it_alone(start):
+    saves = [Path(f"murmel-game{number}.json") for number in ("-2", "", "-3")]
+    contents = [(PLAYTHROUGHS / f"{n}.json").read_bytes() for n in ("four-greedy", "in-flight")]
+    for age, (save, content) in enumerate(zip(saves, [*contents, b"damaged"], strict=True)):
+        save.write_bytes(content)
+        os.utime(save, (age, age))
+    studio = start(settings=["tilt=3"])
+    assert "unfinished game of Murmel7 in murmel-game.json" in str([*studio.workspace.notices()])
+    begin(studio, "murmel7", ["human", "human"]).raise_for_status()
+    assert saves[1].read_bytes() == contents[1]
+    assert ms.load_game("murmel-game-4.json").actions == ()
+
+    os.utime(saves[0], (2**32, 2**32))  # The last one played is now over.
+    assert start().post("api/murmel7/report").json() is None
+
+
+def test_a_ring_that_two_pieces_can_reach_asks_which(visit):
+    def ends(state):
+        return [move.end for move in state.moves]
+
+    game = rotar_until(lambda s: len(ends(s)) == 3 and len(set(ends(s))) == 2, "race.json")
+    shared = max(ends(game.state), key=ends(game.state).count)
+    moves = [move for move in game.state.moves if move.end == shared]
+    page = visit(rotar_save=Path("race.json"))
+    page.locator("#moves .destination", has_text=shared).last.click()
+    expect(page.locator("#question")).to_contain_text(f"which move at {shared}?")
+    expect(page.locator("#choices button")).to_contain_text([*(m.start for m in moves), "Back"])
+    assert rotar.load_game("race.json").actions == game.actions
+    page.locator("#moves .ring", has_text=moves[0].start).click()
+    expect(page.locator("#log li")).to_have_count(len(game.commentary) + 1)
+    assert rotar.load_game("race.json").actions[len(game.actions)] == moves[0]
+
+
+def test_a_reload_stays_with_the_game(visit):
+    ms.save(Script().game, "first.json")
+    rotar_until(lambda state: state.turn == 2, "race.json")
+    page = visit(murmel_save=Path("first.json"), rotar_save=Path("race.json"))
+    page.get_by_role("button", name="Rotar").click()
+    page.reload()
+    expect(page.locator("#games [aria-pressed=true]")).to_have_text("Rotar")
+    expect(page.locator("#aim")).to_contain_text("home to win")
+
+
+def test_buttons_tell_what_the_terminal_tells(start):
+    ms.save(Script().keep("red", "exchange").game, "first.json")
+    rotar_until(lambda s: len(s.moves) > 1 and s.moves[0].end.endswith("G"), "race.json")
+    studio = start(murmel_save=Path("first.json"), rotar_save=Path("race.json"))
+    murmel7, race = (studio.post(f"api/{name}/report").text for name in ("murmel7", "rotar"))
+    assert "Launch the special marble (double points)" in murmel7
+    assert "it traps marbles there" in murmel7
+    assert "and earns a roll" in race

@@ -14,10 +14,12 @@ from murmel_sim.common.commands.boards import BoardCommands, refuse_overwriting
 from murmel_sim.common.commands.dialogue import Dialogue, Person, Quit
 from murmel_sim.common.commands.options import Seating
 from murmel_sim.common.commands.terminal import print_json, say, written
+from murmel_sim.common.file_versions import ABSENT, ConflictError, version_of
 from murmel_sim.common.games.players import HUMAN, check_room, colors_typed, seat_count
 from murmel_sim.common.games.protocol import Chooser
-from murmel_sim.common.games.record import begins_turn, extended, standing
+from murmel_sim.common.games.record import begins_turn, continues, extended, standing
 from murmel_sim.common.games.saves import summary
+from murmel_sim.common.games.shared_save import SharedSave
 from murmel_sim.common.games.tables import contest_title
 from murmel_sim.common.outputs import ANIMATIONS, REPORT_FORMATS, check_output
 from murmel_sim.common.pages import Table
@@ -44,17 +46,28 @@ class GameCommands:
     narrate: Callable[[Any, Any, Any], list[str]]
     result: Callable[[Any], str]
     load: Callable[[Path], Any]
-    write: Callable[[Any, Path], None]
+    encode: Callable[[Any], bytes]
     save: Callable[..., None]
     contest: Callable[..., Any]
     tables: Callable[[Any], list[Table]]
     data: Callable[[Any], dict[str, Any]]
 
+    @property
+    def program(self) -> str:
+        return PROGRAMS[self.boards.game]
+
+    @property
+    def default_save(self) -> Path:
+        """The first of the numbered names that a save has if none is given."""
+        return Path(f"{self.program}-game.json")
+
     def play(
         self, seating: Seating, resume: Path | None, output: Path | None, force: bool, as_json: bool
     ) -> None:
-        program = PROGRAMS[self.boards.game]
-        target = output or resume or unused_path(Path(f"{program}-game.json"))
+        target = output or resume or unused_path(self.default_save)
+        # The version is taken before the game is read, so that no later write goes unnoticed.
+        version = version_of(target) if os.path.isfile(target) else ABSENT  # noqa: PTH113
+        save = SharedSave(target, self.load, self.encode, version)
         game = self._resumed(seating, resume) if resume else self._new_game(seating, target)
         is_own_save = resume is not None and target.exists() and target.samefile(resume)
         if not is_own_save:
@@ -63,23 +76,20 @@ class GameCommands:
             message = "already exists; go on with --resume, or replace it with --force"
             raise InputError(Problem(message, source=str(target)))
         if not (is_own_save and game.state.winners):
-            self.write(game, target)
+            try:
+                save.write(game)
+            except ConflictError as error:
+                raise InputError(f"{error}; try again") from None
 
-        dialogue, name = Dialogue(to_standard_error=as_json), shlex.quote(str(target))
+        dialogue = Dialogue(to_standard_error=as_json)
         seats = listed(map("{} ({})".format, game.state.colors, game.players))
         dialogue.say(f"{game.board.name}, seed {game.seed}: {seats}.")
         dialogue.say(f"{self.aim(game.board)}. Saving to {target}")
-        for text in game.commentary[-_SENTENCES_RECALLED:]:
-            dialogue.say(text)
-        person = self.person(dialogue, game.players)
-        go_on = f"The game is saved. Go on with: {program} play --resume {name}"
-        with suppress(Quit), terminal.farewell(go_on):
-            for step in self.further_steps(game, [self.bots.get(p, person) for p in game.players]):
-                self.write(game := extended(game, [step]), target)
-                self._tell_latest(game, dialogue)
+        with terminal.farewell(go_on := self._how_to_go_on(target)):
+            game = self._played_on(game, save, dialogue)
         if game.state.winners:
-            person.show(game.state)
-            again = f"Watch it again: {program} replay {name}"
+            self.person(dialogue, game.players).show(game.state)
+            again = f"Watch it again: {self.program} replay {shlex.quote(str(target))}"
             dialogue.say(f"{sentence(self.result(game.state))} {again}", "bold")
         else:
             dialogue.say(go_on)
@@ -164,6 +174,38 @@ class GameCommands:
         if strangers := [name for name in names if name not in known]:
             raise InputError(f"bots: {unknown('bot', strangers[0], known)}")
         return names
+
+    def _played_on(self, game: Any, save: SharedSave[Any], dialogue: Dialogue) -> Any:
+        """Returns the game once it is over, or the person has left."""
+        while True:
+            for text in game.commentary[-_SENTENCES_RECALLED:]:
+                dialogue.say(text)
+            person = self.person(dialogue, game.players)
+            steps = self.further_steps(game, [self.bots.get(name, person) for name in game.players])
+            try:
+                with suppress(Quit):
+                    for step in steps:
+                        save.write(latest := extended(game, [step]))
+                        self._tell_latest(game := latest, dialogue)
+                return game
+            except ConflictError:
+                game = self._caught_up(game, save)
+                news = f"Another program has played on in {save.path}, so no move was made here."
+                dialogue.say(f"{news} It is now turn {game.state.turn}.", "bold")
+
+    def _caught_up(self, game: Any, save: SharedSave[Any]) -> Any:
+        """Returns the game as it was played on. If the save holds anything else, both are kept."""
+        with suppress(InputError):
+            if continues(theirs := save.news() or game, game):
+                return theirs
+        spare = unused_path(save.path)
+        SharedSave(spare, self.load, self.encode).write(game)
+        message = f"another program has replaced this save. {self._how_to_go_on(spare)}"
+        raise InputError(Problem(message, source=str(save.path)))
+
+    def _how_to_go_on(self, path: Path) -> str:
+        command = f"{self.program} play --resume {shlex.quote(str(path))}"
+        return f"The game is saved. Go on with: {command}"
 
     def _tell_latest(self, game: Any, dialogue: Dialogue) -> None:
         before, action, after = game.states[-2], game.actions[-1], game.state

@@ -44,6 +44,12 @@ def extended(game: _Record, steps: Iterable[tuple[Any, Any]]) -> _Record:
     return replace(game, states=tuple(states), actions=tuple(actions))
 
 
+def continues(game: Record[Any], earlier: Record[Any]) -> bool:
+    """Whether the game began as the earlier one did, and has all of its actions."""
+    is_same_game = (game.seed, game.states[0]) == (earlier.seed, earlier.states[0])
+    return is_same_game and game.actions[: len(earlier.actions)] == earlier.actions
+
+
 def begins_turn(game: Record[Any], step: int) -> bool:
     return step == 0 or game.states[step - 1].turn != game.states[step].turn
 

@@ -22,7 +22,6 @@ from murmel_sim.common.problems import (
     too_new,
     unknown,
 )
-from murmel_sim.common.safe_write import replacing
 from murmel_sim.common.text_files import read_text
 from murmel_sim.common.tracks import PROGRAMS
 from murmel_sim.common.yaml_document import dotted
@@ -45,12 +44,11 @@ def summary(game: Record[Any]) -> dict[str, Any]:
     }
 
 
-def write_save(path: Path, kind: str, version: int, board: object, game: Record[Any]) -> None:
+def save_bytes(kind: str, version: int, board: object, game: Record[Any]) -> bytes:
     facts = {"game": kind, "format": version, **summary(game), "board": board}
     lines = [f'"{key}": {json.dumps(value)},' for key, value in facts.items()]
     lines = ["{", *lines, '"actions": [', ",\n".join(map(_line, game.actions)), "]", "}", ""]
-    with replacing(path) as temporary:
-        temporary.write_text("\n".join(lines), encoding="utf-8", newline="\n")
+    return "\n".join(lines).encode()
 
 
 @lru_cache(maxsize=8192)  # A game is written again after every action.

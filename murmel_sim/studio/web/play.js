@@ -15,7 +15,8 @@ let isBeginning = false;
 
 export function offerGames(opened) {
   games = opened;
-  game = Object.keys(games).find((name) => games[name].begun) ?? Object.keys(games)[0];
+  const names = Object.keys(games);
+  game = sessionStorage.getItem("game") ?? names.find((name) => games[name].begun) ?? names[0];
   for (const [name, { title }] of Object.entries(games)) {
     add(byId("games"), "button", { value: name }, title).addEventListener("click", () => {
       game = name;
@@ -31,6 +32,7 @@ function leave() {
 
 async function sitDown() {
   leave();
+  sessionStorage.setItem("game", game); // for a reload
   for (const button of byId("games").children) {
     button.setAttribute("aria-pressed", button.value === game);
   }
@@ -65,7 +67,8 @@ async function begin(players) {
 
 function showFacts(report) {
   byId("aim").textContent = report?.aim ?? "";
-  byId("seating").open = !report || report.result !== null;
+  byId("seating").open = !report || Boolean(report.result ?? report.offeredFrom);
+  if (report) byId("next-save").textContent = report.nextSave;
   byId("rules").hidden = !report;
   const list = emptied(byId("rules").querySelector("ul"));
   for (const rule of report?.rules ?? []) add(list, "li", {}, rule);
@@ -93,6 +96,7 @@ async function present(report, isCurrent) {
     await settled();
     return showGame(game, null);
   }
+  if (report.notice) notify(report.notice);
   const pace = Number(byId("pace").value);
   if (report.happened && pace) {
     load(report.happened);
@@ -104,14 +108,19 @@ async function present(report, isCurrent) {
   load(report.standing);
   if (report.result) byId("seating").open = true;
   showLog(report);
+  const take = (choice) => {
+    clearMoves();
+    follow(advance(report, choice));
+  };
   if (report.result) {
     clearMoves(report.result);
     byId("question").className = "result";
+  } else if (report.offeredFrom) {
+    clearMoves(`This game was left unfinished in ${report.offeredFrom}.`);
+    addButton("Go on with it", () => take(null)).className = "main";
+    focusChoices();
   } else if (report.offer) {
-    offerMoves(report.onTurn, report.offer, (choice) => {
-      clearMoves();
-      follow(advance(report, choice));
-    });
+    offerMoves(report.onTurn, report.offer, take);
   } else {
     clearMoves(`${report.onTurn} is playing…`);
     return () => advance(report, null);

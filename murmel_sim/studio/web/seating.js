@@ -18,7 +18,9 @@ export function showSeating({ bots, save }, boardNote, begin) {
     select.value = earlier[seat] ?? first;
     return select;
   });
-  add(form, "p", {}, `${boardNote}Every move is saved in ${save}.`);
+  const note = add(form, "p", {}, `${boardNote}Every move is saved in `);
+  add(note, "span", { id: "next-save" }, save);
+  note.append(".");
   add(form, "button", { class: "main" }, "Start");
   form.onsubmit = (event) => {
     event.preventDefault();
