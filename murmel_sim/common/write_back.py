@@ -35,8 +35,6 @@ def as_typed(value: Any) -> Any:
 
 
 def _with_path(typed: Any, value: Any, path: KeyPath) -> Any:
-    if value is None:
-        return None
     if not isinstance(value, dict | list | tuple):
         return _like(typed, value)
     if not path or typed is None:
@@ -54,6 +52,8 @@ def _with_path(typed: Any, value: Any, path: KeyPath) -> Any:
             whole = _with_path({"through": typed}, value, path)
             return whole["through"] if len(whole) == 1 else whole
         key = next((key for key in typed if _spelling(key) == _spelling(str(step))), step)
+        if value[step] is None:
+            return {other: item for other, item in typed.items() if other != key}
         return {**typed, key: _with_path(typed.get(key), value[step], rest)}
     return [
         _with_path(item, value[index], rest) if index == step else item

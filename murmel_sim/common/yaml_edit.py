@@ -22,10 +22,8 @@ def edited(text: str, wanted: Any) -> str:
     """
     # A change under an anchor changes its aliases too, and the next round puts those right.
     while (found := parse_yaml(text, "").root.data()) != wanted:
-        roots = yaml.compose_all(without_stray_blanks(text, ""), Loader=_AliasLoader)
-        root = next(node for node in roots if node.value != "")
         before = text
-        for start, end, new in sorted(_edits(text, root, found, wanted), reverse=True):
+        for start, end, new in sorted(_edits(text, root_of(text), found, wanted), reverse=True):
             text = text[:start] + new + text[end:]
         if text == before:
             raise ValueError("the values cannot be written into this file")
@@ -43,6 +41,13 @@ def flow(value: Any) -> str:
     return str(value) if is_plain else json.dumps(value, ensure_ascii=False)
 
 
+def root_of(text: str) -> yaml.Node:
+    """Returns the document's nodes as they are written, with no alias expanded."""
+    roots = yaml.compose_all(without_stray_blanks(text, ""), Loader=_AliasLoader)
+    root: yaml.Node = next(node for node in roots if node.value != "")
+    return root
+
+
 class _AliasLoader(yaml.SafeLoader):
     """An alias is a node of its own, where it is written."""
 
@@ -56,12 +61,14 @@ class _AliasLoader(yaml.SafeLoader):
 def _edits(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit]:
     if found == wanted:
         return []
-    if (
-        isinstance(node, yaml.MappingNode)
-        and isinstance(wanted, dict)
-        and set(found) <= set(wanted)
-    ):
-        return _mapping_edits(text, node, found, wanted)
+    if isinstance(node, yaml.MappingNode) and isinstance(wanted, dict):
+        if set(found) <= set(wanted):
+            return _mapping_edits(text, node, found, wanted)
+        for key, value in node.value:  # One in each round, as neighbours share a comma.
+            if key.value in found and key.value not in wanted:
+                if text[value.start_mark.index :].startswith("&") and found[key.value] is not None:
+                    return _edits(text, value, found[key.value], None)  # Its aliases go first.
+                return [_removal(text, key.start_mark.index, end_of(value), node)]
     if (
         isinstance(node, yaml.SequenceNode)
         and isinstance(wanted, list)
@@ -70,7 +77,7 @@ def _edits(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit]:
         items = zip(node.value, found, wanted, strict=True)
         return [edit for item in items for edit in _edits(text, *item)]
 
-    start, end = node.start_mark.index, _end_of(node)
+    start, end = node.start_mark.index, end_of(node)
     if edits := _reshaped(text, node, found, wanted):
         return edits
     if isinstance(node, yaml.ScalarNode) and isinstance(wanted, str) and found:
@@ -96,7 +103,7 @@ def _reshaped(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit
         if not isinstance(first, list) or text[start] not in "[-":
             return []
         if node.flow_style:
-            return [(start, start, f"{{{flow(key)}: "), (_end_of(node), _end_of(node), "}")]
+            return [(start, start, f"{{{flow(key)}: "), (end_of(node), end_of(node), "}")]
         return [(start, start, f"{flow(key)}:\n{' ' * node.start_mark.column}")]
     # `<<` brings a key that is not wanted here, so those that are wanted take its place.
     own = {fold(key.value): (key, value) for key, value in node.value}
@@ -105,7 +112,7 @@ def _reshaped(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit
         return []
     key, value = own["<<"]
     between = ", " if node.flow_style else "\n" + " " * key.start_mark.column
-    return [(key.start_mark.index, _end_of(value), between.join(merged))]
+    return [(key.start_mark.index, end_of(value), between.join(merged))]
 
 
 def _mapping_edits(text: str, node: yaml.MappingNode, found: Any, wanted: Any) -> list[_Edit]:
@@ -117,19 +124,32 @@ def _mapping_edits(text: str, node: yaml.MappingNode, found: Any, wanted: Any) -
         elif key not in found or found[key] != value:  # new, or it came through `<<`
             added.append(f"{flow(key)}: {flow(value)}")
     if added and node.flow_style:
-        end = _end_of(node.value[-1][1]) if node.value else node.end_mark.index - 1
+        end = end_of(node.value[-1][1]) if node.value else node.end_mark.index - 1
         edits.append((end, end, ", " * bool(node.value) + ", ".join(added)))
     elif added:
-        end = (text + "\n").index("\n", _end_of(node))
+        end = (text + "\n").index("\n", end_of(node))
         indent = " " * node.value[0][0].start_mark.column
         if not any(start == end for start, _, _ in edits):  # Else the next round adds them.
             edits.append((end, end, "".join(f"\n{indent}{line}" for line in added)))
     return edits
 
 
-def _end_of(node: yaml.Node) -> int:
-    """A block's own mark lies beyond the comments that follow it."""
+def _removal(text: str, start: int, end: int, mapping: yaml.MappingNode) -> _Edit:
+    """Returns the edit that takes an entry out, with its comma or its line but not its comment."""
+    before, after = text[:start], text[end:]
+    rest = re.sub(r"^[ \t]*,?[ \t]*", "", after)
+    if not rest.partition("\n")[0] and not before.rpartition("\n")[2].strip():
+        return (before.rfind("\n") + 1, len(text) - len(rest) + 1, "")
+    if not mapping.flow_style:
+        return (start, len(text) - len(rest.lstrip()), "")
+    if not after.lstrip().startswith(","):
+        return (len(re.sub(r", *\Z", "", before)), end, "")
+    return (start, len(text) - len(after.lstrip()[1:].lstrip(" ")), "")
+
+
+def end_of(node: yaml.Node) -> int:
+    """Returns where a node's text ends. A block's own mark lies beyond the comments after it."""
     if isinstance(node, yaml.CollectionNode) and not node.flow_style:
         last = node.value[-1]
-        return _end_of(last[1] if isinstance(node, yaml.MappingNode) else last)
+        return end_of(last[1] if isinstance(node, yaml.MappingNode) else last)
     return int(node.end_mark.index)

@@ -74,6 +74,34 @@ def test_a_key_added_under_an_anchor_spares_the_comments_of_those_who_merge_it(l
     assert '    at: "0, 120"  # lower' in board_file(board).text
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("{at: [0, 0], color: red}  # top", "{at: [0, 0]}  # top"),
+        ("{Colour: red, at: [0, 0]}", "{at: [0, 0]}"),
+        ("{at: [0, 0],  # top\n    color: red}", "{at: [0, 0],  # top\n    }"),
+        ("{\n    color: red,\n    at: [0, 0]}", "{\n    at: [0, 0]}"),
+        ("\n    at: [0, 0]  # top\n    color: red", "\n    at: [0, 0]  # top"),
+        ("\n    color: red  # mine\n    at: [0, 0]", "\n    # mine\n    at: [0, 0]"),
+        ("{<<: {at: [0, 0], color: blue}, color: red}", "{at: [0, 0]}"),
+        ("{at: [0, 0]}", "{at: [0, 0]}"),
+    ],
+)
+def test_none_removes_the_key(load, old, new):
+    board = load(SMALL.replace("{at: [0, 0]}", old)).with_values({"earth.start.color": None})
+    assert board_file(board).text == SMALL.replace("{at: [0, 0]}", new)
+
+
+def test_none_removes_an_anchor_a_lanes_name_and_a_planets_spot(load):
+    rest = "  - name: long\n    through: [start, end]\n"
+    rest += "planets: {M: {ramp: a1, color: red, at: [40, 9]}}"
+    text = SMALL.replace("red", "*c").replace("[0, 0]", "[0, 0], color: &c red") + rest
+    values = dict.fromkeys(["earth.start.color", "lanes.2.name", "planets.M.at"])
+    assert board_file(load(text).with_values(values)).text == (
+        SMALL + "  - through: [start, end]\nplanets: {M: {ramp: a1, color: red}}"
+    )
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_the_encoding_and_line_ends_stay(load, encoding):
     text = SMALL.replace("\n", "\t\r\n")
