@@ -63,6 +63,12 @@ def plan_flights(
     return Experiment(course, marbles, numbers, seed, bool(journey), duration)
 
 
+def places_of_rest(board: Layout, resting: Sequence[Resting]) -> list[str | None]:
+    """Returns the place in or behind which each marble settles, when no other is on the board."""
+    course = course_of(board)
+    return [course.name_of(m.place) for m in _settled(course, board, _spots(board, resting))]
+
+
 def _start_name(board: Layout, start: str) -> str:
     known = [*board.earth, *board.ramps]
     if name := spellings(known).get(name_key(str(start))):
