@@ -81,14 +81,9 @@ def sliders(holder: object, prefix: str, *paths: str) -> list[Slider]:
     return list(map(slider, paths))
 
 
-def ramp_swatches(file: BoardFile, name: str, planets: list[str]) -> list[Swatch]:
-    """Its planet takes the colour too, or the ramp would become a trap."""
-
-    def values(color: str) -> dict[str, str | None]:
-        along = [f"planets.{planet}.color" for planet in planets if color in PLAYER_COLORS]
-        return dict.fromkeys([f"ramps.{name}.color", *along], color)
-
-    return [_swatch(color, file.ramps[name].color, values(color)) for color in RAMP_COLORS]
+def ramp_swatches(file: BoardFile, name: str) -> list[Swatch]:
+    path, current = f"ramps.{name}.color", file.ramps[name].color
+    return [_swatch(color, current, {path: color}) for color in RAMP_COLORS]
 
 
 def start_swatches(file: BoardFile, name: str) -> list[Swatch]:

@@ -1,18 +1,22 @@
 """The board file that the studio was opened on, and the one place where it is saved."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from threading import Lock
+from typing import Any
+from uuid import UUID, uuid4
 
 from murmel_sim.board.schema import FORMAT
 from murmel_sim.common.board_source import wrong_kind
 from murmel_sim.common.outputs import check_output
 from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import replacing, unused_path
-from murmel_sim.common.text_files import read_file
+from murmel_sim.common.text_files import read_file, read_text
 from murmel_sim.common.tracks import bundled_tracks, find_track
 from murmel_sim.common.yaml_document import parse_yaml
 from murmel_sim.studio.disk import ABSENT, ConflictError, version_of
+from murmel_sim.studio.unsaved import UnsavedVersions
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,7 @@ class BoardDocument:
         self.target = output or (unused_path(Path(path.name)) if self.is_bundled else path)
         self._target_is_ours = self.target.exists() and self.target.samefile(path)
         self._opened = self.saved()
+        self.unsaved = UnsavedVersions(path.name, self.target)
 
     def saved(self, from_target: bool = False) -> Saved:
         """As it is on disk now. A target that was neither read nor written counts as absent."""
@@ -62,8 +67,23 @@ class BoardDocument:
             with replacing(self.target) as temporary:
                 temporary.write_bytes(file.to_bytes())
                 written = version_of(temporary)
+                if overwrite:
+                    with suppress(InputError):  # What is no text cannot be offered back.
+                        self.unsaved.keep(uuid4(), read_text(self.target, ""), text, written)
             self._file, self._target_is_ours, self.first_edit = file, True, None
+            self.unsaved.discard(text)
             return Saved(text, written)
+
+    def on_disk(self, tab: UUID) -> dict[str, Any]:
+        """Returns the target's version, and the unsaved versions that this tab may restore."""
+        unsaved = []
+        for time, kept in self.unsaved.of_others(tab):
+            # Edits that were meant for another file must not replace this one unasked.
+            version = kept.base_version if kept.target == self.target.name else ABSENT
+            unsaved.append(
+                {"time": time, "text": kept.text, "base": Saved(kept.base_text, version)}
+            )
+        return {"version": version_of(self.target), "unsaved": unsaved}
 
 
 def _is_bundled(path: Path) -> bool:

@@ -10,6 +10,7 @@ from murmel_sim.board.schema import BoardFile, Point
 from murmel_sim.common.problems import KeyPath
 from murmel_sim.common.yaml_document import Document, dotted
 from murmel_sim.studio.controls import Slider, Swatch, ramp_swatches, sliders, start_swatches
+from murmel_sim.studio.planets import planets_at
 
 _GRIP = 0.3  # the radius of a point's handle, in marble diameters
 _FORK = ("fork_angle", "fork_length")
@@ -36,18 +37,18 @@ class Part:
     owns: list[str]
     sliders: list[Slider] = field(default_factory=list)
     swatches: list[Swatch] = field(default_factory=list)
-    twin: str | None = None
+    opposite: list[str] = field(default_factory=list)  # the parts at its mirror image
 
 
 def parts_of(file: BoardFile, document: Document) -> tuple[list[Part], float]:
-    """With the x about which they mirror. A part on that line is its own twin."""
+    """With the x about which they mirror. A part on that line is opposite itself."""
     whole = with_inherited(file)
     named = list(_named_parts(whole, document))
     parts = [*named, *_corners(whole, document, named)]
     middle = fmean(start.at.x for start in file.earth.values()) if file.earth else 0.0
-    axis = max((0.0, middle), key=lambda x: sum(map(bool, _twins(parts, x))))
-    for part, twin in zip(parts, _twins(parts, axis), strict=True):
-        part.twin = twin
+    axis = max((0.0, middle), key=lambda x: sum(map(bool, _opposites(parts, x))))
+    for part, opposite in zip(parts, _opposites(parts, axis), strict=True):
+        part.opposite = opposite
     return parts, axis
 
 
@@ -60,9 +61,8 @@ def _named_parts(file: BoardFile, document: Document) -> Iterator[Part]:
             part = Part(path, kind, name, entry.at.xy, radius, line, [f"{path}.at"], [path])
             part.sliders = sliders(entry, f"{path}.", *keys)
             if kind == "ramp":
-                planets = [n for n, p in file.planets.items() if name_key(p.ramp) == name_key(name)]
-                part.owns += [f"planets.{planet}" for planet in planets]
-                part.swatches = ramp_swatches(file, name, planets)
+                part.owns += [f"planets.{planet}" for planet in planets_at(file, name)]
+                part.swatches = ramp_swatches(file, name)
             elif kind == "start":
                 part.swatches = start_swatches(file, name)
             yield part
@@ -99,9 +99,11 @@ def _corners(file: BoardFile, document: Document, named: list[Part]) -> list[Par
     return list(corners.values())
 
 
-def _twins(parts: list[Part], axis: float) -> list[str | None]:
+def _opposites(parts: list[Part], axis: float) -> list[list[str]]:
     def key(part: Part, side: int) -> tuple[str, float, float]:
         return (part.kind, round(side * (part.at[0] - axis), 2), round(part.at[1], 2))
 
-    at = {key(part, 1): part.id for part in parts}
-    return [at.get(key(part, -1)) for part in parts]
+    at: dict[object, list[str]] = {}
+    for part in parts:
+        at.setdefault(key(part, 1), []).append(part.id)
+    return [at.get(key(part, -1), []) for part in parts]

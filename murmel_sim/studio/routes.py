@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated, Literal
+from uuid import UUID
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -10,9 +11,13 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from murmel_sim.common.drawing.player import scene_data
+from murmel_sim.common.fields import parse_number
+from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.flight_scene import flight_scene
+from murmel_sim.studio.document import Saved
 from murmel_sim.studio.page_data import draft_data, problems_data, shares_data
+from murmel_sim.studio.planets import with_planets_in_step
 from murmel_sim.studio.sampling import Setup
 from murmel_sim.studio.workspace import Workspace
 
@@ -29,6 +34,26 @@ class _Text(_Form):
 
 class _Edit(_Text):
     values: dict[str, float | str | None] = {}
+
+
+class _Number(_Text):
+    label: str
+    unit: Literal["", "mm", "mm/s", "°"]
+
+
+class _Tab(_Form):
+    tab: UUID
+
+
+class _Keep(_Tab):
+    """``text`` is None once the tab has nothing unsaved."""
+
+    text: str | None
+    base: Saved
+
+
+class _Discard(_Tab, _Text):
+    pass
 
 
 class _Save(_Text):
@@ -63,6 +88,7 @@ class _Move(_Form):
 
 def add_routes(app: FastAPI, workspace: Workspace) -> None:
     _add_editing(app, workspace)
+    _add_saving(app, workspace)
     _add_flying(app, workspace)
     _add_playing(app, workspace)
 
@@ -86,8 +112,16 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/draft")
     def draft(form: _Edit) -> Response:
-        text = workspace.draft(form.text).text_with(form.values) if form.values else form.text
-        return _json(draft_data(workspace.draft(text)))
+        before = workspace.draft(form.text)
+        after = workspace.draft(before.text_with(form.values)) if form.values else before
+        return _json(draft_data(with_planets_in_step(before, after, document.stem)))
+
+    @app.post("/api/number")
+    def number(form: _Number) -> Response:
+        try:
+            return _json(parse_number(form.text, form.unit.replace("°", "degrees")))
+        except ValueError as error:
+            raise InputError(Problem(str(error), form.label)) from None
 
     @app.post("/api/warnings")
     def warnings(form: _Text) -> Response:
@@ -97,6 +131,10 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
     def picture(form: _Text) -> Response:
         return _svg(workspace.painter.svg(backdrop_of(workspace.draft(form.text).checked())))
 
+
+def _add_saving(app: FastAPI, workspace: Workspace) -> None:
+    document = workspace.document
+
     @app.post("/api/save")
     def save(form: _Save) -> Response:
         return _json(document.save(form.text, form.version, form.overwrite))
@@ -104,6 +142,21 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/reread")
     def reread() -> Response:
         return _json(document.saved(from_target=True))
+
+    @app.post("/api/disk")
+    def disk(form: _Tab) -> Response:
+        return _json(document.on_disk(form.tab))
+
+    @app.post("/api/keep")
+    def keep(form: _Keep) -> None:
+        if form.text is None:
+            document.unsaved.release(form.tab)
+        else:
+            document.unsaved.keep(form.tab, form.text, form.base.text, form.base.version)
+
+    @app.post("/api/discard")
+    def discard(form: _Discard) -> None:
+        document.unsaved.discard(form.text, spared_tab=form.tab)
 
 
 def _add_flying(app: FastAPI, workspace: Workspace) -> None:
@@ -129,10 +182,14 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/flight")
     def flight(form: _Flight) -> Response:
         board, number = workspace.draft(form.text).checked(), form.number
-        if form.place is not None:
+        setup = form.setup.by_place(board)
+        if form.place is None:
+            setup, resting = setup.opened()
+        else:
+            resting = [None, *range(len(setup.resting))]
             number = workspace.sample(form.text, form.setup).flight_to(form.place, number)
-        scene = flight_scene(form.setup.flight(board, workspace.seed, number))
-        return _json({"title": scene.subtitle, "scene": scene_data(scene)})
+        scene = flight_scene(setup.flight(board, workspace.seed, number))
+        return _json({"title": scene.subtitle, "scene": scene_data(scene), "resting": resting})
 
 
 def _add_playing(app: FastAPI, workspace: Workspace) -> None:

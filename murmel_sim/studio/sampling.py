@@ -11,11 +11,12 @@ import joblib
 import numpy as np
 
 from murmel_sim.board.board import Board
+from murmel_sim.board.schema import MAX_MARBLES
 from murmel_sim.common.parallel import run_batches
 from murmel_sim.common.problems import InputError, quote
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.flight import Flight, fly, marble_states
-from murmel_sim.physics.placing import plan_flights
+from murmel_sim.physics.placing import places_of_rest, plan_flights
 from murmel_sim.study.stops import Details, Stops
 
 _FIRST_ROUND = 24
@@ -31,6 +32,26 @@ class Setup:
     resting: tuple[str | tuple[float, float], ...] = ()
     journey: bool = False
 
+    def by_place(self, board: Board) -> "Setup":
+        """For a start in a ramp, returns the setup with each spot replaced by where it leads.
+
+        A marble that is let go on a lane could take the ramp's seat, or knock its marble out.
+        """
+        has_spots = any(not isinstance(marble, str) for marble in self.resting)
+        if self.start not in board.ramps or not has_spots or len(self.resting) >= MAX_MARBLES:
+            return self
+        ends = zip(places_of_rest(board, self.resting), self.resting, strict=True)
+        return replace(self, resting=tuple(place or spot for place, spot in ends))
+
+    def opened(self) -> tuple["Setup", list[int | None]]:
+        """Returns the setup in which a ramp opens for the marble that rests in it, if one does.
+
+        With it comes each marble's index among those that were resting here, or None.
+        """
+        indices = list(range(len(self.resting)))
+        seated = indices.pop(self.resting.index(self.start)) if self.start in self.resting else None
+        return replace(self, resting=tuple(self.resting[k] for k in indices)), [seated, *indices]
+
     def flight(self, board: Board, seed: int, number: int) -> Flight:
         return fly(board, seed=seed, flight=number, **vars(self))
 
@@ -40,6 +61,7 @@ class Sample:
 
     def __init__(self, board: Board, setup: Setup, seed: int, jobs: int | None) -> None:
         self._board, self._cores = board, jobs or joblib.cpu_count()
+        setup = setup.by_place(board)
         experiment = plan_flights(board, setup.start, setup.resting, seed, setup.journey)
         self._experiment = replace(experiment, hurry=True)
         self._outcomes: list[Any] = []

@@ -7,6 +7,7 @@ from helpers import HOSTILE
 from playwright.sync_api import expect
 
 import murmel_sim as ms
+from murmel_sim.board.board import board_file
 from murmel_sim.common.intervals import percent
 
 
@@ -200,3 +201,105 @@ def test_yaml_typed_while_the_studio_was_away_is_saved_once_it_is_back(visit, bo
     button(page, "Save").click()
     expect(page.locator("#file-state")).to_have_text("Saved in board.yaml")
     assert board_path.read_text() == text
+
+
+def type_into(box, text):
+    box.select_text()
+    box.press_sequentially(text)
+
+
+def nudge(page, key, times):
+    """Waits for each answer, as one does who watches the part move."""
+    for _ in range(times):
+        before = page.locator("#yaml").input_value()
+        page.keyboard.press(key)
+        expect(page.locator("#yaml")).not_to_have_value(before)
+
+
+def test_a_half_typed_number_is_taken_back_and_the_history_stays(visit):
+    page = visit()
+    button(page, "Ramp left").focus()
+    nudge(page, "ArrowDown", 2)
+    nudge(page, "Control+z", 1)
+    text, box = page.locator("#yaml").input_value(), page.get_by_label("x", exact=True)
+    for key in ("Control+z", "Escape"):
+        type_into(box, "7")
+        box.press("Control+Shift+z")
+        box.press(key)
+        expect(box).to_have_value("-30")
+    button(page, "Redo").click()
+    expect(page.locator("#yaml")).to_have_value(text.replace("[-30, 81]", "[-30, 82]"))
+
+
+def test_a_number_box_reads_numbers_as_a_board_file_does(visit, board_path):
+    page = visit()
+    box = page.get_by_label("Tilt, exactly", exact=True)
+    type_into(box, "2,5\n")
+    expect_yaml(page, "tilt: 2.5  # gentle")
+    type_into(box, "1,000\n")
+    expect(page.locator("#notice")).to_contain_text("Tilt: the comma in '1,000' is ambiguous")
+    expect(box).to_have_value("2.5")
+
+    page.get_by_label("Mirror").check()
+    button(page, "Ramp left").press("Enter")
+    type_into(page.get_by_label("x", exact=True), "-31,5 mm")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#file-state")).to_have_text("Saved in board.yaml")
+    expect_yaml(page, "right: {at: [31.5, 80]")
+    assert "left: {at: [-31.5, 80]" in board_path.read_text()
+
+
+@pytest.mark.parametrize("order", ["abcd", "adbc"])
+def test_mirrored_parts_stay_paired_over_other_parts_and_the_axis(visit, board_path, order):
+    xs = {"a": -20, "b": -10, "c": 10, "d": 20}
+    pegs = "".join(f"  {name}: {{at: [{xs[name]}, 250]}}\n" for name in order)
+    board_path.write_text(text := f"{board_path.read_text()}pegs:\n{pegs}")
+    page = visit()
+    page.get_by_label("Mirror").check()
+    button(page, "Peg b").focus()
+    for key, times in (("Left", 1), ("Right", 2), ("Left", 1)):
+        nudge(page, f"Shift+Arrow{key}", times)
+    expect(page.locator("#yaml")).to_have_value(text)
+
+
+def test_settings_outlast_a_reload(visit):
+    page = visit()
+    page.get_by_label("Mirror").check()
+    page.select_option("#flights", "10000")
+    page.reload()
+    expect(page.get_by_label("Mirror")).to_be_checked()
+    expect(page.locator("#flights")).to_have_value("10000")
+
+
+def test_a_ramp_opens_for_a_marble_that_rolled_into_it(start):
+    studio, text = start(), board_file(ms.load_board("murmel7")).text
+    for resting, marbles in ([[-62, 56]], 1), ([[-62, 68]], 1), (["b2", [-62, 84], [-62, 64]], 3):
+        form = {"text": text, "setup": {"start": "a2", "resting": resting}}
+        flight = studio.post("api/flight", json=form | {"number": 0})
+        assert flight.status_code == 200, flight.text
+        assert len(flight.json()["scene"]["pieces"]) == marbles
+        assert studio.post("api/shares", json=form | {"flights": 1}).status_code == 200
+
+
+def test_a_click_on_a_marble_in_a_flight_removes_it(visit):
+    page = visit("watch")
+    page.check("#placing")
+    for name in ("Compartment west", "Compartment east"):
+        button(page, name).click()
+    expect(page.locator("#resting g")).to_have_count(2)
+    wait_for_picture(page)
+    west = centre(button(page, "Resting marble 1"))
+    button(page, "Start top").click()
+    expect(page.locator("#pieces g")).to_have_count(3)
+    page.locator("#scrub").press("Home")
+    page.mouse.click(*centre(page.locator("#pieces g").nth(2)))
+    expect(page.locator("#resting g")).to_have_count(1)
+    assert centre(button(page, "Resting marble 1")) == pytest.approx(west, abs=1)
+
+
+def test_a_row_of_the_table_plays_a_flight(visit):
+    page = visit("watch")
+    page.locator("#places tr", has_text="right").locator(".now").click()
+    expect(page.locator("#flight-title")).to_contain_text("ending at right")
+    page.locator("#places").get_by_role("button", name="left").press("Enter")
+    expect(page.locator("#flight-title")).to_contain_text("ending at left")

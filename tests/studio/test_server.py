@@ -85,6 +85,7 @@ def test_a_start_is_reserved_and_freed_again(start, board_path):
         edit = {"text": text, "values": {"earth.top.color": color}}
         text = studio.post("api/draft", json=edit).json()["text"]
         assert studio.workspace.draft(text).checked().earth["top"].color == color
+    assert text == board_path.read_text()
 
 
 def test_a_bundled_track_is_saved_to_a_new_file(start):

@@ -1,6 +1,7 @@
 // Sliders for the whole board, and the chosen part's position, colour and sizes.
 import { draft, isBusy, layout, setValues } from "./editing.js";
-import { chosenPart, move, pointOf, titleOf, twinOf } from "./handles.js";
+import { chosenPart, partById, pointOf, titleOf, twinOf, valuesOfMove } from "./handles.js";
+import { numberBox, showNumber } from "./number_box.js";
 import { emptied, on, syncChildren } from "./page.js";
 import { add, byId } from "./player.js";
 
@@ -8,32 +9,15 @@ const HINT =
   "Drag a ramp, start, bend or peg, and click it for its colour and sizes. By keyboard: Tab to " +
   "it, move it with the arrows, and press Enter for these controls. Add parts in the YAML.";
 
-function showNumber(box, value) {
-  // A number that is being typed is left alone.
-  if (!box.classList.contains("typed")) box.value = value;
-}
-
-function numberBox(parent, label, onNumber) {
-  const box = add(parent, "input", { type: "number", step: "any", "aria-label": label });
-  box.addEventListener("input", () => box.classList.add("typed"));
-  box.addEventListener("blur", () => box.classList.remove("typed"));
-  box.addEventListener("change", () => {
-    box.classList.remove("typed");
-    if (Number.isFinite(box.valueAsNumber)) onNumber(box.valueAsNumber);
-    else show();
-  });
-  return box;
-}
-
 function createSlider(parent, { label, unit, step }, valuesFor) {
   const row = add(parent, "div", { class: "slider" });
   let gesture = {};
   add(row, "span", {}, label);
   const range = add(row, "input", { type: "range", step, "aria-label": label });
-  const box = numberBox(row, `${label}, exactly`, (value) => setValues(valuesFor(value)));
+  const box = numberBox(row, label, unit, valuesFor, `${label}, exactly`);
   add(row, "small", {}, unit);
   range.addEventListener("input", () => {
-    box.value = range.value;
+    showNumber(box, range.value);
     setValues(valuesFor(range.valueAsNumber), gesture);
   });
   range.addEventListener("change", () => (gesture = {}));
@@ -58,8 +42,8 @@ function showSliders(parent, sliders, valuesFor) {
   });
 }
 
-function withTwin({ path, label, sign }, value) {
-  const mirrored = twinOf(chosenPart())?.sliders.find((slider) => slider.label === label);
+function withTwin(id, { path, label, sign }, value) {
+  const mirrored = twinOf(partById(id))?.sliders.find((slider) => slider.label === label);
   return { ...(mirrored && { [mirrored.path]: sign * value }), [path]: value };
 }
 
@@ -69,7 +53,10 @@ function createPanel(part) {
   add(point, "span", {}, "Position, mm");
   ["x", "y"].forEach((axis, index) => {
     add(point, "small", {}, axis);
-    numberBox(point, axis, (value) => move(chosenPart(), pointOf(chosenPart()).with(index, value)));
+    numberBox(point, axis, "mm", (value) => {
+      const now = partById(part.id);
+      return valuesOfMove(now, now.at.with(index, value));
+    });
   });
   if (part.swatches.length) {
     const row = add(panel, "div", { class: "swatches" });
@@ -111,7 +98,7 @@ function showPart() {
   panel.querySelectorAll(".swatches button").forEach((button, index) => {
     button.setAttribute("aria-pressed", part.swatches[index].chosen);
   });
-  showSliders(panel.lastChild, part.sliders, withTwin);
+  showSliders(panel.lastChild, part.sliders, (slider, value) => withTwin(part.id, slider, value));
   showPoint();
 }
 

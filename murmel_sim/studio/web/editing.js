@@ -18,6 +18,7 @@ export const isBusy = () => working !== null;
 export const settled = async () => working;
 
 // Edits with the same `gesture`, such as the steps of one drag, are undone together.
+// `values` may be an async function, which is called when its turn comes.
 export const setValues = (values, gesture = {}) => enqueue({ values, gesture });
 export const setText = (text, gesture = {}) => enqueue({ text, gesture });
 export const begin = (text) => enqueue({ text, gesture: null });
@@ -46,6 +47,7 @@ async function apply({ text, values, gesture, from, to }) {
   const before = draft.text;
   text = from ? from.pop() : (text ?? before);
   try {
+    if (values instanceof Function) values = await values();
     draft = await post("draft", { text, values });
   } catch (error) {
     notify(error.message);

@@ -1,5 +1,6 @@
 // Handles on the parts: choosing one, and moving it by pointer or by arrow keys.
 import { draft, isBusy, layout, setValues } from "./editing.js";
+import { twinId } from "./mirror.js";
 import { asButton, emit, notify, on, syncChildren, view } from "./page.js";
 import { add, byId, setAttributes } from "./player.js";
 import { boardPoint, isDragging, setDragging, unit } from "./stage.js";
@@ -20,7 +21,7 @@ export const onBoard = (part) => pointOf(part).map((value, axis) => value * layo
 export const handleOf = (part) =>
   [...byId("handles").children].find((handle) => handle.dataset.key === part.id);
 
-export const twinOf = (part) => (byId("mirror").checked ? partById(part?.twin) : undefined);
+export const twinOf = (part) => partById(twinId(part));
 
 export function choose(id) {
   if (id === chosenId) return;
@@ -29,9 +30,8 @@ export function choose(id) {
   emit("chosen");
 }
 
-// `twin` is fixed when a drag begins, as parts may pass through other symmetries on the way.
-export function move(part, [x, y], gesture, twin = twinOf(part), axis = layout.axis) {
-  if (!draft.layout) return notify("The YAML has errors. Put them right, or undo.");
+// Returns the values that move a part and its twin, and holds both there meanwhile.
+export function valuesOfMove(part, [x, y], twin = twinOf(part), axis = layout.axis) {
   const tidy = (value) => Number(value.toFixed(6));
   const moves = new Map([[part, [x, y]]]);
   if (twin) moves.set(twin, [twin.id === part.id ? part.at[0] : 2 * axis - x, y]);
@@ -40,7 +40,13 @@ export function move(part, [x, y], gesture, twin = twinOf(part), axis = layout.a
     held.set(id, at.map(tidy));
     for (const path of points) [values[`${path}.x`], values[`${path}.y`]] = at.map(tidy);
   }
-  setValues(values, gesture);
+  return values;
+}
+
+// `twin` is fixed when a drag begins, as parts may pass through other symmetries on the way.
+function move(part, to, gesture, twin, axis) {
+  if (!draft.layout) return notify("The YAML has errors. Put them right, or undo.");
+  setValues(valuesOfMove(part, to, twin, axis), gesture);
   draw();
 }
 

@@ -2,6 +2,7 @@
 import { post } from "./api.js";
 import { showView } from "./page.js";
 import { openBoard } from "./saving.js";
+import "./unsaved.js";
 import "./stage.js";
 import "./handles.js";
 import "./controls.js";

@@ -41,6 +41,23 @@ export function ask(question, ...answers) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue)));
 }
 
+// Returns "save", "undo" or "redo" for their keys.
+export function shortcutOf({ key, ctrlKey, metaKey, altKey, shiftKey }) {
+  if (!(ctrlKey || metaKey) || altKey) return undefined;
+  return { s: "save", y: "redo", z: shiftKey ? "redo" : "undo" }[key.toLowerCase()];
+}
+
+// Returns a function that starts each task it is given when the one before has ended.
+export function oneAtATime() {
+  let last = Promise.resolve();
+  // Being async, it gives a promise of its own, whose refusal still reaches the notice.
+  return async (task) => {
+    const result = last.then(task);
+    last = result.catch(() => {});
+    return result;
+  };
+}
+
 export function emptied(element) {
   element.replaceChildren();
   return element;

@@ -1,51 +1,129 @@
-// Undo, redo and Save, and what happens to unsaved edits when the page is left.
+// Undo, redo and Save. The studio keeps what is unsaved, and tells when the file has changed.
+//
+// Events: "saved" when `saved` is another, and "unsaved versions" with those of other tabs.
 import { post } from "./api.js";
 import { begin, draft, future, past, redo, setText, settled, undo } from "./editing.js";
-import { ask, emit, on, view } from "./page.js";
+import { ask, emit, on, oneAtATime, shortcutOf, view } from "./page.js";
 import { byId } from "./player.js";
+import { acrossReloads } from "./reload.js";
 
-const STORE = `unsaved ${location.pathname}`;
 const ABSENT = "absent";
+const CHECK_SECONDS = 2;
 
 export let saved = null;
 let target = "";
 let isBundled = false;
 let isSaving = false;
+let tab = crypto.randomUUID(); // The studio keeps one text for each.
+let keptText = null;
+let versionOnDisk = null;
+let trouble = "";
 
 const hasChanges = () => saved !== null && draft.text !== saved.text;
+const inTurn = oneAtATime(); // Or an answer from before a save could come after it.
 
 export function openBoard(opened) {
-  const kept = JSON.parse(sessionStorage.getItem(STORE));
   // Edits that outlast a reload keep their old base, so that a change on disk is still noticed.
-  [saved, target, isBundled] = [kept?.saved ?? opened.saved, opened.target, opened.bundled];
-  const text = kept?.text ?? opened.firstEdit ?? saved.text;
+  const edits = acrossReloads("edits", () => hasChanges() && { tab, saved, text: draft.text });
+  [target, isBundled, versionOnDisk] = [opened.target, opened.bundled, opened.saved.version];
+  [tab, saved] = [edits?.tab ?? tab, edits?.saved ?? opened.saved];
+  const text = edits?.text ?? opened.firstEdit ?? saved.text;
   if (text !== saved.text) past.push(saved.text);
-  begin(text);
+  begin(text).then(keepChecking);
+}
+
+function fileState() {
+  if (trouble) return trouble;
+  if (saved.version === ABSENT) {
+    return `Save writes ${target}${isBundled ? ", not the bundled track" : ""}`;
+  }
+  if (versionOnDisk === ABSENT) return `${target} is no longer on disk`;
+  if (versionOnDisk !== saved.version) return `${target} has changed on disk`;
+  return `${hasChanges() ? "" : "Saved in "}${target}`;
 }
 
 function showState() {
-  const isNew = saved.version === ABSENT;
-  const goal = `Save writes ${target}${isBundled ? ", not the bundled track" : ""}`;
-  const state = isNew ? goal : `${hasChanges() ? "" : "Saved in "}${target}`;
-  byId("file-state").textContent = `${hasChanges() ? "Unsaved changes · " : ""}${state}`;
-  byId("file-state").title = state;
+  const isOutOfDate = ![ABSENT, versionOnDisk].includes(saved.version);
+  const state = `${hasChanges() ? "Unsaved changes · " : ""}${fileState()}`;
+  if (byId("file-state").title !== state) {
+    Object.assign(byId("file-state"), { textContent: state, title: state });
+  }
+  byId("file-state").classList.toggle("warning", isOutOfDate || trouble !== "");
+  byId("load").hidden = !isOutOfDate || versionOnDisk === ABSENT;
   byId("save").classList.toggle("main", hasChanges());
   byId("undo").disabled = !past.length;
   byId("redo").disabled = !future.length;
   document.title = `${hasChanges() ? "• " : ""}${target} – Murmel studio`;
-  if (hasChanges()) sessionStorage.setItem(STORE, JSON.stringify({ saved, text: draft.text }));
-  else sessionStorage.removeItem(STORE);
 }
+
+async function keep(text) {
+  await post("keep", { tab, text, base: saved });
+  keptText = text;
+}
+
+// Has the studio keep this tab's edits, and asks what else is on disk.
+export const checkDisk = () =>
+  inTurn(async () => {
+    trouble = "";
+    await keep(hasChanges() ? draft.text : null).catch((error) => (trouble = error.message));
+    try {
+      const { version, unsaved } = await post("disk", { tab });
+      versionOnDisk = version;
+      emit("unsaved versions", unsaved);
+    } catch (error) {
+      trouble = error.message;
+    }
+    showState();
+  });
+
+function keepChecking() {
+  checkDisk();
+  setInterval(checkDisk, 1000 * CHECK_SECONDS);
+  addEventListener("focus", checkDisk);
+}
+
+// Shows another version. The one that it replaces is left on offer, as if its tab had been closed.
+async function switchTo(text, base, keepsThisOne) {
+  await settled();
+  if (keepsThisOne) {
+    await keep(draft.text);
+    tab = crypto.randomUUID();
+  }
+  saved = base;
+  await setText(text);
+  emit("saved");
+}
+
+const load = () =>
+  inTurn(async () => {
+    const onDisk = await post("reread");
+    versionOnDisk = onDisk.version;
+    await switchTo(onDisk.text, onDisk, onDisk.text !== draft.text);
+  });
+
+// Deletes the copies of a text that other tabs have kept.
+export const discard = (text) => post("discard", { text, tab });
+
+export const restore = ({ text, base }) =>
+  inTurn(async () => {
+    // A version that was replaced unedited would pass for saved on its own base.
+    await switchTo(text, text === base.text ? saved : base, hasChanges());
+    await keep(text);
+    await discard(text);
+  });
 
 async function write(overwrite) {
   try {
-    saved = await post("save", { text: draft.text, version: saved.version, overwrite });
+    await inTurn(async () => {
+      saved = await post("save", { text: draft.text, version: saved.version, overwrite });
+      versionOnDisk = saved.version;
+    });
   } catch (error) {
     if (!error.isConflict) throw error;
-    const question = `${error.message} If you load it, Undo brings your version back.`;
+    const question = `${error.message} The version that you do not choose will be offered back.`;
     const answer = await ask(question, "Overwrite it", "Load it");
     if (answer === "Overwrite it") await write(true);
-    if (answer === "Load it") await setText((saved = await post("reread")).text);
+    if (answer === "Load it") await load();
   }
 }
 
@@ -53,28 +131,28 @@ async function save() {
   if (isSaving) return;
   isSaving = true;
   try {
-    document.querySelector("input.typed")?.blur(); // A number counts once its box is left.
     await settled();
     if (draft.isUnchecked) await setText(draft.text);
     if (draft.isUnchecked) return; // The edit's own notice says why.
     const doubt = "The board has errors, so only the studio will open it.";
     if (draft.errors.length && !(await ask(doubt, "Save anyway"))) return;
     await write(false);
-    showState();
     emit("saved");
   } finally {
     isSaving = false;
   }
 }
 
+const actions = { undo, redo, save, load };
+
 on("draft", showState);
-byId("undo").addEventListener("click", undo);
-byId("redo").addEventListener("click", redo);
-byId("save").addEventListener("click", save);
-addEventListener("beforeunload", (event) => hasChanges() && event.preventDefault());
+for (const name of ["settled", "saved"]) on(name, checkDisk);
+for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+addEventListener("beforeunload", (event) => {
+  if (hasChanges() && draft.text !== keptText) event.preventDefault();
+});
 document.addEventListener("keydown", (event) => {
-  if (!(event.ctrlKey || event.metaKey) || event.altKey) return;
-  const action = { s: save, y: redo, z: event.shiftKey ? redo : undo }[event.key.toLowerCase()];
+  const action = actions[shortcutOf(event)];
   if (!action || view() === "play" || byId("dialog").open) return;
   event.preventDefault();
   action();

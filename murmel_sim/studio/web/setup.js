@@ -1,12 +1,11 @@
 // What flights start from: the origin, whether they are journeys, and the resting marbles.
 import { post } from "./api.js";
 import { draft, layout, settled } from "./editing.js";
-import { asButton, emit, emptied, notify, on, view } from "./page.js";
+import { asButton, emit, emptied, notify, on, oneAtATime, view } from "./page.js";
 import { add, byId } from "./player.js";
 
 // Each is {at}, so that a marble keeps its identity while others come and go.
 let resting = [];
-let lastChange = Promise.resolve();
 
 const placesOf = (marbles) => marbles.map(({ at }) => at);
 
@@ -17,10 +16,8 @@ export const setup = () => ({
 });
 
 // One at a time, or the second of two quick clicks would undo the first.
-function setResting(change) {
-  const apply = () => changeResting(change);
-  return (lastChange = lastChange.then(apply, apply));
-}
+const inTurn = oneAtATime();
+const setResting = (change) => inTurn(() => changeResting(change));
 
 // The studio lets the marbles settle, and refuses one that has no room.
 async function changeResting(change) {
@@ -38,6 +35,10 @@ async function changeResting(change) {
 
 export const addResting = (at) => setResting((old) => [...old, { at }]);
 
+export function removeResting(index, shown = resting) {
+  return setResting((old) => old.filter((marble) => marble !== shown[index]));
+}
+
 async function showResting() {
   const [form, shown] = [{ text: draft.text, setup: setup() }, resting];
   // A refusal is told where the shares would be.
@@ -49,8 +50,7 @@ async function showResting() {
     const marble = add(layer, "g", { transform: `translate(${at})`, "aria-label": label });
     add(marble, "circle", { r: layout.marbleRadius });
     add(marble, "text", { "font-size": layout.marbleRadius }, index + 1);
-    const without = (old) => old.filter((other) => other !== shown[index]);
-    asButton(marble, () => view() === "watch" && setResting(without));
+    asButton(marble, () => view() === "watch" && removeResting(index, shown));
   });
 }
 

@@ -19,24 +19,40 @@ function compared(shares, savedShares) {
   });
 }
 
-function showTable(table, heading, rows, hasSaved) {
-  const head = add(add(emptied(table), "thead"), "tr");
+function createRow(body, name, onClick) {
+  const row = add(body, "tr");
+  const heading = add(row, "th", { scope: "row" }, onClick ? "" : name);
+  if (onClick) add(heading, "button", { title: "Watch a flight that ended here" }, name);
+  row.onclick = () => onClick?.(name);
+  for (let cell = 0; cell < 3; cell++) add(row, "td");
+  return row;
+}
+
+// Rows outlast a round of flights, or a click that began on one would be lost.
+function showTable(table, heading, shares, hasSaved, onClick) {
+  const head = add(emptied(table.createTHead()), "tr");
   for (const text of [heading, "now", "95% interval", ...(hasSaved ? ["saved"] : [])]) {
     add(head, "th", {}, text);
   }
-  const body = add(table, "tbody");
-  const most = Math.max(1, ...rows.map(({ count }) => count));
-  for (const { name, count, text, interval, was, trend } of rows) {
-    const row = add(body, "tr");
-    add(row, "th", { scope: "row", style: `--bar: ${(100 * count) / most}%` }, name);
-    add(row, "td", { class: `now ${trend}` }, SIGNS[trend] + text);
-    add(row, "td", { class: "minor" }, interval);
-    if (hasSaved) add(row, "td", { title: was?.interval ?? "" }, was?.text ?? "–");
-  }
+  const [body, names] = [table.tBodies[0] ?? table.createTBody(), shares.map(({ name }) => name)];
+  const most = Math.max(1, ...shares.map(({ count }) => count));
+  syncChildren(body, names, (name) => createRow(body, name, onClick)).forEach((row, index) => {
+    const { count, text, interval, was, trend, isNever } = shares[index];
+    const [name, now, range, before] = row.cells;
+    if (body.rows[index] !== row) body.rows[index].before(row);
+    row.hidden = Boolean(onClick) && isNever;
+    name.style.setProperty("--bar", `${(100 * count) / most}%`);
+    Object.assign(now, { className: `now ${trend}`, textContent: SIGNS[trend] + text });
+    Object.assign(range, { className: "minor", textContent: interval });
+    Object.assign(before, { title: was?.interval ?? "", textContent: was?.text ?? "–" });
+    before.hidden = !hasSaved;
+  });
 }
 
+const watchOne = (place) => emit("share clicked", place);
+
 function createTag(place) {
-  const tag = asButton(add(byId("tags"), "g"), () => emit("share clicked", place));
+  const tag = asButton(add(byId("tags"), "g"), () => watchOne(place));
   add(tag, "title");
   add(tag, "rect", { x: -TAG.width / 2, width: TAG.width, rx: 4 });
   add(tag, "text", { class: "now", y: 7.5 });
@@ -87,7 +103,7 @@ function showTags() {
 export function showShares(now, saved) {
   places = compared(now.places, saved?.places);
   showTable(byId("headlines"), "Flights", compared(now.headlines, saved?.headlines), saved);
-  showTable(byId("places"), "Stop at", places.filter(({ isNever }) => !isNever), saved);
+  showTable(byId("places"), "Stop at", places, saved, watchOne);
   showTags();
 }
 

@@ -3,12 +3,14 @@ import { post } from "./api.js";
 import { draft, settled } from "./editing.js";
 import { notify, on, showView, view } from "./page.js";
 import { byId, load, onKey, togglePlaying } from "./player.js";
-import { addResting, setup } from "./setup.js";
+import { addResting, removeResting, setup } from "./setup.js";
 import { boardPoint, clearScene } from "./stage.js";
 
 // How many flights were watched from each start, and to each place.
 const watched = new Map();
 let latestRequest = 0;
+// For each marble of the flight, its index among the resting ones, or null.
+let restingIndices = [];
 
 const isPlacing = () => view() === "watch" && byId("placing").checked;
 
@@ -21,12 +23,13 @@ function putAway() {
 
 async function watch(what, form) {
   const [request, number] = [++latestRequest, watched.get(what) ?? 0];
-  const { title, scene } = await post("flight", { text: draft.text, number, ...form });
+  const { title, scene, resting } = await post("flight", { text: draft.text, number, ...form });
   if (request !== latestRequest) return;
   watched.set(what, number + 1);
   notify("");
   document.body.classList.add("flying");
   byId("flight-title").textContent = `${title}, ${what}`;
+  restingIndices = resting;
   load(scene);
   togglePlaying();
 }
@@ -35,10 +38,7 @@ on("clicked", async ({ kind, name }) => {
   if (isPlacing() && kind !== "start") return addResting(name);
   if (kind === "compartment") return notify("Marbles are launched from a start or a ramp.");
   await settled();
-  // A ramp opens for the marble that was placed in it.
-  const { resting, journey } = setup();
-  const others = resting.filter((_, index) => index !== resting.indexOf(name));
-  await watch(`from ${name}`, { setup: { start: name, resting: others, journey } });
+  await watch(`from ${name}`, { setup: { ...setup(), start: name } });
 });
 on("share clicked", async (place) => {
   if (view() !== "watch") showView("watch");
@@ -48,7 +48,11 @@ on("share clicked", async (place) => {
 for (const name of ["view", "editing", "setup"]) on(name, putAway);
 byId("placing").addEventListener("change", putAway);
 byId("overlay").addEventListener("click", (event) => {
-  if (isPlacing()) addResting(boardPoint(event).map(Math.round));
+  if (!isPlacing()) return;
+  const piece = [...byId("pieces").children].findIndex((each) => each.contains(event.target));
+  if (piece < 0) addResting(boardPoint(event).map(Math.round));
+  else if (restingIndices[piece] === null) putAway();
+  else removeResting(restingIndices[piece]);
 });
 document.addEventListener("keydown", (event) => {
   const isFlying = document.body.classList.contains("flying");
