@@ -14,6 +14,7 @@ G = 9810.0
 RIG = Path(__file__).parent / "boards" / "rig.yaml"
 CHOICE = RIG.with_name("choice.yaml")
 STARTER = RIG.with_name("starter.yaml")
+FIRST_MURMEL7 = RIG.with_name("murmel7.yaml")
 ELBOW = RIG.with_name("elbow.yaml")
 PLAYTHROUGHS = Path(__file__).parent / "game" / "playthroughs"
 MURMEL = [sys.executable, "-m", "murmel_sim"]

@@ -61,7 +61,7 @@ def run_studio(opening: Opening, port: int, no_browser: bool) -> None:
     with serving(workspace, whole_number("the port", port, 0, 65535)) as address:
         for line in workspace.notices():
             remark(line)
-        with farewell("The studio has stopped. An open page keeps its YAML, saved or not."):
+        with farewell("The studio has stopped. Unsaved edits are offered at its next start."):
             say(address)
             if no_browser or not _open_in_browser(address):
                 remark("Open that address in a browser on this computer.")

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from murmel_sim.common.problems import InputError, KeyPath, Problem, unknown
+from murmel_sim.common.arguments import expect
+from murmel_sim.common.problems import InputError, KeyPath, Problem, nearest, unknown
 from murmel_sim.common.yaml_document import dotted, fold
 
 
@@ -28,14 +29,14 @@ class ValuePaths:
 
     def find(self, pattern: str) -> list[KeyPath]:
         """The paths that the pattern stands for. A wildcard stays within one key or name."""
-        steps = [fold(step) for step in pattern.strip().split(".")]
+        steps = [fold(step) for step in str(pattern).strip().split(".")]
         found = [path for path, words in self._spelt if words == steps][:1] or [
             path
             for path, words in self._spelt
             if len(words) == len(steps) and all(map(fnmatchcase, words, steps))
         ]
         if not found:
-            raise InputError(unknown("value path", pattern, map(self._text, self._values)))
+            raise InputError(self._unknown(pattern, steps))
         return list(dict.fromkeys(found))
 
     def each(self, pattern: str) -> dict[str, Any]:
@@ -49,6 +50,7 @@ class ValuePaths:
 
     def changed(self, values: Mapping[str, object]) -> tuple[Any, list[KeyPath], list[Problem]]:
         """The file's data with these values, the paths that were reached, and those not found."""
+        expect(values, Mapping, "a mapping from value paths to values")
         changes: dict[KeyPath, Any] = {}
         problems: list[Problem] = []
         for pattern, value in values.items():
@@ -59,6 +61,16 @@ class ValuePaths:
             except InputError as error:
                 problems += error.problems
         return self._data_with(changes), list(changes), problems
+
+    def _unknown(self, pattern: str, steps: list[str]) -> str:
+        """The message for a path that is not there: a likely slip, or the keys where it strays."""
+        if nearest(pattern, texts := list(map(self._text, self._values))):
+            return unknown("value path", pattern, texts)
+        keys: list[str] = []
+        for depth in range(len(steps)):
+            here = (words for _, words in self._spelt if len(words) == depth + 1)
+            keys = [w[-1] for w in here if all(map(fnmatchcase, w[:-1], steps))] or keys
+        return unknown("value path", pattern, dict.fromkeys(keys))
 
     def _data_with(self, changes: dict[KeyPath, Any]) -> dict[str, Any]:
         """What was inherited stays inherited."""

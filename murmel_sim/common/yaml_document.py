@@ -21,6 +21,10 @@ _MERGE_TAG = "tag:yaml.org,2002:merge"
 Position = tuple[int, int]
 
 
+class OtherFormatError(InputError):
+    """The file was never meant as YAML."""
+
+
 def fold(key: str) -> str:
     """The spelling under which keys are compared."""
     folded = key.casefold()
@@ -80,11 +84,11 @@ def parse_yaml(text: str, source: str) -> Document:
     try:
         return _parsed(text, source)
     except InputError:
-        # Advice on indents and colons would mislead, where the file was never meant as YAML.
+        # Advice on indents and colons would mislead.
         ending = source.rpartition(".")[2].upper()
         if ending in _OTHER_FORMATS or re.match(r"\s*<[?!a-z]", text):
             kind = ending if ending in _OTHER_FORMATS else "XML or HTML"
-            raise InputError(Problem(f"this is {kind}, not YAML", source=source)) from None
+            raise OtherFormatError(Problem(f"this is {kind}, not YAML", source=source)) from None
         raise
 
 

@@ -7,8 +7,8 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
+from murmel_sim.common.file_versions import ConflictError
 from murmel_sim.common.problems import InputError
-from murmel_sim.studio.disk import ConflictError
 from murmel_sim.studio.routes import add_routes
 from murmel_sim.studio.workspace import Workspace
 

@@ -9,13 +9,13 @@ from uuid import UUID, uuid4
 
 from murmel_sim.board.schema import FORMAT
 from murmel_sim.common.board_source import wrong_kind
+from murmel_sim.common.file_versions import ABSENT, ConflictError, version_of
 from murmel_sim.common.outputs import check_output
 from murmel_sim.common.problems import InputError, Problem
 from murmel_sim.common.safe_write import replacing, unused_path
 from murmel_sim.common.text_files import read_file, read_text
 from murmel_sim.common.tracks import bundled_tracks, find_track
-from murmel_sim.common.yaml_document import parse_yaml
-from murmel_sim.studio.disk import ABSENT, ConflictError, version_of
+from murmel_sim.common.yaml_document import OtherFormatError, parse_yaml
 from murmel_sim.studio.unsaved import UnsavedVersions
 
 
@@ -94,6 +94,8 @@ def _is_bundled(path: Path) -> bool:
 def _refuse_other_kinds(text: str, source: str) -> None:
     try:
         data = parse_yaml(text, source).root.data()
+    except OtherFormatError:
+        raise
     except InputError:
         return  # The page shows where the YAML is broken.
     if not isinstance(data, dict):

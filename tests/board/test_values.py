@@ -79,3 +79,12 @@ def test_a_board_is_plain_picklable_data(murmel7):
 def test_a_wildcard_matches_a_name_with_a_dot(load):
     board = load(SMALL.replace("a2", "St. Mars")).with_values({"ramps.*.depth": 3})
     assert [ramp.depth for ramp in board.ramps.values()] == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("path", "keys"),
+    [("lanes.1.depth", "name, through, width, bend_radius"), ("wall.height", "bounce, friction")],
+)
+def test_a_path_that_is_no_slip_gets_the_keys_where_it_strays(murmel7, path, keys):
+    with pytest.raises(ms.InputError, match=f"unknown value path '{path}'; choose from {keys}"):
+        murmel7.with_values({path: 3})

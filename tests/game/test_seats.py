@@ -1,13 +1,14 @@
 """Of the marbles at one ramp, the one furthest down its pocket is seated."""
 
 import pytest
-from helpers import rig
+from helpers import FIRST_MURMEL7, rig
 
 import murmel_sim as ms
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_marble_that_is_wedged_onto_the_lower_rim_is_seated(murmel7, order):
+def test_a_marble_that_is_wedged_onto_the_lower_rim_is_seated(order):
+    murmel7 = ms.load_board(FIRST_MURMEL7)
     # Two marbles of 16 mm do not fit on this bottom. The second has run in under the first.
     x, y = murmel7.ramps["a5"].at.xy
     spots = [(x - 1.1, y + 9.4), (x + 2.76, y - 6.1)][::order]
