@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from statistics import NormalDist, fmean
 
 _Z = NormalDist().inv_cdf(0.975)
-_FIRST_T = (12.706, 4.303, 3.182, 2.776)
 
 
 @dataclass(frozen=True)
@@ -76,19 +75,14 @@ class Mean:
 
 def mean_of(values: Sequence[float], least: float = 0.0) -> Mean:
     """Of figures that cannot be below ``least``. A single one has no interval."""
+    from scipy.special import stdtrit
+
     mean = max(fmean(values), least)
     if len(values) == 1:
         return Mean(mean, math.nan, math.nan)
     variance = math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1)
-    margin = _student(len(values) - 1) * math.sqrt(variance / len(values))
+    margin = float(stdtrit(len(values) - 1, 0.975)) * math.sqrt(variance / len(values))
     return Mean(mean, max(mean - margin, least), mean + margin)
-
-
-def _student(freedom: int) -> float:
-    """The 97.5% point of t, to 0.1%: from the table, then by Fisher's expansion."""
-    if freedom <= len(_FIRST_T):
-        return _FIRST_T[freedom - 1]
-    return _Z + 2.3723 / freedom + 2.8225 / freedom**2 + 2.5558 / freedom**3
 
 
 def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from murmel_sim import Share
@@ -26,11 +28,13 @@ def test_rare_is_not_printed_as_never_or_always():
 
 
 def test_a_ratios_interval():
-    """The residuals are ∓1.5, so the standard error is √(4.5 / 2) / 20; t is 12.706."""
-    assert ratio_of([1, 9], [10, 30]).high == pytest.approx(0.25 + 12.706 * 0.075)
+    """The residuals are ∓1.5, so the standard error is √(4.5 / 2) / 20; t is Cauchy's."""
+    assert ratio_of([1, 9], [10, 30]).high == pytest.approx(
+        0.25 + math.tan(0.475 * math.pi) * 0.075
+    )
 
 
-@pytest.mark.parametrize(("count", "t"), [(4, 3.182), (6, 2.571), (10, 2.262), (30, 2.045)])
+@pytest.mark.parametrize(("count", "t"), [(4, 3.1824), (6, 2.5706), (10, 2.2622), (30, 2.0452)])
 def test_a_means_interval_follows_the_table_of_t(count, t):
     mean = mean_of([9, 11] * (count // 2))
-    assert (mean.high - 10) * (count - 1) ** 0.5 == pytest.approx(t, rel=0.002)
+    assert (mean.high - 10) * (count - 1) ** 0.5 == pytest.approx(t, abs=5e-5)
