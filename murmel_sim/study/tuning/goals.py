@@ -4,21 +4,19 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from statistics import NormalDist
 
 import numpy as np
-from numpy.typing import NDArray
 
 from murmel_sim.common.intervals import Mean, percent
 from murmel_sim.common.wording import counted
 from murmel_sim.study.measures import Estimate, Launches, Measure
 from murmel_sim.study.stops import Stops
 from murmel_sim.study.tuning.counts import NOWHERE
+from murmel_sim.study.tuning.misfit import misfit
 
 # The search aims this far inside a bound, in units of one flight's standard deviation.
 _MARGIN = 0.06
 _MOST_MISS = 1000.0
-_FALSE_ALARMS = 0.002  # the share of right boards whose counts are said not to fit
 
 
 @dataclass(frozen=True)
@@ -98,14 +96,6 @@ def stop_counts(stops: Stops) -> dict[str, float]:
 
 
 def _misfit(counts: Mapping[str, float], stops: Stops) -> Mean:
-    """Pearson's statistic for two samples, over the most that chance explains."""
     flown = stop_counts(stops)
-    table: NDArray[np.float64] = np.array([[counts.get(p, 0), n] for p, n in flown.items()], float)
-    table = table[table.any(axis=1)]
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / table.sum()
-    statistic = float(((table - expected) ** 2 / expected).sum())
-    # From the places that were counted, so that all boards are held to the same limit.
-    freedom = max(sum(count > 0 for count in counts.values()) - 1, 1)
-    spread = math.sqrt(2 / (9 * freedom))  # Wilson and Hilferty's approximation
-    limit = freedom * (1 - spread**2 + NormalDist().inv_cdf(1 - _FALSE_ALARMS) * spread) ** 3
-    return Mean(statistic / limit, math.nan, math.nan)
+    figure = misfit([counts.get(place, 0) for place in flown], list(flown.values()))
+    return Mean(figure, math.nan, math.nan)
