@@ -57,7 +57,7 @@ Goals = Annotated[
     str | None,
     Argument(
         metavar="[GOALS]",
-        help="A goals file, a CSV of stops counted on a real board, or murmel7 for its goals.",
+        help="A goals file, a sheet of stops counted on a real board, or murmel7 for its goals.",
     ),
 ]
 Generations = Annotated[

@@ -89,17 +89,18 @@ def run_tolerance(
     as_json: bool,
 ) -> None:
     board = BOARDS.for_work(launch.board, launch.settings, output)
+    brief = read_brief(board, goals) if goals else None
     if output:
         check_output(FORMATS[Tolerance], output)
         _spare_goals(goals, output)
-        for path in read_brief(board, goals).count_files if goals else ():
+        for path in brief.count_files if brief else ():
             refuse_overwriting(path, output, "a file of counts")
     sizes = {
         path: size for path, (size,) in _pairs("--error", errors, "AMOUNT", "tilt=0.5").items()
     }
     with progress("Building") as report:
         own: dict[str, Any] = {"measures": measures or None, "errors": sizes, "boards": boards}
-        result = tolerance(board, goals, **own, **_options(launch, effort), progress=report)
+        result = tolerance(board, brief, **own, **_options(launch, effort), progress=report)
     heading = f"{board.name}: {result._sample} a board, seed {result.seed}"
     hint = (
         [] if goals else ["For the share of built boards that meet your goals, name a goals file."]

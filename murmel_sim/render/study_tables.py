@@ -11,6 +11,7 @@ from murmel_sim.common.pages import Table
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Tolerance
+from murmel_sim.study.tuning.counts import NOWHERE
 from murmel_sim.study.tuning.tune import Tuning
 
 Study = Sweep | Tuning | Tolerance
@@ -71,10 +72,26 @@ def tuning_tables(tuning: Tuning) -> list[Table]:
         label = f"{verdict.goal}: {verdict._goal.bounds}"
         goals.append((label, *figures, f"met{doubt}" if verdict.met else "UNMET"))
     tables = [
+        _counts_table(tuning),
         Table(("Value", "before", "after"), values),
         Table(("Goal", "before", "after", ""), goals),
     ]
     return [table for table in tables if table.rows]
+
+
+def _counts_table(tuning: Tuning) -> Table:
+    """Return the marbles that were read, with a row for each place and a column for each goal."""
+    goals = [verdict._goal for verdict in tuning.verdicts if verdict._goal.counts]
+    columns = [goal.counts or {} for goal in goals]
+    rows: list[tuple[str, ...]] = [
+        (place or "stalled", *(f"{counts.get(place, 0):,}" for counts in columns))
+        for place in (*tuning.board.ramps, *tuning.board.milky_way, NOWHERE)
+        if any(place in counts for counts in columns)
+    ]
+    totals = ("Total", *(f"{sum(counts.values()):,}" for counts in columns))
+    starts = (goal.measure.launches and goal.measure.launches.start for goal in goals)
+    headings = (f"from {start or 'Earth in turn'}" for start in starts)
+    return Table(("Counted at", *headings), [*rows, totals] if rows else [])
 
 
 def tuning_data(tuning: Tuning) -> dict[str, Any]:

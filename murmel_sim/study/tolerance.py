@@ -15,7 +15,7 @@ from murmel_sim.common.wording import listed
 from murmel_sim.physics.placing import Resting
 from murmel_sim.study.measures import Estimate, Launches, MeasureSpec, measures_of, told_apart
 from murmel_sim.study.trial import Trial, check_measure
-from murmel_sim.study.tuning.brief import GoalsSource, read_brief
+from murmel_sim.study.tuning.brief import Brief, GoalsSource, read_brief
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.variants import Progress, measure_variants, shifted, variable_paths
 
@@ -65,7 +65,7 @@ class Tolerance:
 
 def tolerance(
     board: Board,
-    goals: GoalsSource | None = None,
+    goals: GoalsSource | Brief | None = None,
     flights: int = 2000,
     *,
     measures: MeasureSpec | Iterable[MeasureSpec] | None = None,
@@ -89,7 +89,8 @@ def tolerance(
         whole_number("boards", boards, 0, _MOST_BOARDS),
     )
     sizes = _error_sizes(board, errors or {})
-    all_goals = read_brief(board, goals).goals if goals is not None else ()
+    brief = goals if goals is None or isinstance(goals, Brief) else read_brief(board, goals)
+    all_goals = brief.goals if brief else ()
     # Built boards are off already, and a goal without weight is not worth its time here.
     judged = [goal for goal in all_goals if goal.weight and not goal.offset]
     if measures is None:
@@ -133,7 +134,7 @@ def tolerance(
         effects=effects,
         meeting_goals=Share(sum(map(all, passes)), len(passes)),
         meeting=meeting,
-        notes=tuple(notes),
+        notes=(*(brief.notes if brief else ()), *notes),
         _goals=judged,
         _in_percent=frozenset(
             n for n, measure in named.items() if measure.shows_percent(as_drawn[n])

@@ -25,10 +25,10 @@ from murmel_sim.study.tuning.knobs import Knob, knob_of
 from murmel_sim.study.tuning.schema import FORMAT, GoalsFile, Wish
 from murmel_sim.study.variants import claim, variable_paths
 
-# A goals file, a CSV of counts, or what a goals file would hold.
+# A goals file, a sheet of counts, or what a goals file would hold.
 GoalsSource = str | os.PathLike[str] | Mapping[str, Any]
 
-_COUNT_FILES = (".csv", ".tsv", ".txt")
+_COUNT_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,7 @@ class Brief:
     knobs: tuple[Knob, ...]
     goals: tuple[Goal, ...]
     count_files: tuple[Path, ...]
+    notes: tuple[str, ...]  # on how the counts were read
 
 
 def read_brief(board: Board, source: GoalsSource, vary: Mapping[str, Any] | None = None) -> Brief:
@@ -64,6 +65,7 @@ def read_brief(board: Board, source: GoalsSource, vary: Mapping[str, Any] | None
                 problems.extend([problem] if problem.source else locate([fault]))
 
     knobs, goals = [], []
+    notes: list[str] = []
     reached: dict[str, str] = {}
     for path, varied in file.vary.items():
         with blaming("vary", path, in_key=True):
@@ -78,13 +80,13 @@ def read_brief(board: Board, source: GoalsSource, vary: Mapping[str, Any] | None
                 variable_paths(board, path)
     for index, wish in enumerate(file.goals):
         with blaming("goals", index, "counts" if wish.counts else "measure"):
-            goals += _goals(board, wish, file.tolerance | wish.tolerance, folder)
+            goals += _goals(board, wish, file.tolerance | wish.tolerance, folder, notes)
     if not file.goals:
         problems += locate([Fault(("goals",), "needs at least one goal")])
     if problems:
         raise InputError(*in_file_order(problems))
     count_files = (folder / wish.counts for wish in file.goals if wish.counts)
-    return Brief(tuple(knobs), tuple(goals), tuple(count_files))
+    return Brief(tuple(knobs), tuple(goals), tuple(count_files), tuple(notes))
 
 
 def _read(
@@ -117,9 +119,13 @@ def _offsets(file: GoalsFile) -> Iterator[tuple[KeyPath, Mapping[str, float]]]:
         yield ("goals", index, "tolerance"), wish.tolerance
 
 
-def _goals(board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path) -> list[Goal]:
+def _goals(
+    board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path, notes: list[str]
+) -> list[Goal]:
     launches = Launches.of(wish.start, wish.resting, wish.journey)
     if wish.counts:
+        by_start, left_out = read_counts(folder / wish.counts, board)
+        notes += left_out
         goals = [
             goal_for_counts(
                 Path(wish.counts).name,
@@ -127,7 +133,7 @@ def _goals(board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path)
                 Launches(start or launches.start, launches.resting, launches.journey),
                 wish.weight,
             )
-            for start, counts in read_counts(folder / wish.counts, board).items()
+            for start, counts in by_start.items()
         ]
         for goal in goals:
             check_measure(board, goal.measure)

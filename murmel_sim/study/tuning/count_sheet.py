@@ -1,147 +1,159 @@
-"""Find the table in a sheet of counts, and what its columns are. A doubtful one is refused."""
+"""Find the table in a sheet of counts, and give each of its columns a role or refuse it."""
 
-import csv
-import io
 import re
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from murmel_sim.board.layout import name_key
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.wording import listed
+from murmel_sim.common.problems import InputError, nearest
+from murmel_sim.study.tuning.sheet_rows import TOP, Row
 
-_COUNT_WORDS = ("count", "counts", "anzahl", "marbles", "stops", "tally", "n", "total")
-_ROW_NUMBER_WORDS = ("flight", "marble")
+SHARE = re.compile(r"%|\b(?:shares?|per ?cent\w*|anteil|prozent)\b")
+_TOTAL = re.compile(r"\b(?:totals?|sum|summe|gesamt\w*|ergebnis)\b")
+_PLACE = ("place", "ramp", "ort", "platz")
+COUNT = ("count", "counts", "anzahl", "marbles", "stops", "tally", "n", "total")
+_NOTE = ("note", "notes", "comment", "day", "date")
+SEPARATORS = "separate all cells alike, by semicolon, tab or comma, as in a1;14"
+_UNCLEAR = "cannot tell what this column is; head it 'count', 'flight' or a start, or remove it"
 
-Row = tuple[int, list[str]]  # its line, and its cells
 
-
-@dataclass(frozen=True)
 class Sheet:
-    """``counts`` has each column of counts, and the start that heads it. With none, a row is a
-    marble. ``title_start`` is a start that is named above the table."""
+    """Each column is the ``start``, or one of the ``stops``, the ``counts`` or the ``remarks``.
 
-    heading: list[str]
-    rows: list[Row]
-    place: int
-    start: int | None
-    counts: Mapping[int, str | None]
-    title_start: str | None
+    Columns go by their numbers, ``k``. With no counts, each cell of the stops is one marble.
+    ``headed`` has the start that is named above a column.
+    """
 
+    def __init__(self, rows: list[Row], places: Mapping[str, str], starts: Mapping[str, str]):
+        self.places, self.starts = places, starts
+        top = [row for row in rows[:TOP] if not self._is_start_title(row)]
+        hits = Counter(k for row in top for k in row.cells if row.key(k) in places)
+        if not hits:
+            raise InputError(f"no row names a place of this board; {SEPARATORS}")
+        # Of two columns of ramps, the first is where the marble started.
+        self.place = max(hits, key=lambda k: (any(r.key(k) in _PLACE for r in top), hits[k], k))
+        self.titles, self.heading, self.rows = self._split(rows)
+        self._body = [row for row in self.rows if not self.is_total(row)]
+        columns = sorted({k for row in (self.heading, *self._body) for k in row.cells})
+        naming = [k for k in sorted(hits) if any(places.get(row.key(k)) for row in self._body)]
+        if len(naming) > 1 and any(self.place in row.numbers() for row in self._body[1:2]):
+            raise self._body[0].fault(naming[0], "the places run across this row; transpose it")
+        self.headed = {k: start for k in columns for start in self._starts_above(k)}
+        self.stops = naming if naming and set(naming) <= set(self.headed) else [self.place]
+        self.start = next((k for k in columns if k not in self.stops and self._is_start(k)), 0)
+        others = {k: self.heading.key(k) for k in columns if k not in (*self.stops, self.start)}
+        for k in set(naming) & set(others):
+            self._refuse(
+                k, "places stand here too; head starts 'start', and put tables one below the other"
+            )
+        self._routes = [(row.key(self.start), row.key(self.place)) for row in self._body]
+        self._repeats = len(set(self._routes)) < len(self._routes)
+        index = [k for k in others if self._numbers_the_rows(k)]
+        self.counts = self._find_counts({k: others[k] for k in others if k not in index}, index)
+        self.remarks = [k for k in others if k not in (*self.counts, *index)]
+        for k in self.remarks:
+            self._check_remark(k)
 
-def key_of(cell: str) -> str:
-    return name_key(cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell)
+    def is_total(self, row: Row) -> bool:
+        place = row.key(self.place)
+        labels = map(row.key, [self.place] if place[:1].isalpha() else row.cells)
+        return place not in self.places and any(map(_TOTAL.search, labels))
 
-
-def cell_at(cells: list[str], column: int) -> str:
-    return cells[column] if column < len(cells) else ""
-
-
-def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-−]?\d[\d.,'’\s]*", cell))
-
-
-def sheet_of(text: str, places: Mapping[str, str], starts: Mapping[str, str], source: str) -> Sheet:
-    rows = _rows(text, places, source)
-    first = _first_row(rows, places, source)
-    keys, above = list(map(key_of, rows[first][1])), [cells for _, cells in rows[:first]]
-    has_heading = bool(above) and (_is_heading(above[-1]) or len(above[-1]) >= len(keys))
-    heading = list(map(key_of, above[-1])) if has_heading else []
-    if heading.count("place") > 1:
-        message = "tables stand side by side; put their rows one below the other"
-        raise InputError(Problem(message, "", source, rows[first - 1][0], 1))
-
-    start = heading.index("start") if "start" in heading else None
-    if start is not None and "start" in starts and _holds_numbers(rows[first:], start):
-        start = None  # These are the counts from a start of that name.
-    named = [k for k, key in enumerate(keys) if key in places and k != start]
-    # Of two ramps, the first is where the marble started.
-    place = heading.index("place") if "place" in heading else (named or [0])[:2][-1]
-    if start is None:
-        start = next((k for k, key in enumerate(keys) if key in starts and k != place), None)
-
-    headed: dict[int, str | None] = {
-        k: starts[word]
-        for k, word in enumerate(heading)
-        if word in starts and k not in (place, start) and _holds_numbers(rows[first:], k)
-    }
-    is_wide = bool(headed) and start is None
-    counts = headed if is_wide else _count_column(heading, rows[first:], place, start, source)
-    if not _is_heading(heading) and not is_wide:
-        # A misspelt first place must not pass for a heading.
-        while first and any(is_number(cell_at(rows[first - 1][1], k)) for k in counts):
-            first, heading = first - 1, []
-    titled = (starts.get(key_of(cell)) for _, cells in rows[:first] for cell in cells)
-    return Sheet(heading, rows[first:], place, start, counts, next(filter(None, titled), None))
-
-
-def _rows(text: str, places: Mapping[str, str], source: str) -> list[Row]:
-    """Split by whichever separator makes the most cells name a place."""
-
-    def split(separator: str) -> list[Row]:
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
-        return [(line, cells) for line, cells in rows if any(cells) and cells[0][:1] != "#"]
-
-    try:
-        return max(
-            map(split, ";\t,"),
-            key=lambda rows: sum(key_of(c) in places for _, cells in rows[:200] for c in cells),
+    def starts_in(self, text: str) -> set[str]:
+        """Return the starts that a title or heading names: a ramp only alone or after 'from'."""
+        ramp, earth = r"^{0}$|\b(?:from|von|start)\W+{0}(?!\w)", r"(?<!\w){0}(?!\w)"
+        forms = (
+            (ramp if s in self.places.values() else earth, k, s) for k, s in self.starts.items()
         )
-    except csv.Error as error:
-        raise InputError(Problem(f"not a CSV file: {error}", source=source)) from None
+        return {start for form, key, start in forms if re.search(form.format(re.escape(key)), text)}
 
+    def _split(self, rows: list[Row]) -> tuple[list[Row], Row, list[Row]]:
+        """Return the titles, the heading (which may be empty) and the rows below it."""
+        naming = (n for n, row in enumerate(rows) if row.key(self.place) in self.places)
+        first = next(n for n in naming if not self._is_start_title(rows[n]))
+        for n in reversed(range(min(first + 1 + (not rows[first].numbers()), len(rows)))):
+            words = set() if rows[n].numbers() else set(map(rows[n].key, rows[n].cells))
+            if rows[n].key(self.place) in _PLACE or (len(words) > 1 and words & {*COUNT}):
+                return rows[:n], rows[n], rows[n + 1 :]
+        while first and not self._is_start_title(above := rows[first - 1]):
+            if self._are_alike(above, rows[first]):
+                first -= 1  # A misspelt first place must not pass for a heading.
+            elif max(above.cells) >= max(2, *rows[first].cells):
+                return rows[: first - 1], above, rows[first:]
+            else:
+                break
+        return rows[:first], Row(0, {}), rows[first:]
 
-def _is_heading(cells: list[str]) -> bool:
-    words = set(map(key_of, cells))
-    return bool(words & {"place", *_COUNT_WORDS}) and not any(map(is_number, cells))
+    def _is_start_title(self, row: Row) -> bool:
+        labels = {row.key(k - 1) for k in row.cells if row.key(k) in self.starts}
+        return any(re.search(r"\b(from|von|start)\b", x) for x in labels - self.starts.keys())
 
+    def _are_alike(self, above: Row, row: Row) -> bool:
+        if numbers := row.numbers():
+            return bool(numbers & above.numbers())
+        return bool(nearest(above.key(self.place), filter(None, self.places.values())))
 
-def _first_row(rows: list[Row], places: Mapping[str, str], source: str) -> int:
-    naming = [k for k, (_, cells) in enumerate(rows[:200]) if places.keys() & map(key_of, cells)]
-    if not naming:
-        message = "no row names a ramp or a compartment of this board; write rows such as a1;120"
-        raise InputError(Problem(message, source=source))
-    (line, names), *below = rows[naming[0] :]
-    across = [k for k, cell in enumerate(names) if key_of(cell) in places]
-    if len(naming) == 1 and len(across) > 1 and any(_holds_numbers(below, k) for k in across):
-        message = "the places run across this row; transpose the table, to a row for each place"
-        raise InputError(Problem(message, "", source, line, across[0] + 1))
-    # A title may name a ramp too, as the start.
-    first = next((k for k in naming if any(map(is_number, rows[k][1]))), naming[0])
-    first = min(k for k in naming if k == first or key_of(rows[k][1][0]) in places)
-    return next((k + 1 for k in reversed(range(first)) if _is_heading(rows[k][1])), first)
+    def _starts_above(self, k: int) -> set[str]:
+        word, words = self.heading.key(k), list(map(self.heading.key, self.heading.cells))
+        has_two_levels = self.titles and word in COUNT and words.count(word) > 1
+        if len(named := self.starts_in(self.titles[-1].key(k) if has_two_levels else word)) > 1:
+            self._refuse(k, "this column is headed by several starts; give each its own")
+        return named
 
+    def _is_start(self, k: int) -> bool:
+        named = {row.key(k) for row in self._body} & self.starts.keys()
+        if self.heading.key(k) in ("start", "from", "von"):
+            return bool(named) or k not in self.headed
+        # Under two unknown headings, two columns of ramps may both be stops.
+        is_plain = len(named) == 1 or self.heading.key(self.place) in ("", *_PLACE)
+        may_be_ramps = is_plain and k < self.place and self.heading.key(k) not in _PLACE
+        return bool(named if may_be_ramps else named - self.places.keys())
 
-def _holds_numbers(rows: list[Row], column: int) -> bool:
-    return any(is_number(cell_at(cells, column)) for _, cells in rows)
+    def _find_counts(self, others: dict[int, str], index: list[int]) -> list[int]:
+        """Return the columns of counts among the others; none if each row is a marble."""
+        numeric = {k for row in self._body[:TOP] for k in row.numbers()}
+        signs = {k for row in self._body[:1] for k in others if row.key(k).endswith("%")}
+        shares = [k for k in others if k in signs or SHARE.search(others[k])]
+        free = {k: word for k, word in others.items() if k not in shares}
+        figures = [k for k in free if k in numeric and free[k] not in (*_NOTE, "points", "seconds")]
+        if not self.start and (counts := [k for k in free if k in self.headed]):
+            unclear = [k for k in figures if k not in counts and free[k] != "total"]
+        elif word := next((word for word in COUNT if word in free.values()), None):
+            counts = [k for k in free if free[k] == word]
+            unclear = counts[1:]
+        elif any(self.heading.key(k) in ("flight", "marble") for k in index):
+            counts, unclear = [], []
+        elif counts := figures[:1]:  # If places repeat, it may be some figure of each marble.
+            unclear = figures if self._repeats and (index or self.heading.cells) else figures[1:]
+        elif index:  # If no place repeats, 1, 2, 3 may as well be counts.
+            unclear = [k for k in index if not self._repeats and self.heading.key(k) in ("", "n")]
+        elif counts := shares[:1]:
+            unclear = []  # They are refused cell by cell.
+        else:
+            unclear = [
+                k for k in free if free[k] not in _NOTE and (k in numeric or not self._repeats)
+            ]
+        if unclear:
+            self._refuse(unclear[0], _UNCLEAR)
+        return counts
 
+    def _check_remark(self, k: int) -> None:
+        """Refuse a column that would change the result if it were read."""
+        word, cells = self.heading.key(k), [row.key(k) for row in self._body]
+        splits = len(set(zip(self._routes, cells, strict=True))) > len(set(self._routes))
+        is_harmless = not self.counts or word in _NOTE or SHARE.search(word + "".join(cells[:1]))
+        if (splits and not is_harmless) or ("tilt" in word and len(set(cells)) > 1):
+            self._refuse(k, "this column tells experiments apart; give each a file of its own")
+        for row in self._body if word in ("", "note") and self.heading.cells else ():
+            if k in row.numbers():
+                raise row.fault(k, "this number has no heading of its own; write 1050 for 1,050")
 
-def _count_column(
-    heading: list[str], rows: list[Row], place: int, start: int | None, source: str
-) -> dict[int, str | None]:
-    if word := next((word for word in _COUNT_WORDS if word in heading), None):
-        return {heading.index(word): None}
-    if set(heading) & set(_ROW_NUMBER_WORDS):
-        return {}
-    stops = [(cell_at(c, place), start is not None and cell_at(c, start)) for _, c in rows]
-    repeats = len(set(stops)) < len(stops)
-    others = [k for k in range(max(len(cells) for _, cells in rows)) if k not in (place, start)]
-    numeric = [k for k in others if _holds_numbers(rows, k)]
-    if repeats and any(_numbers_the_rows(rows, k) for k in numeric):
-        return {}
-    if len(numeric) > 1 or (numeric and repeats and heading):
-        message = (
-            f"cannot tell what is counted in column {listed(str(k + 1) for k in numeric)}; head "
-            "the counts with 'count', or, for a row for each marble, a column with 'flight'"
-        )
-        raise InputError(Problem(message, "", source, rows[0][0], numeric[0] + 1))
-    shares = [k for k in others if any(cell_at(cells, k).endswith("%") for _, cells in rows)]
-    return dict.fromkeys(numeric or shares[:1])  # Shares are refused, row by row.
+    def _numbers_the_rows(self, k: int) -> bool:
+        word, cells = self.heading.key(k), [row.key(k) for row in self._body]
+        is_run = any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
+        if word in ("flight", "marble", "throw", "nr"):
+            return word == "flight" or is_run or (self._repeats and k < self.place)
+        is_count = (k in self.headed and k > self.place) or (word in COUNT and word != "n")
+        return is_run and len(cells) > 1 and not is_count and (self._repeats or k < self.place)
 
-
-def _numbers_the_rows(rows: list[Row], column: int) -> bool:
-    cells = [cell_at(cells, column) for _, cells in rows]
-    return len(cells) > 2 and any(
-        cells == [str(first + k) for k in range(len(cells))] for first in (0, 1)
-    )
+    def _refuse(self, k: int, message: str) -> None:
+        raise next(row for row in (self.heading, *self._body) if k in row.cells).fault(k, message)

@@ -95,7 +95,7 @@ def tune(
 ) -> Tuning:
     """Search for values that meet the goals, then judge them on seeds that the search never saw.
 
-    ``goals`` is a goals file, a CSV of counted stops, or a mapping like a goals file, whose
+    ``goals`` is a goals file, a sheet of counted stops, or a mapping like a goals file, whose
     measures may be functions. ``vary`` adds paths with their (low, high). ``flights`` and
     ``games`` are the verdict's; candidates get far fewer. The search ends once all goals are
     clearly met, or after ``generations``. It is saved in ``checkpoint``, and goes on from there.
@@ -129,7 +129,7 @@ def tune(
     except InputError:  # No candidate was valid.
         tuned, changes = board, {}
     report(most)
-    notes: list[str] = []
+    notes = list(brief.notes)
     before = figures_for(board, brief.goals, trial, {}, None if changes else notes)
     report(most + 1)
     after = figures_for(tuned, brief.goals, trial, {}, notes) if changes else before

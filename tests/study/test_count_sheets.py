@@ -1,0 +1,198 @@
+"""Sheets of counts: what is read from each shape, and what is refused."""
+
+import csv
+from collections import Counter
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import openpyxl
+import pytest
+from helpers import murmel
+from odf import opendocument, table
+
+import murmel_sim as ms
+from murmel_sim.study.tuning.brief import read_brief
+
+pytestmark = pytest.mark.usefixtures("empty_folder")
+
+TWO = {"a1": 141, "a2": 100}
+WIDE = {"earth1": TWO, "earth2": {"a2": 50, "a3": 60}}
+WIDE_ROWS = [["place", "earth1", "earth2"], ["a1", 141, 0], ["a2", 100, 50], ["a3", 0, 60]]
+
+
+@pytest.fixture(scope="module")
+def board():
+    return ms.load_board("murmel7")
+
+
+def read(board, name):
+    goals = read_brief(board, name).goals
+    return {goal.measure.launches.start: +Counter(goal.counts) for goal in goals}
+
+
+def read_csv(board, text, encoding="utf-8"):
+    Path("c.csv").write_bytes(text.encode(encoding))
+    return read(board, "c.csv")
+
+
+def write_xlsx(**sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save("c.xlsx")
+    return "c.xlsx"
+
+
+def write_ods(**sheets):
+    book = opendocument.OpenDocumentSpreadsheet()
+    for name, rows in sheets.items():
+        book.spreadsheet.addElement(sheet := table.Table(name=name))
+        for row in rows:
+            sheet.addElement(line := table.TableRow())
+            for x in row:
+                kind, key = ("string", "stringvalue") if isinstance(x, str) else ("float", "value")
+                line.addElement(table.TableCell(valuetype=kind, **{key: x}))
+    book.save("c.ods")
+    return "c.ods"
+
+
+READ = {
+    "title-from": ("From earth1\nplace;count\na1;141\na2;100", {"earth1": TWO}),
+    "title-sentence": ("Counts at Earth 2, 3 May\na1;141\na2;100", {"earth2": TWO}),
+    "title-ramp": ("From a3\na1;141\na2;100", {"a3": TWO}),
+    "title-ramp-cell": ("Start;a3\nn;place\n1;b1\n2;b1", {"a3": {"b1": 2}}),
+    "title-other-ramp": ("After sanding a3\na1;141\na2;100", {None: TWO}),
+    "wide-space": (
+        "place;earth1;Earth 2;earth3\na1;141;0;0\na2;100;50;0\na3;0;60;70",
+        WIDE | {"earth3": {"a3": 70}},
+    ),
+    "wide-totals": ("place;earth1;earth2;total\na1;141;;141\na2;100;50;150\na3;;60;60", WIDE),
+    "two-level": (";earth1;earth2\nplace;count;count\na1;141;0\na2;100;50\na3;0;60", WIDE),
+    "subtotals": (
+        "start;place;count\nearth1;a1;141\nearth1;a2;100\nearth1 total;;241\n"
+        "earth2;a2;50\nearth2;a3;60\nearth2 total;;110\nTotal;;351",
+        WIDE,
+    ),
+    "x-nohead": ("a1;141 marbles\na2;100 marbles", {None: TWO}),
+    "marble-count": ("place;marble\na1;141\na2;100", {None: TWO}),
+    "thousands": ("a1;1.000\na2;2,000.00\na3;3,0", {None: {"a1": 1000, "a2": 2000, "a3": 3}}),
+    "exponent": ("a1;1.41E+02\na2;1e2", {None: TWO}),
+    "flight-last": ("place;flight\na1;0\n;1", {None: {"a1": 1, "": 1}}),
+    "title-numbered": ("From;c1\n1;d1\n2;d1", {"c1": {"d1": 2}}),
+    "title-counts": ("Counts\n1;a1;141\n2;a2;100", {None: TWO}),
+    "start-french": ("Départ;Lieu;Nombre\nc1;d1;5\nc1;m1;2", {"c1": {"d1": 5, "m1": 2}}),
+    "start-over-places": ("earth1;count\na1;141\na2;100", {"earth1": TWO}),
+    "two-days": ("day;place;count\n1;a1;100\n1;a2;100\n2;a1;41", {None: TWO}),
+    "n-index": ("n;place\n1;a1\n2;a2\n3;a1\n4;a1\n5;b1", {None: {"a1": 3, "a2": 1, "b1": 1}}),
+    "unnumbered": ("earth1;a1\nearth1;a1\nearth2;a3", {"earth1": {"a1": 2}, "earth2": {"a3": 1}}),
+    "permarble-wide": (
+        "throw;earth1;earth2\n1;a1;a2\n2;a2;a3\n3;a1;a3\n4;b1;a2",
+        {"earth1": {"a1": 2, "a2": 1, "b1": 1}, "earth2": {"a2": 2, "a3": 2}},
+    ),
+}
+
+REFUSED = {
+    "side": ("earth1;;;earth2;\nramp;count;;ramp;count\na1;141;;a2;50", "2:1: .*below the other"),
+    "total-note": ("place;count;note\na1;141;\na 2;100;sum of two days", "3:1: .*'a 2'"),
+    "total-wrong": ("place;count\na1;141\na2;100\nTotal;400", "4:2: .*400.*241"),
+    "pct-only": ("place;%\na1;58\na2;42", "2:2: these are shares"),
+    "two-tilts": ("tilt;place;count\n3;a1;31\n3;a2;19\n4;a1;10\n4;a2;40", "1:1: .*experiments"),
+    "two-woods": ("place;count;wood\na1;31;oak\na1;10;pine", "1:3: .*experiments"),
+    "tilts-by-marble": ("flight;tilt;place\n1;3;a1\n2;4;a2", "1:2: .*experiments"),
+    "misspelt-heading": ("place;earth1;erth2\na1;141;5", "1:3: cannot tell"),
+    "misspelt-title": ("From erth1\nplace;count\na1;141", "1:1: .*did you mean 'earth1'"),
+    "two-titles": ("earth1 and earth2\nplace;count\na1;141", "1:1: .*several starts"),
+    "count-twice": ("place;count;count\na1;141;5", "1:3: cannot tell"),
+    "count-or-number": ("n;place\n1;a1\n2;a2\n3;b1", "1:1: cannot tell"),
+    "count-moved": ("place;count;note\na1;;141\na2;100", "2:3: this number has no heading"),
+    "count-in-words": ("a1;about 140\na2;about 100", "1:2: cannot tell"),
+    "two-days-by-marble": ("Monday;Tuesday\na1;a2\na2;a3", "1:1: places stand here too"),
+    "numbered-title": ("Run;3\na1;141", "1:1: unknown place 'Run'.*title"),
+    "misspelt-first": ("a11\na2\na2", "1:1: unknown place"),
+    "two-starts-a-column": ("place;earth1+earth2\na1;5", "1:2: .*several starts"),
+    "colon": ("a1: 14\na2: 10", "semicolon"),
+    "space": ("a1 14\na2 10", "semicolon"),
+    "one-space": ("a1;14\na2 10", "2:1: .*semicolon"),
+    "stuck": ("a1;14\nstuck;1", "2:1: unknown place 'stuck'; did you mean 'stalled'"),
+}
+
+
+@pytest.mark.parametrize(("text", "counts"), READ.values(), ids=READ)
+def test_a_sheet_is_read(board, text, counts):
+    assert read_csv(board, text) == counts
+
+
+@pytest.mark.parametrize(("text", "message"), REFUSED.values(), ids=REFUSED)
+def test_a_cell_that_is_left_over_is_refused(board, text, message):
+    with pytest.raises(ms.InputError, match=f"^c.csv:.*{message}"):
+        read_csv(board, text)
+
+
+@pytest.mark.parametrize(
+    ("separator", "encoding"), [(";", "cp1252"), (",", "utf-8-sig"), ("\t", "utf-16")]
+)
+def test_a_sheet_saved_again_on_windows(board, separator, encoding):
+    rows = [["Zählung", "", ""], ["", "", ""], ["Place", "Earth 1", "Earth 2"], *WIDE_ROWS[1:]]
+    text = "".join(separator.join(f'"{x}"' for x in ["", *row, ""]) + "\r\n" for row in rows)
+    assert read_csv(board, text, encoding) == WIDE
+
+
+@pytest.mark.parametrize("start", [None, "a3"])
+def test_the_table_of_stops_is_read_back(board, start):
+    stops = ms.sample_stops(board, 40, start=start, seed=1, jobs=1)
+    ms.save(stops, "c.csv")
+    rows = list(csv.DictReader(Path("c.csv").read_text().splitlines()))
+    assert read(board, "c.csv") == {
+        name: Counter(row["place"] for row in rows if row["start"] == name) for name in stops.starts
+    }
+
+
+@pytest.mark.parametrize("write", [write_xlsx, write_ods])
+def test_workbooks(board, write):
+    assert read(board, write(Notes=[["Oak, waxed"]], May=WIDE_ROWS)) == WIDE
+    assert read(board, write(earth2=list(TWO.items()))) == {"earth2": TWO}
+    with pytest.raises(ms.InputError, match=r":2:2: expected a whole number"):
+        read(board, write(May=[["a1", 141], ["a2", 1.234]]))
+    with pytest.raises(ms.InputError, match="several sheets"):
+        read(board, write(May=WIDE_ROWS, June=WIDE_ROWS))
+
+
+def test_workbooks_that_are_broken_or_too_large(board):
+    Path("c.xlsx").write_text("a1;141")
+    with pytest.raises(ms.InputError, match=r"c\.xlsx: cannot be read"):
+        read(board, "c.xlsx")
+    with pytest.raises(ms.InputError, match="limit of 1,000,000 cells"):
+        read(board, write_ods(May=[["a1", *[1] * 1000], *[["a2"]] * 1000]))
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "a1", 1
+    book.save("c.xlsx")
+    with pytest.raises(ms.InputError, match="limit of 1,000,000 cells"):
+        read(board, "c.xlsx")
+    with ZipFile(write_xlsx(May=WIDE_ROWS), "a", ZIP_DEFLATED) as archive:
+        archive.writestr("padding.xml", b" " * 21_000_000)
+    with pytest.raises(ms.InputError, match="limit of 20 MB"):
+        read(board, "c.xlsx")
+
+
+def test_tune_prints_what_it_read():
+    Path("c.csv").write_text("place;[b]Nombre;Part\npocket;1.200;97%\ngoal;;\nstalled;30;3%")
+    lines = murmel("tune single-ramp c.csv --generations 0 -n 50 --seed 1", status=1).stdout
+    words = " ".join(lines.split())
+    assert "Counted at from Earth in turn pocket 1,200 goal 0 stalled 30 Total 1,230" in words
+    assert "'[b]Nombre' is read as the counts" in words
+    assert "empty counts are read as 0 (first in row 3) and nothing is read from 'Part'" in words
+
+
+def test_tolerance_reads_the_goals_once(monkeypatch):
+    from murmel_sim.cli.flights import Launch
+    from murmel_sim.cli.studies import Effort, run_tolerance
+    from murmel_sim.study.tuning import brief
+
+    Path("goals.yaml").write_text("goals: [{measure: tapped, at_most: 1}]")
+    parsed, parse = [], brief.parse_yaml
+    monkeypatch.setattr(brief, "parse_yaml", lambda *given: parsed.append(given) or parse(*given))
+    launch = Launch(board="single-ramp", settings=[], start=None, resting=[], journey=False, seed=1)
+    run_tolerance(launch, "goals.yaml", [], [], 1, Effort(5, 1, 1), Path("t.csv"), True)
+    assert len(parsed) == 1
