@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-# At most 0.2% of right boards may be said not to fit. With few marbles the approximation below
-# errs by about a quarter, so it aims lower.
+# Some 0.2% of right boards may be said not to fit. With few marbles the approximation below
+# lets more through than it aims at, so it aims lower.
 _FALSE_ALARMS = 0.0015
 _MANY = 20  # With so many marbles expected at a place, its part of G follows chi-squared.
 
