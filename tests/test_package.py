@@ -57,7 +57,7 @@ def test_a_layer_imports_only_from_those_before_it(package, layer):
     ("command", "unwanted"),
     [
         ("--help", {"numpy", "pydantic", "pymunk", "numba", "fastapi", "uvicorn"}),
-        ("check", {"pymunk", "numba", "matplotlib"}),
+        ("check", {"pymunk", "numba", "matplotlib", "scipy"}),
     ],
 )
 def test_light_commands_stay_light(package, command, unwanted):
