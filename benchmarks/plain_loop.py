@@ -10,7 +10,8 @@ from types import SimpleNamespace
 
 import pymunk
 
-from murmel_sim.board.geometry import compartment_boxes
+from murmel_sim.board.layout import primitives
+from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.physics import floor
 from murmel_sim.physics.course import course_of
 from murmel_sim.physics.hits import LEAST_HIT_SPEED
@@ -39,7 +40,7 @@ class PlainLoop:
         self.places = dict(
             zip(self.course.place_names, map(plain, self.course.places), strict=True)
         )
-        self.boxes = compartment_boxes(board)
+        self.boxes = {area.name: area.shape.bounds for area in primitives(board, ScoringArea)}
         self.space = make_space(self.course.plane)
         self.random = random.Random(seed)
 

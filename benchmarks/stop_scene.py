@@ -11,7 +11,7 @@ import yaml
 
 import murmel_sim as ms
 from benchmarks.scenes import BOARDS
-from murmel_sim.common.parallel import run_batches
+from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.physics.course import STEP, course_of
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.placing import plan_flights

@@ -11,7 +11,7 @@ import yaml
 
 import murmel_sim as ms
 from benchmarks.measuring import report
-from murmel_sim.common.tracks import find_goals
+from murmel_sim.common.files.tracks import find_goals
 
 SEEDS = (1, 2, 3)
 TARGET = 120  # s

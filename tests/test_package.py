@@ -2,20 +2,33 @@ import ast
 import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
 
 import murmel_sim as ms
 import rotar
+from murmel_sim.board.parts.table import KINDS
 
 ROOT = Path(ms.__file__).parent.parent
 COMMON = "murmel_sim.common"
 LAYERS = {
-    "murmel_sim": ["common", "board", "physics", "game", "study", "render", "studio", "cli"],
+    "murmel_sim": [
+        "common",
+        "board",
+        "physics",
+        "game",
+        "study",
+        "render",
+        "workshop",
+        "studio",
+        "cli",
+    ],
     "rotar": ["board", "game", "study", "render", "cli"],
 }
-DISPLAY_METHODS = {"plot", "_repr_png_", "_repr_html_"}
+DISPLAY_METHODS = {"plot", "_page", "_scene"}
+COMMON_FOLDERS = ["files", "stats", "tabletop", "drawing", "terminal"]
 
 
 def imports(node, function=None):
@@ -50,6 +63,39 @@ def test_a_layer_imports_only_from_those_before_it(package, layer):
         and not (function in DISPLAY_METHODS and module.startswith(f"{package}.render."))
     ]
     assert against_the_flow == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = (
+        path.relative_to(ROOT) for package in LAYERS for path in (ROOT / package).rglob("*.py")
+    )
+    trees = {".".join(p.with_suffix("").parts): ast.parse((ROOT / p).read_bytes()) for p in paths}
+    graph = {
+        name: {
+            module if module in trees else module.rpartition(".")[0]
+            for module, function in imports(tree)
+            if function not in DISPLAY_METHODS
+        }
+        for name, tree in trees.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) >= len(trees)  # or a CycleError
+
+
+def test_common_has_five_folders_that_name_neither_game():
+    common = ROOT / "murmel_sim" / "common"
+    assert [path.name for path in common.glob("*.py")] == ["__init__.py"]
+    assert {path.parent.name for path in common.glob("*/__init__.py")} == set(COMMON_FOLDERS)
+    words = re.compile(r"murmel7|rotar|marble|\bramps?\b|\blanes?\b|joker", re.IGNORECASE)
+    files = (path for path in common.rglob("*.*") if "__pycache__" not in path.parts)
+    assert [path.name for path in files if words.search(path.read_text(encoding="utf-8"))] == []
+
+
+@pytest.mark.parametrize("layer", ["physics", "workshop"])
+def test_parts_are_read_as_primitives(layer):
+    sections = "|".join(kind.section for kind in KINDS)
+    asks = re.compile(rf"board\.parts|\b(board|layout)\.({sections})\b")
+    paths = (ROOT / "murmel_sim" / layer).glob("*.py")
+    assert [path.name for path in paths if asks.search(path.read_text(encoding="utf-8"))] == []
 
 
 @pytest.mark.parametrize("package", LAYERS)

@@ -28,7 +28,8 @@ from benchmarks.stop_scene import (
     is_pushed_on,
     launches,
 )
-from murmel_sim.board.geometry import compartment_boxes
+from murmel_sim.board.layout import primitives
+from murmel_sim.board.primitives import ScoringArea
 
 # In seconds. Hits between marbles are briefer than those on wood.
 LONE_STEP, PUSH_STEP, STOPS_STEP = 5e-6, 2.5e-6, 10e-6
@@ -52,7 +53,8 @@ def engine(division, board, speed, heading, resting, seconds, until=None):
 
 def stop_of(world, launch, seed):
     """Where a lone marble ends. One that stalls is tapped as our engine taps it."""
-    boxes, draw = compartment_boxes(world.board), random.Random(seed)
+    boxes = {area.name: area.shape.bounds for area in primitives(world.board, ScoringArea)}
+    draw = random.Random(seed)
 
     def place():
         x, y, _ = world.positions[0]

@@ -10,7 +10,8 @@ import shapely
 from benchmarks.mujoco_peer.faces import advance
 from benchmarks.mujoco_peer.model import build
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import GRAVITY, gravity
+from murmel_sim.board.layout import gravity
+from murmel_sim.board.settings import GRAVITY
 
 _STRIDE = 0.005  # s between looks at the marbles
 # Drag and seconds. First, any overlap must relax without shooting the marbles apart.

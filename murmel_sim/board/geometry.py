@@ -1,140 +1,85 @@
-"""From lanes, pockets and obstacles to the floor and its walls."""
+"""From the parts' floors and obstacles to the one floor, its walls, and the room on it."""
 
 import math
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.centre_lines import PIECES_PER_HALF_CIRCLE, CentreLine, centre_line
-from murmel_sim.board.layout import XY, Layout, places
+from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Post, Route, capsule
+from murmel_sim.board.values import XY
 
 # Outline points nearer than this to a straight line are dropped, so straight walls have no seams.
 _COLLINEAR = 1e-6
 _SLIVER_AREA = 1e-3
 
-Box = tuple[float, float, float, float]  # left, top, right, bottom
-
 
 @dataclass(frozen=True)
 class Geometry:
-    """``floor`` is what is milled out, less the board's `walls`. Pegs stand on it."""
+    """``floor`` is what is ``milled``, less the ``barriers``. Posts stand on it."""
 
+    milled: BaseGeometry
+    barriers: BaseGeometry
     floor: BaseGeometry
     outlines: tuple[tuple[XY, ...], ...]
-    centre_lines: tuple[CentreLine, ...]
-    compartments: Mapping[str, Box]
 
 
 @lru_cache(maxsize=8)
 def geometry_of(layout: Layout) -> Geometry:
     """The one geometry that is checked, simulated and drawn."""
-    where = places(layout)
-    forks = {**layout.earth, **layout.ramps}
-    lines = tuple(centre_line(lane, where, forks) for lane in layout.lanes)
-    # One capsule per piece: a buffer of the whole line would first simplify it, by up to 0.1 mm.
-    pieces = {
-        (ends, lane.width): None
-        for lane, line in zip(layout.lanes, lines, strict=True)
-        for ends in pairwise(line.points)
-    }
-    shapes = [capsule(ends, width) for ends, width in pieces]
-    shapes += [capsule([ramp.at.xy], ramp.diameter) for ramp in layout.ramps.values()]
-    shapes += [capsule([where[name]], width_at(layout, name)) for name in _laneless(layout, lines)]
-    for name, part in layout.milky_way.items():
-        end = (part.at.x, part.at.y + part.length)
-        shapes.append(capsule([part.at.xy, end], width_at(layout, name)))
-
-    floor = shapely.union_all(shapes)
-    if layout.walls:
-        floor = floor.difference(wall_shapes(layout))
-    floor = floor.simplify(_COLLINEAR)
-    rings = shapely.get_rings(shapely.get_parts(floor))
+    # Listed parts come first. A union's order decides its last digits, and so single flights.
+    in_order = sorted(primitives(layout, Floor), key=lambda floor: isinstance(floor.path[1], str))
+    floors = {(floor.ends, floor.widths): floor for floor in in_order}
+    ends = {end for some, _ in floors for end in some}
+    laneless = [
+        capsule((pad.at,), pad.width) for pad in primitives(layout, Pad) if pad.at not in ends
+    ]
+    milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless])
+    barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
+    floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
         tuple((x, y) for x, y in ring.coords[:-1])
-        for ring in rings
+        for ring in shapely.get_rings(shapely.get_parts(floor))
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
-    return Geometry(floor, outlines, lines, compartment_boxes(layout))
+    return Geometry(milled, barriers, floor, outlines)
 
 
-def capsule(points: Iterable[XY], width: float) -> BaseGeometry:
-    """All that lies within half the width of a point or a line."""
-    line = list(points)
-    core = shapely.Point(line[0]) if len(line) == 1 else shapely.LineString(line)
-    return core.buffer(width / 2, quad_segs=PIECES_PER_HALF_CIRCLE // 2)
-
-
-def wall_shapes(layout: Layout) -> BaseGeometry:
-    return shapely.union_all(
-        [
-            capsule([a.xy, b.xy], layout.defaults.wall_thickness)
-            for wall in layout.walls
-            for a, b in pairwise(wall)
-        ]
-    )
-
-
-def compartment_boxes(layout: Layout) -> dict[str, Box]:
-    """A marble whose centre is in the box is in the compartment."""
-    boxes = {}
-    for name, part in layout.milky_way.items():
-        half, (x, y) = width_at(layout, name) / 2, part.at.xy
-        boxes[name] = (x - half, y, x + half, y + part.length + half)
-    return boxes
-
-
-def checkpoints(layout: Layout) -> dict[str, tuple[XY, float]]:
-    """For each junction and named lane, a circle that the marbles which pass it cross.
-
-    A lane's lies where it is furthest from all others.
-    """
-    circles = {name: (j.at.xy, width_at(layout, name) / 2) for name, j in layout.junctions.items()}
-    lines = [
-        shapely.LineString([line.points[0], *line.points])
-        for line in geometry_of(layout).centre_lines
-    ]
-    for k, lane in enumerate(layout.lanes):
-        if lane.name and lane.name not in places(layout):
-            # From the middle outwards, as the first of equals is taken.
-            shares = sorted((n / 100 for n in range(1, 100)), key=lambda share: abs(share - 0.5))
-            points = [lines[k].interpolate(share, normalized=True) for share in shares]
+def checkpoints(layout: Layout) -> list[Checkpoint]:
+    """The parts' own, and one on each named route, where that is furthest from all others."""
+    found, routes = primitives(layout, Checkpoint), primitives(layout, Route)
+    lines = [shapely.LineString([route.points[0], *route.points]) for route in routes]
+    # From the middle outwards, as the first of equals is taken.
+    shares = sorted((n / 100 for n in range(1, 100)), key=lambda share: abs(share - 0.5))
+    for k, route in enumerate(routes):
+        if route.name:
             others = shapely.MultiLineString(lines[:k] + lines[k + 1 :])
-            best = max(points, key=lambda point: round(min(lane.width, point.distance(others)), 3))
-            circles[lane.name] = ((best.x, best.y), lane.width / 2)
-    return circles
+            points = shapely.line_interpolate_point(lines[k], shares, normalized=True)
+            widths = np.interp(shares, (0, 1), (route.widths[0], route.widths[-1]))
+            best = np.fmin(widths.min(), shapely.distance(points, others)).round(3).argmax()
+            at = (points[best].x, points[best].y)
+            found.append(Checkpoint(at, float(widths[best]) / 2, name=route.name))
+    return found
 
 
 @lru_cache(maxsize=8)
 def free_space(layout: Layout) -> BaseGeometry:
     """Where a marble's centre can be, with 0.01 mm of grace."""
     diameter = layout.marble.diameter - 0.02
-    pegs = [capsule([peg.at.xy], peg.diameter + diameter) for peg in layout.pegs.values()]
-    space = geometry_of(layout).floor.buffer(-diameter / 2).difference(shapely.union_all(pegs))
+    posts = [capsule((post.at,), 2 * post.radius + diameter) for post in primitives(layout, Post)]
+    space = geometry_of(layout).floor.buffer(-diameter / 2).difference(shapely.union_all(posts))
     shapely.prepare(space)
     return space
 
 
 def has_room(layout: Layout, at: XY) -> bool:
-    """Is this point in the `free_space`? Far quicker, for a few points."""
+    """Whether this point is in the `free_space`. For a few points, it is far quicker."""
     radius, floor = layout.marble.diameter / 2 - 0.01, geometry_of(layout).floor
-    pegs = layout.pegs.values()
     return (
         bool(shapely.intersects_xy(floor, *at))
         and floor.boundary.distance(shapely.Point(at)) >= radius
-        and all(math.dist(peg.at.xy, at) >= radius + peg.diameter / 2 for peg in pegs)
+        and all(math.dist(post.at, at) >= radius + post.radius for post in primitives(layout, Post))
     )
-
-
-def width_at(layout: Layout, place: str) -> float:
-    widths = (lane.width for lane in layout.lanes if place in lane.through)
-    return max(widths, default=layout.defaults.lane_width)
-
-
-def _laneless(layout: Layout, lines: Iterable[CentreLine]) -> list[str]:
-    """Starts that no lane gives a floor to stand on."""
-    on_lanes = {point for line in lines if len(line.points) > 1 for point in line.points}
-    return [name for name, start in layout.earth.items() if start.at.xy not in on_lanes]

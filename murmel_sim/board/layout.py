@@ -1,96 +1,125 @@
-"""A board's parts, with defaults and stretch applied."""
+"""A board's settings and parts, with defaults and stretch applied."""
 
-import math
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from fnmatch import fnmatchcase
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
-from murmel_sim.board import schema
-from murmel_sim.board.inheritance import stretched, with_inherited
-from murmel_sim.common.problems import InputError, unknown
+from murmel_sim.board import settings
+from murmel_sim.board.names import name_key, spellings
+from murmel_sim.board.parts.compartment import Compartment
+from murmel_sim.board.parts.lane import Lane
+from murmel_sim.board.parts.part import Part, Place, Surroundings
+from murmel_sim.board.parts.planet import Planet
+from murmel_sim.board.parts.ramp import Ramp
+from murmel_sim.board.parts.start import Start
+from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.parts.wall import Wall
+from murmel_sim.board.primitives import Primitive
+from murmel_sim.board.settings import Settings
+from murmel_sim.board.values import XY, Point, Stretch
+from murmel_sim.common.files.board_base import FileValues
+from murmel_sim.common.files.fields import FileModel
+from murmel_sim.common.files.problems import KeyPath
+from murmel_sim.common.files.value_paths import ValuePaths
+from murmel_sim.common.files.yaml_document import dotted
 
-GRAVITY = 9810.0  # mm/s²
-
-XY = tuple[float, float]
+_Kind = TypeVar("_Kind", bound=Primitive)
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Layout:
-    """The fields are the board file's keys. Places are named as their sections spell them."""
+class Layout(FileValues[Settings]):
+    """It has an attribute for each key of the file, and need not have passed the checks.
 
-    name: str
+    Of the parts, only those that the game's rules speak of are declared here.
+    """
+
     tilt: float
     side_tilt: float
-    marble: schema.MarbleSettings
-    floor: schema.FloorSettings
-    wall: schema.WallSettings
-    hand: schema.Hand
-    defaults: schema.Defaults
-    earth: Mapping[str, schema.Start]
-    ramps: Mapping[str, schema.Ramp]
-    planets: Mapping[str, schema.Planet]
-    junctions: Mapping[str, schema.Junction]
-    milky_way: Mapping[str, schema.Compartment]
-    pegs: Mapping[str, schema.Peg]
-    lanes: tuple[schema.Lane, ...]
-    walls: tuple[tuple[schema.Point, ...], ...]
-    stock: schema.Stock
-    rules: schema.Rules
+    marble: settings.MarbleSettings
+    floor: settings.FloorSettings
+    wall: settings.WallSettings
+    hand: settings.Hand
+    stock: settings.Stock
+    rules: settings.Rules
+    earth: Mapping[str, Start]
+    ramps: Mapping[str, Ramp]
+    planets: Mapping[str, Planet]
+    milky_way: Mapping[str, Compartment]
+    lanes: Sequence[Lane]
+
+    def _values(self) -> dict[str, Any]:
+        file = self._file
+        names = spellings(name for _, name, part in parts_in(file) if isinstance(part, Place))
+
+        def resolved(part: Part) -> Part:
+            return part.inheriting(file).respelt(lambda name: names.get(name_key(name), name))
+
+        values: dict[str, Any] = _stretched(vars(_with_each_part(file, resolved)), file.stretch)
+        return {key: value for key, value in values.items() if key != "stretch"}
+
+    @cached_property
+    def _around(self) -> Surroundings:
+        return Surroundings(self._file, vars(self)["defaults"], list(parts_in(self)))
+
+    @cached_property
+    def _primitives(self) -> list[Primitive]:
+        return [
+            replace(primitive, path=path, name=name, title=part.title(name or dotted(path[1:])))
+            for path, name, part in self._around.parts
+            for primitive in part.primitives(name, self._around)
+        ]
 
 
-def layout_fields(file: schema.BoardFile) -> dict[str, Any]:
-    resolved = stretched(with_inherited(file), file.stretch)
-    spelling = spellings([*file.earth, *file.ramps, *file.junctions, *file.milky_way])
+def primitives(layout: Layout, kind: type[_Kind]) -> list[_Kind]:
+    """Those of one kind, from all parts, in the file's order."""
+    return [primitive for primitive in layout._primitives if isinstance(primitive, kind)]
 
-    def respelt(step: Any) -> Any:
-        return spelling.get(name_key(step), step) if isinstance(step, str) else step
 
-    return {field.name: getattr(resolved, field.name) for field in fields(Layout)} | {
-        "lanes": tuple(
-            lane.model_copy(update={"through": tuple(map(respelt, lane.through))})
-            for lane in resolved.lanes
-        ),
-        "planets": {
-            name: planet.model_copy(update={"ramp": respelt(planet.ramp)})
-            for name, planet in resolved.planets.items()
-        },
+def by_name(layout: Layout, kind: type[_Kind]) -> dict[str, _Kind]:
+    """For primitives of which a part has only one."""
+    return {primitive.name: primitive for primitive in primitives(layout, kind)}
+
+
+def parts_in(board: Settings | Layout) -> Iterator[tuple[KeyPath, str, Part]]:
+    """Each part of a file or a layout, with its path and its name."""
+    for kind in KINDS:
+        section = getattr(board, kind.section)
+        for key, part in enumerate(section) if kind.is_listed else section.items():
+            yield (kind.section, key), part.own_name(key), part
+
+
+def with_inherited(file: Settings) -> Settings:
+    """The same file with every size and hand written out."""
+    return _with_each_part(file, lambda part: part.inheriting(file))
+
+
+def value_paths(file: Settings) -> ValuePaths:
+    """A part in a list also goes by its name, and a wall's points by their numbers alone."""
+    aliases: dict[KeyPath, KeyPath] = {}
+    for path, name, part in parts_in(file):
+        if part.is_listed and name:
+            aliases[path] = (part.section, name)
+        elif isinstance(part, Wall):
+            aliases[(*path, part.list_key)] = path
+    return ValuePaths(file, with_inherited(file), aliases)
+
+
+def is_unused_default(file: Settings, path: str) -> bool:
+    """Whether this is a value under `defaults` that no part takes."""
+    taken = {
+        f"defaults.{default.key}"
+        for _, _, part in parts_in(file)
+        for key, default in part.inherited_keys().items()
+        if key not in part.model_fields_set
     }
-
-
-def name_key(name: str) -> str:
-    """The form in which names are compared."""
-    return unicodedata.normalize("NFC", name.strip()).casefold()
-
-
-def spellings(names: Iterable[str]) -> dict[str, str]:
-    return {name_key(name): name for name in names}
-
-
-def matching(patterns: Iterable[str], names: Iterable[str], kind: str) -> list[str]:
-    """The names that any of these spell or match. Raises InputError for one that finds none."""
-    known, found, strangers = spellings(names), [], []
-    for pattern in map(str, patterns):
-        key = name_key(pattern)
-        keys = [key] if key in known else [name for name in known if fnmatchcase(name, key)]
-        found += [known[name] for name in keys]
-        strangers += [] if keys else [unknown(kind, pattern, known.values())]
-    if strangers:
-        raise InputError(*strangers)
-    return list(dict.fromkeys(found))
+    return path.startswith("defaults.") and path not in taken
 
 
 def places(layout: Layout) -> dict[str, XY]:
     """Where each start, ramp, junction and compartment is."""
-    return {
-        name: part.at.xy
-        for section in schema.PLACE_SECTIONS
-        for name, part in getattr(layout, section).items()
-    }
+    return {name: place.at.xy for name, place in layout._around.places.items()}
 
 
 @lru_cache(maxsize=8)
@@ -98,21 +127,32 @@ def next_places(layout: Layout) -> Mapping[str, list[str]]:
     """For each place that has any, those that follow it on a lane, from left to right."""
     following, where = defaultdict(set), places(layout)
     for lane in layout.lanes:
-        for here, after in pairwise(step for step in lane.through if isinstance(step, str)):
+        for here, after in pairwise(place for _, place in lane.references()):
             following[here].add(after)
     return {name: sorted(later, key=lambda n: (where[n], n)) for name, later in following.items()}
 
 
 def gravity(layout: Layout) -> tuple[float, float, float]:
-    """Gravity in the board's own axes, z being up out of the board."""
-    tilt, side = math.radians(layout.tilt), math.radians(layout.side_tilt)
-    return (
-        GRAVITY * math.cos(tilt) * math.sin(side),
-        GRAVITY * math.sin(tilt),
-        -GRAVITY * math.cos(tilt) * math.cos(side),
-    )
+    return layout._file.gravity
 
 
-def rim_reach(marble_diameter: float, depth: float) -> float:
-    """How far from the rim a marble's centre is when it touches both rim and bottom."""
-    return math.sqrt(depth * (marble_diameter - depth))
+def _with_each_part(file: Settings, change: Callable[[Part], Part]) -> Settings:
+    def changed(section: Any) -> Any:
+        if isinstance(section, dict):
+            return {name: change(part) for name, part in section.items()}
+        return tuple(map(change, section))
+
+    return file.model_copy(update={k.section: changed(getattr(file, k.section)) for k in KINDS})
+
+
+def _stretched(value: Any, stretch: Stretch) -> Any:
+    """The value with every point in it multiplied by the stretch."""
+    if isinstance(value, Point):
+        return Point.model_construct(x=value.x * stretch.x, y=value.y * stretch.y)
+    if isinstance(value, FileModel):
+        return value.model_copy(update=_stretched(vars(value), stretch))
+    if isinstance(value, dict):
+        return {key: _stretched(item, stretch) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return tuple(_stretched(item, stretch) for item in value)
+    return value

@@ -1,53 +1,46 @@
 """Find every fault of a board in one run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from pydantic import ValidationError
 
 from murmel_sim.board import checks
-from murmel_sim.board.layout import Layout, layout_fields, name_key
-from murmel_sim.board.schema import FORMAT, PART_SECTIONS, PLACE_SECTIONS, BoardFile
-from murmel_sim.common.board_source import wrong_kind
-from murmel_sim.common.fields import Fault, describe, faults_of
-from murmel_sim.common.problems import nearest
-from murmel_sim.common.yaml_document import fold
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.names import name_key
+from murmel_sim.board.parts.part import Place
+from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.schema import BoardFile
+from murmel_sim.board.settings import Settings
+from murmel_sim.common.files.fields import Fault, describe, faults_of
+from murmel_sim.common.files.problems import nearest
+from murmel_sim.common.files.yaml_document import fold
 
 MAX_PARTS = 2000
 
-_REQUIRED = {"earth": "start", "milky_way": "compartment", "lanes": "lane"}
+_SECTIONS = {kind.section: kind for kind in KINDS}
 _SIZING_SETTINGS = {"marble", "defaults", "stretch"}
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """``file`` is None unless there are no errors."""
-
-    file: BoardFile | None
-    errors: list[Fault]
-
-
-def validate(data: Any) -> Verdict:
+def read_file(data: Any) -> tuple[Settings | None, list[Fault]]:
+    """The file, if each of its values is valid. If not, all the faults that can be found."""
     if refusal := next(_refusals(data), None):
-        return Verdict(None, [refusal])
+        return None, [refusal]
     try:
-        file = BoardFile.model_validate(data)
+        return BoardFile.model_validate(data), []
     except ValidationError as error:
-        faults = faults_of(error)
-        return Verdict(None, faults + _errors_in_the_rest(data, error))
-    layout = Layout(**layout_fields(file))
-    errors = [
-        *(
-            Fault((section,), f"needs at least one {part}")
-            for section, part in _REQUIRED.items()
-            if not getattr(file, section)
-        ),
-        *checks.name_errors(layout, set()),
-        *checks.size_errors(layout, file),
+        return None, faults_of(error) + _errors_in_the_rest(data, error)
+
+
+def errors_of(layout: Layout) -> list[Fault]:
+    empty = (kind for kind in KINDS if kind.is_required and not getattr(layout, kind.section))
+    return [
+        *(Fault((kind.section,), f"needs at least one {kind.noun}") for kind in empty),
+        *checks.name_errors(layout),
+        *checks.size_errors(layout),
         *checks.rule_errors(layout),
-    ]
-    return Verdict(None if errors else file, errors)
+    ] or list(checks.room_errors(layout))
 
 
 def _refusals(data: Any) -> Iterator[Fault]:
@@ -55,9 +48,10 @@ def _refusals(data: Any) -> Iterator[Fault]:
     if not isinstance(data, Mapping):
         yield Fault((), f"expected a board with earth, milky_way and lanes, found {describe(data)}")
         return
-    top = {fold(key): value for key, value in data.items()}
-    yield from wrong_kind(data, "murmel7", FORMAT)
-    if (parts := sum(_count_parts(top.get(section)) for section in PART_SECTIONS)) > MAX_PARTS:
+    top = {fold(str(key)): value for key, value in data.items()}
+    if "goals" in top and "lanes" not in top:
+        yield Fault((), "this is a goals file, not a board; the board comes first")
+    if (parts := sum(_count_parts(top.get(section)) for section in _SECTIONS)) > MAX_PARTS:
         yield Fault((), f"the board has {parts:,} parts, more than the limit of {MAX_PARTS:,}")
 
 
@@ -74,43 +68,44 @@ def _count_parts(section: Any) -> int:
 
 def _errors_in_the_rest(data: Mapping[str, Any], error: ValidationError) -> list[Fault]:
     """Leave out the parts and settings that the schema refused, and check the others."""
+    if not all(detail["loc"] for detail in error.errors()):
+        return []  # The file as a whole was refused.
     paths: list[tuple[Any, ...]] = [
         (fold(str(e["loc"][0])), *e["loc"][1:2]) for e in error.errors()
     ]
     lost = {
         nearest(key, BoardFile.model_fields) or key
         for key, *part in paths
-        if not part or key not in PART_SECTIONS
+        if not part or key not in _SECTIONS
     }
-    if lost.intersection(PLACE_SECTIONS):
+    if any(issubclass(kind, Place) and kind.section in lost for kind in KINDS):
         return []  # Every mention of those places would be reported as unknown.
 
-    rest: dict[str, Any] = {"lanes": []}
-    lane_numbers: Sequence[int] = ()
+    rest: dict[str, Any] = {kind.section: [] for kind in KINDS if kind.is_listed}
+    numbers: dict[object, Sequence[int]] = {}  # for each list, those of its items that are left
     unreadable: set[str] = set()
-    for key, value in ((fold(key), value) for key, value in data.items()):
+    for key, value in ((fold(str(key)), value) for key, value in data.items()):
         broken = {path[1] for path in paths if path[0] == key and len(path) > 1}
-        if key in lost or key not in BoardFile.model_fields or (key == "walls" and broken):
+        if key in lost or key not in BoardFile.model_fields:
             continue
-        if key == "lanes" and isinstance(value, list | tuple):
-            lane_numbers = [index for index in range(len(value)) if index not in broken]
-            value = [value[index] for index in lane_numbers]
+        if broken and isinstance(value, list | tuple):
+            numbers[key] = [index for index in range(len(value)) if index not in broken]
+            value = [value[index] for index in numbers[key]]
         elif broken:
             unreadable |= {name_key(str(name)) for name in broken}
             value = {name: part for name, part in value.items() if name not in broken}
         rest[key] = value
     try:
-        file = BoardFile.model_validate(rest)
+        layout = Layout(BoardFile.model_validate(rest))
     except ValidationError:
         return []  # Pydantic could not name a faulty key exactly, so it is still there.
 
-    layout = Layout(**layout_fields(file))
     faults = list(checks.name_errors(layout, unreadable))
     if not lost & _SIZING_SETTINGS:
-        faults += checks.size_errors(layout, file)
+        faults += checks.size_errors(layout)
     return [
-        Fault(("lanes", lane_numbers[int(f.path[1])], *f.path[2:]), f.message, f.in_key)
-        if f.path[0] == "lanes"
+        replace(f, path=(f.path[0], numbers[f.path[0]][int(f.path[1])], *f.path[2:]))
+        if f.path[0] in numbers
         else f
         for f in faults
     ]

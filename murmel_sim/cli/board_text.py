@@ -6,10 +6,11 @@ from functools import partial
 
 from rich.text import Text
 
-from murmel_sim.common.commands import dialogue
-from murmel_sim.common.wording import counted, shortened
+from murmel_sim.common.files.wording import counted, shortened
+from murmel_sim.common.terminal import dialogue
 from murmel_sim.game.commentary import label_of
-from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble
+from murmel_sim.game.state import GameState
 
 STYLES = dialogue.STYLES | {"black": "magenta", "gold": "dark_orange"}
 

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.schema import MAX_MARBLES
+from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.cli.flights import Launch, sample, save_animation
-from murmel_sim.common.commands.terminal import open_in_browser, print_json, say
-from murmel_sim.common.games.players import PLAYER_COLORS
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.safe_write import make_folder, unused_path
+from murmel_sim.cli.flights import FlightOptions, sample, save_animation
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.safe_write import make_folder, unused_path
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
+from murmel_sim.common.terminal.console import open_in_browser, print_json, say
 from murmel_sim.physics.events import Launched
 from murmel_sim.physics.flight import Flight, fly
 from murmel_sim.render.saving import save
@@ -35,7 +35,7 @@ def run_demo(
     if taken := [path.name for path in (page, film, plot) if os.path.lexists(path)]:
         message = f"already holds {', '.join(taken)}; choose another folder"
         raise InputError(Problem(message, source=str(folder)))
-    stops = sample(board, Launch(name, settings, None, None, False, seed), flights, jobs)
+    stops = sample(board, FlightOptions(name, settings, None, None, False, seed), flights, jobs)
     flight = eventful_journey(board, stops.seed)
     make_folder(folder)
     save(stops, plot)
@@ -52,7 +52,7 @@ def run_demo(
     say(f"  {film.name}   the same journey as an animation")
     say(f"  {plot.name}    where the marbles stop")
     say("Next, make a board of your own: murmel new -o my-board.yaml")
-    open_in_browser(page)
+    open_in_browser(page.resolve().as_uri())
 
 
 def eventful_journey(board: Board, seed: int) -> Flight:

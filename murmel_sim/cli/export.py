@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.common.commands.terminal import print_json, progress, remark, say
-from murmel_sim.common.safe_write import unused_path
-from murmel_sim.common.wording import counted
-from murmel_sim.render.workshop.exporting import run_export
-from murmel_sim.render.workshop.workpiece import millimetres, size_text
+from murmel_sim.common.files.safe_write import unused_path
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.terminal.console import print_json, progress, remark, say
+from murmel_sim.workshop.exporting import run_export
+from murmel_sim.workshop.workpiece import millimetres, size_text
 
 
 def export_board(

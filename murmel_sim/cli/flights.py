@@ -4,35 +4,35 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import places
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.common.commands.terminal import (
+from murmel_sim.common.files.safe_write import unused_path
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.intervals import Share, interval_text, percent
+from murmel_sim.common.stats.tables import Table
+from murmel_sim.common.terminal.console import (
+    Report,
     print_json,
-    print_table,
     progress,
     remark,
-    saved_after,
     say,
     show_page,
+    tell,
     written,
 )
-from murmel_sim.common.intervals import Share, interval_text, percent
-from murmel_sim.common.outputs import check_output
-from murmel_sim.common.pages import Table
-from murmel_sim.common.safe_write import unused_path
-from murmel_sim.common.wording import counted
 from murmel_sim.physics.flight import Flight, MarbleState, fly
 from murmel_sim.physics.placing import place_or_point
-from murmel_sim.render.saving import FORMATS, save
+from murmel_sim.render.saving import check_ending, save
 from murmel_sim.render.tables import flight_data, stops_data
 from murmel_sim.render.wording import flight_title, headline_shares, sample_title
 from murmel_sim.study.stops import Stops, sample_stops
 
 
 @dataclass(frozen=True)
-class Launch:
+class FlightOptions:
     """The options that say what is flown."""
 
     board: str
@@ -42,11 +42,16 @@ class Launch:
     journey: bool
     seed: int | None
 
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """Those that `fly` and the studies take."""
+        return {key: getattr(self, key) for key in ("start", "resting", "journey", "seed")}
+
 
 def tell_flight(
-    launch: Launch, number: int, duration: float | None, output: Path | None, as_json: bool
+    options: FlightOptions, number: int, duration: float | None, output: Path | None, as_json: bool
 ) -> None:
-    flight = _fly(launch, number, duration, output)
+    flight = _fly(options, number, duration, output)
     if as_json:
         print_json(flight_data(flight) | written(output))
         return
@@ -61,10 +66,10 @@ def tell_flight(
 
 
 def watch_flight(
-    launch: Launch, number: int, duration: float | None, output: Path | None, as_json: bool
+    options: FlightOptions, number: int, duration: float | None, output: Path | None, as_json: bool
 ) -> None:
     target = output or unused_path(Path("murmel-flight.html"))
-    flight = _fly(launch, number, duration, target)
+    flight = _fly(options, number, duration, target)
     if as_json:
         print_json(flight_data(flight) | written(target))
         return
@@ -73,32 +78,17 @@ def watch_flight(
 
 
 def count_stops(
-    launch: Launch, flights: int, jobs: int | None, output: Path | None, as_json: bool
+    options: FlightOptions, flights: int, jobs: int | None, output: Path | None, as_json: bool
 ) -> None:
-    board = _board(launch, Stops, output)
-    stops = sample(board, launch, flights, jobs)
-    _remark_on_settling(board, launch, stops.resting)
-    with saved_after(save, stops, output):
-        if not as_json:
-            _print_stops(stops)
-    if as_json:
-        print_json(stops_data(stops) | written(output))
-    elif output:
-        say(f"Wrote {output}")
+    board = _board(options, Stops, output)
+    stops = sample(board, options, flights, jobs)
+    _remark_on_settling(board, options, stops.resting)
+    tell(stops, stops_data(stops) if as_json else _report(stops), save, output)
 
 
-def sample(board: Board, launch: Launch, flights: int, jobs: int | None) -> Stops:
+def sample(board: Board, options: FlightOptions, flights: int, jobs: int | None) -> Stops:
     with progress("Flying") as report:
-        return sample_stops(
-            board,
-            flights,
-            start=launch.start,
-            resting=launch.resting,
-            seed=launch.seed,
-            journey=launch.journey,
-            jobs=jobs,
-            progress=report,
-        )
+        return sample_stops(board, flights, **options.arguments, jobs=jobs, progress=report)
 
 
 def save_animation(flight: Flight, output: Path) -> None:
@@ -106,25 +96,18 @@ def save_animation(flight: Flight, output: Path) -> None:
         save(flight, output, progress=report)
 
 
-def _board(launch: Launch, kind: type, output: Path | None) -> Board:
-    board = BOARDS.for_work(launch.board, launch.settings, output)
-    if output:
-        check_output(FORMATS[kind], output)
+def _board(options: FlightOptions, kind: type, output: Path | None) -> Board:
+    board = BOARDS.for_work(options.board, options.settings, output)
+    check_ending(kind, output)
     return board
 
 
-def _fly(launch: Launch, number: int, duration: float | None, output: Path | None) -> Flight:
-    board = _board(launch, Flight, output)
-    flight = fly(
-        board,
-        start=launch.start,
-        resting=launch.resting,
-        seed=launch.seed,
-        flight=number,
-        journey=launch.journey,
-        duration=duration,
-    )
-    _remark_on_settling(board, launch, flight.before[1:])
+def _fly(
+    options: FlightOptions, number: int, duration: float | None, output: Path | None
+) -> Flight:
+    board = _board(options, Flight, output)
+    flight = fly(board, **options.arguments, flight=number, duration=duration)
+    _remark_on_settling(board, options, flight.before[1:])
     if output:
         save_animation(flight, output)
     return flight
@@ -136,8 +119,10 @@ def _whereabouts(marble: MarbleState) -> str:
     return f"{marble.state} at {marble.x:.1f},{marble.y:.1f}"
 
 
-def _remark_on_settling(board: Board, launch: Launch, settled: Sequence[MarbleState]) -> None:
-    for wanted, marble in zip(launch.resting or (), settled, strict=True):
+def _remark_on_settling(
+    board: Board, options: FlightOptions, settled: Sequence[MarbleState]
+) -> None:
+    for wanted, marble in zip(options.resting or (), settled, strict=True):
         target = place_or_point(places(board), wanted)
         if isinstance(target, str):
             stayed = (
@@ -151,24 +136,25 @@ def _remark_on_settling(board: Board, launch: Launch, settled: Sequence[MarbleSt
             )
 
 
-def _print_stops(stops: Stops) -> None:
+def _report(stops: Stops) -> Report:
     board = stops.board
-    say(f"{board.name}: {sample_title(stops)}")
     kinds = {name: f"{ramp.color} ramp" for name, ramp in board.ramps.items()}
     kinds |= {name: counted(part.points, "point") for name, part in board.milky_way.items()}
     reached = [(f"{name} ({kinds[name]})", s) for name, s in stops.shares.items() if s.count]
-    _print_shares("Stops at", reached, bars=True)
-    if board.ramps:
-        carried = [(counted(n, "ramp"), share) for n, share in stops.carried_over.items()]
-        _print_shares("Carried over", carried, bars=True)
-    _print_shares("In all", headline_shares(stops), bars=False)
+    carried = [(counted(n, "ramp"), share) for n, share in stops.carried_over.items()]
+    tables = [
+        _table("Stops at", reached, bars=True),
+        *[_table("Carried over", carried, bars=True)] * bool(board.ramps),
+        _table("In all", headline_shares(stops), bars=False),
+    ]
+    return Report(f"{board.name}: {sample_title(stops)}", tables)
 
 
-def _print_shares(heading: str, rows: list[tuple[str, Share]], bars: bool) -> None:
+def _table(heading: str, rows: list[tuple[str, Share]], bars: bool) -> Table:
     most = max((share.count for _, share in rows), default=0) or 1
-    cells: list[tuple[str, ...]] = [
+    cells = [
         (label, f"{share.count:,}", f"{percent(share.value)}%", f"{interval_text(share)}%")
         for label, share in rows
     ]
-    lengths = [share.count / most for _, share in rows] if bars else None
-    print_table(Table((heading, "count", "share", "95% interval"), cells), lengths)
+    lengths = [share.count / most for _, share in rows] if bars else []
+    return Table((heading, "count", "share", "95% interval"), cells, lengths)

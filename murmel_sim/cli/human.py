@@ -9,8 +9,8 @@ from rich.text import Text
 
 from murmel_sim.board.layout import next_places
 from murmel_sim.cli.board_text import position_lines, rules_in_brief
-from murmel_sim.common.commands.dialogue import Person
-from murmel_sim.common.wording import listed
+from murmel_sim.common.files.wording import listed
+from murmel_sim.common.terminal.dialogue import Person
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Launch
 from murmel_sim.game.commentary import as_offered

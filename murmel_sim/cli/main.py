@@ -2,8 +2,9 @@
 
 from murmel_sim.cli import options as own
 from murmel_sim.cli import studio as page
-from murmel_sim.common.commands import options as o
-from murmel_sim.common.commands.program import Version, new_app, run, stop_at_once
+from murmel_sim.common.terminal import options as o
+from murmel_sim.common.terminal.program import Version, new_app, run, stop_at_once
+from murmel_sim.common.terminal.shared_commands import add_board_commands, add_replay_command
 
 app = new_app()
 
@@ -33,40 +34,7 @@ def demo(
     run_demo(board, settings, seed, flights, jobs, output, as_json)
 
 
-@app.command()
-def new(
-    board: own.BoardName = "murmel7",
-    output: o.BoardOutput = None,
-    force: o.Force = False,
-    as_json: o.AsJson = False,
-) -> None:
-    """Copy a bundled track, to edit it."""
-    from murmel_sim.cli.boards import BOARDS
-
-    BOARDS.copy(board, output, force, as_json)
-
-
-@app.command()
-def check(
-    board: own.BoardName = "murmel7", settings: o.Settings = None, as_json: o.AsJson = False
-) -> None:
-    """List a board's errors and warnings."""
-    from murmel_sim.cli.boards import BOARDS
-
-    BOARDS.check(board, settings, as_json)
-
-
-@app.command()
-def draw(
-    board: own.BoardName = "murmel7",
-    settings: o.Settings = None,
-    output: o.PictureOutput = None,
-    as_json: o.AsJson = False,
-) -> None:
-    """Draw a board."""
-    from murmel_sim.cli.boards import BOARDS
-
-    BOARDS.draw(board, settings, output, as_json)
+add_board_commands(app, "murmel_sim.cli.boards:BOARDS", "murmel7", own.BOARD_HELP)
 
 
 @app.command()
@@ -83,10 +51,10 @@ def fly(
     as_json: o.AsJson = False,
 ) -> None:
     """Launch one marble, and tell what happens."""
-    from murmel_sim.cli.flights import Launch, tell_flight
+    from murmel_sim.cli.flights import FlightOptions, tell_flight
 
-    launch = Launch(board, settings, start, resting, journey, seed)
-    tell_flight(launch, flight, duration, output, as_json)
+    options = FlightOptions(board, settings, start, resting, journey, seed)
+    tell_flight(options, flight, duration, output, as_json)
 
 
 @app.command()
@@ -103,10 +71,10 @@ def watch(
     as_json: o.AsJson = False,
 ) -> None:
     """Watch a flight in the browser, or save it as a film."""
-    from murmel_sim.cli.flights import Launch, watch_flight
+    from murmel_sim.cli.flights import FlightOptions, watch_flight
 
-    launch = Launch(board, settings, start, resting, journey, seed)
-    watch_flight(launch, flight, duration, output, as_json)
+    options = FlightOptions(board, settings, start, resting, journey, seed)
+    watch_flight(options, flight, duration, output, as_json)
 
 
 @app.command()
@@ -123,10 +91,10 @@ def stops(
     as_json: o.AsJson = False,
 ) -> None:
     """Fly many times, and count where the marble stops."""
-    from murmel_sim.cli.flights import Launch, count_stops
+    from murmel_sim.cli.flights import FlightOptions, count_stops
 
-    launch = Launch(board, settings, start, resting, journey, seed)
-    count_stops(launch, flights, jobs, output, as_json)
+    options = FlightOptions(board, settings, start, resting, journey, seed)
+    count_stops(options, flights, jobs, output, as_json)
 
 
 @app.command()
@@ -146,11 +114,11 @@ def sweep(
     as_json: o.AsJson = False,
 ) -> None:
     """See how measures change with one or two values."""
-    from murmel_sim.cli.flights import Launch
+    from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_sweep
 
-    launch = Launch(board, settings, start, resting, journey, seed)
-    run_sweep(launch, vary or [], measures or [], Effort(flights, games, jobs), output, as_json)
+    options = FlightOptions(board, settings, start, resting, journey, seed)
+    run_sweep(options, vary or [], measures or [], Effort(flights, games, jobs), output, as_json)
 
 
 @app.command()
@@ -173,11 +141,14 @@ def tune(
     -n and --games are the verdict's; candidates get far fewer. The exit status is 1 if a goal
     is unmet. An interrupted run goes on where it was.
     """
-    from murmel_sim.cli.flights import Launch
+    from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_tune
 
-    launch, effort = Launch(board, settings, None, None, False, seed), Effort(flights, games, jobs)
-    run_tune(launch, goals, vary or [], generations, effort, output, force, as_json)
+    options, effort = (
+        FlightOptions(board, settings, None, None, False, seed),
+        Effort(flights, games, jobs),
+    )
+    run_tune(options, goals, vary or [], generations, effort, output, force, as_json)
 
 
 @app.command()
@@ -199,14 +170,14 @@ def tolerance(
     as_json: o.AsJson = False,
 ) -> None:
     """See how exactly a board has to be built."""
-    from murmel_sim.cli.flights import Launch
+    from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_tolerance
 
-    launch, effort = (
-        Launch(board, settings, start, resting, journey, seed),
+    options, effort = (
+        FlightOptions(board, settings, start, resting, journey, seed),
         Effort(flights, games, jobs),
     )
-    run_tolerance(launch, goals, measures or [], errors or [], boards, effort, output, as_json)
+    run_tolerance(options, goals, measures or [], errors or [], boards, effort, output, as_json)
 
 
 @app.command()
@@ -243,21 +214,14 @@ def play(
     as_json: o.AsJson = False,
 ) -> None:
     """Play Murmel7 in the terminal; by default, you against the planner."""
-    from murmel_sim.cli.games import GAMES
+    from murmel_sim.cli.games import PLAY
 
-    GAMES.play(
+    PLAY.play(
         o.Seating(board, settings, players, bots, colors, seed), resume, output, force, as_json
     )
 
 
-@app.command()
-def replay(
-    save: o.SavedGame, turns: o.Turns = None, output: o.FilmOutput = None, as_json: o.AsJson = False
-) -> None:
-    """Watch a saved game in the browser, or save it as a film."""
-    from murmel_sim.cli.games import GAMES
-
-    GAMES.replay(save, turns, output, as_json)
+add_replay_command(app, "murmel_sim.cli.games:PLAY")
 
 
 @app.command()
@@ -274,10 +238,10 @@ def balance(
     as_json: o.AsJson = False,
 ) -> None:
     """Let bots play many games, and report how fair and lively they are."""
-    from murmel_sim.cli.games import GAMES
+    from murmel_sim.cli.games import BALANCE
 
     seating = o.Seating(board, settings, players, bots, None, seed)
-    GAMES.balance(seating, games, skill_games, jobs, output, as_json)
+    BALANCE.run(seating, games, skill_games, jobs, output, as_json)
 
 
 @app.command()

@@ -5,15 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from murmel_sim.common.commands.options import output
+from murmel_sim.common.terminal.options import output
 
-BoardName = Annotated[
-    str,
-    Argument(
-        metavar="[BOARD]",
-        help="A board file, or a bundled track: murmel7, single-ramp, galton, serpentine.",
-    ),
-]
+BOARD_HELP = "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine."
+BoardName = Annotated[str, Argument(metavar="[BOARD]", help=BOARD_HELP)]
 Start = Annotated[
     str | None,
     Option("--start", metavar="PLACE", help="Where to launch; by default Earth's starts in turn."),

@@ -1,7 +1,6 @@
 """`sweep`, `tune` and `tolerance`."""
 
 import os
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,31 +8,22 @@ from typing import Any
 import numpy as np
 import typer
 
+from murmel_sim.board.board import MURMEL7
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.cli.flights import Launch
-from murmel_sim.common.commands.boards import refuse_overwriting
-from murmel_sim.common.commands.terminal import (
-    farewell,
-    print_json,
-    print_table,
-    progress,
-    remark,
-    saved_after,
-    say,
-    written,
-)
-from murmel_sim.common.fields import parse_amount
-from murmel_sim.common.outputs import check_output
-from murmel_sim.common.pages import Table
-from murmel_sim.common.problems import InputError, Problem, quote
-from murmel_sim.common.safe_write import unused_path
-from murmel_sim.common.tracks import find_goals, find_track, goals_beside
-from murmel_sim.common.wording import counted
+from murmel_sim.cli.flights import FlightOptions
+from murmel_sim.common.files.fields import parse_amount
+from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.problems import InputError, Problem, quote
+from murmel_sim.common.files.safe_write import refuse_overwriting, unused_path
+from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.tables import Table
+from murmel_sim.common.terminal.console import Report, farewell, progress, remark, tell
 from murmel_sim.render import study_tables as tables
-from murmel_sim.render.saving import BOARD_FILES, FORMATS, save
+from murmel_sim.render.saving import BOARD_FILES, check_ending, save
 from murmel_sim.study.sweep import MAX_POINTS, Sweep, sweep
 from murmel_sim.study.tolerance import Tolerance, tolerance
-from murmel_sim.study.tuning.brief import read_brief
+from murmel_sim.study.tuning.task import read_task
 from murmel_sim.study.tuning.tune import Tuning, tune
 
 UNMET = 1
@@ -47,16 +37,15 @@ class Effort:
 
 
 def run_sweep(
-    launch: Launch,
+    options: FlightOptions,
     vary: list[str],
     measures: list[str],
     effort: Effort,
     output: Path | None,
     as_json: bool,
 ) -> None:
-    board = BOARDS.for_work(launch.board, launch.settings, output)
-    if output:
-        check_output(FORMATS[Sweep], output)
+    board = BOARDS.for_work(options.board, options.settings, output)
+    check_ending(Sweep, output)
     values = {}
     for path, (low, high, steps) in _pairs(
         "--vary", vary or [""], "LOW:HIGH:STEPS", "tilt=2:5:7"
@@ -68,18 +57,24 @@ def run_sweep(
         values[path] = np.linspace(low, high, int(steps)).round(9).tolist()
     with progress("Sweeping") as report:
         result = sweep(
-            board, values, measures or "caught_first", **_options(launch, effort), progress=report
+            board,
+            values,
+            measures or "caught_first",
+            **options.arguments,
+            **vars(effort),
+            progress=report,
         )
     heading = f"{board.name}: {result._sample} a point, seed {result.seed}"
     notes = [
         f"At {', '.join(f'{x:g}' for x in point)}: {fault}"
         for point, fault in result.faults.items()
     ]
-    _tell(result, heading, [tables.sweep_table(result)], notes, tables.sweep_data, output, as_json)
+    text = Report(heading, [tables.sweep_table(result)], notes)
+    tell(result, tables.sweep_data(result) if as_json else text, save, output)
 
 
 def run_tolerance(
-    launch: Launch,
+    options: FlightOptions,
     goals: str | None,
     measures: list[str],
     errors: list[str],
@@ -88,29 +83,29 @@ def run_tolerance(
     output: Path | None,
     as_json: bool,
 ) -> None:
-    board = BOARDS.for_work(launch.board, launch.settings, output)
-    brief = read_brief(board, goals) if goals else None
+    board = BOARDS.for_work(options.board, options.settings, output)
+    task = read_task(board, goals) if goals else None
     if output:
-        check_output(FORMATS[Tolerance], output)
+        check_ending(Tolerance, output)
         _spare_goals(goals, output)
-        for path in brief.count_files if brief else ():
+        for path in task.count_files if task else ():
             refuse_overwriting(path, output, "a file of counts")
     sizes = {
         path: size for path, (size,) in _pairs("--error", errors, "AMOUNT", "tilt=0.5").items()
     }
     with progress("Building") as report:
         own: dict[str, Any] = {"measures": measures or None, "errors": sizes, "boards": boards}
-        result = tolerance(board, brief, **own, **_options(launch, effort), progress=report)
+        result = tolerance(board, task, **own, **options.arguments, **vars(effort), progress=report)
     heading = f"{board.name}: {result._sample} a board, seed {result.seed}"
     hint = (
         [] if goals else ["For the share of built boards that meet your goals, name a goals file."]
     )
-    shown = tables.tolerance_tables(result)
-    _tell(result, heading, shown, [*result.notes, *hint], tables.tolerance_data, output, as_json)
+    text = Report(heading, tables.tolerance_tables(result), [*result.notes, *hint])
+    tell(result, tables.tolerance_data(result) if as_json else text, save, output)
 
 
 def run_tune(
-    launch: Launch,
+    options: FlightOptions,
     goals: str | None,
     vary: list[str],
     generations: int,
@@ -119,13 +114,13 @@ def run_tune(
     force: bool,
     as_json: bool,
 ) -> None:
-    board = BOARDS.for_work(launch.board, launch.settings, None if force else output)
-    source = find_track(launch.board, "murmel7")[0]
+    board = BOARDS.for_work(options.board, options.settings, None if force else output)
+    source = find_track(options.board, MURMEL7)[0]
     if goals is None and not goals_beside(source).exists():
         message = (
             f"name a goals file after the board, or write {goals_beside(source).name} beside it"
         )
-        raise InputError(Problem(message, source=launch.board))
+        raise InputError(Problem(message, source=options.board))
     goals = goals or os.fspath(goals_beside(source))
     checkpoint = None
     if generations:
@@ -143,7 +138,7 @@ def run_tune(
             goals,
             vary=_pairs("--vary", vary, "LOW:HIGH", "tilt=2:5"),
             generations=generations,
-            seed=launch.seed,
+            seed=options.seed,
             checkpoint=checkpoint,
             progress=report,
             **vars(effort),
@@ -153,7 +148,8 @@ def run_tune(
         f"judged on {result._sample} with fresh seeds"
     )
     shown = tables.tuning_tables(result)
-    _tell(result, heading, shown, _summary(result, shown[-1]), tables.tuning_data, output, as_json)
+    text = Report(heading, shown, _summary(result, shown[-1]))
+    tell(result, tables.tuning_data(result) if as_json else text, save, output)
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
     if not result.met:
@@ -174,34 +170,6 @@ def _summary(result: Tuning, verdicts: Table) -> list[str]:
         if unmet
         else "All goals are met.",
     ]
-
-
-def _tell(
-    result: Any,
-    heading: str,
-    shown: Sequence[Table],
-    notes: Sequence[str],
-    data_of: Callable[[Any], dict[str, Any]],
-    output: Path | None,
-    as_json: bool,
-) -> None:
-    with saved_after(save, result, output):
-        if not as_json:
-            say(heading)
-            for table in shown:
-                print_table(table)
-            for line in ["", *notes] if notes else []:
-                say(line)
-    if as_json:
-        print_json(data_of(result) | written(output))
-    elif output:
-        say(f"Wrote {output}")
-
-
-def _options(launch: Launch, effort: Effort) -> dict[str, Any]:
-    return {key: getattr(launch, key) for key in ("start", "resting", "journey", "seed")} | vars(
-        effort
-    )
 
 
 def _spare_goals(goals: str | None, output: Path) -> None:

@@ -1,10 +1,6 @@
 """`studio`. Its work is imported only when it runs, as `--help` reads the options here."""
 
-import os
-import sys
 import time
-import webbrowser
-from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from murmel_sim.common.arguments import seed_or_new, whole_number
-from murmel_sim.common.commands.options import output
-from murmel_sim.common.commands.terminal import farewell, remark, say
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.terminal.console import farewell, open_in_browser, remark, say
+from murmel_sim.common.terminal.options import output
 
 if TYPE_CHECKING:
     from murmel_sim.studio.workspace import Workspace
@@ -63,7 +59,7 @@ def run_studio(opening: Opening, port: int, no_browser: bool) -> None:
             remark(line)
         with farewell("The studio has stopped. Unsaved edits are offered at its next start."):
             say(address)
-            if no_browser or not _open_in_browser(address):
+            if no_browser or not open_in_browser(address):
                 remark("Open that address in a browser on this computer.")
             remark("Ctrl-C ends the studio.")
             while True:
@@ -72,28 +68,19 @@ def run_studio(opening: Opening, port: int, no_browser: bool) -> None:
 
 def open_workspace(opening: Opening) -> "Workspace":
     from murmel_sim.board.board import board_file
-    from murmel_sim.cli.games import GAMES
+    from murmel_sim.cli.games import PLAY
     from murmel_sim.studio.document import BoardDocument
     from murmel_sim.studio.workspace import Workspace
 
     document = BoardDocument(opening.board, opening.output)
     if opening.settings:
-        board = GAMES.boards.for_work(opening.board, opening.settings)
+        board = PLAY.boards.for_work(opening.board, opening.settings)
         document.first_edit = board_file(board).text
     return Workspace(
         document,
-        GAMES,
+        PLAY,
         saves={"murmel7": opening.murmel_save, "rotar": opening.rotar_save},
         rotar_board=opening.rotar_board,
         seed=seed_or_new(opening.seed),
         jobs=None if opening.jobs in (None, -1) else whole_number("jobs", opening.jobs, 1, 1024),
     )
-
-
-def _open_in_browser(address: str) -> bool:
-    """Without a screen, Python would start a text browser in the terminal."""
-    screens = {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"}
-    if sys.platform in ("win32", "darwin") or any(map(os.environ.get, screens)):
-        with suppress(webbrowser.Error):
-            return webbrowser.open(address)
-    return False

@@ -1,1 +1,1 @@
-"""What every game uses and that knows none of them."""
+"""What every game uses, and that knows none of them."""

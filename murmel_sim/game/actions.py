@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from murmel_sim.board.schema import RAMP_COLORS, SPECIAL_FACES
+from murmel_sim.board.settings import SPECIAL_FACES
+from murmel_sim.board.values import RAMP_COLORS
 from murmel_sim.physics.events import Event
 from murmel_sim.physics.position import Rest
 

@@ -1,6 +1,6 @@
 """The bots, by name."""
 
-from murmel_sim.common.games.protocol import Chooser, random_bot
+from murmel_sim.common.tabletop.protocol import Chooser, random_bot
 from murmel_sim.game.greedy import greedy
 from murmel_sim.game.planner import planner
 from murmel_sim.game.state import GameState

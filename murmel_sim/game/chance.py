@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.actions import Landing, Launch, Path, Roll, Start
 from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Event, Scored

@@ -3,14 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from typing import TYPE_CHECKING
 
-from murmel_sim.board.schema import MAX_MARBLES
-from murmel_sim.common.games.players import PLAYER_COLORS
+from murmel_sim.board.settings import MAX_MARBLES
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.game.actions import Exchange, Keep, Launch, Open, Start
-
-if TYPE_CHECKING:
-    from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble, Situation
 
 DICE_KEPT = 2
 
@@ -21,12 +18,12 @@ def keeps(rolled: Sequence[str]) -> tuple[Keep, ...]:
     return tuple(dict.fromkeys(Keep(faces) for n in sizes for faces in combinations(rolled, n)))
 
 
-def starts(state: "GameState", dice: Sequence[str]) -> list[Start]:
+def starts(state: Situation, dice: Sequence[str]) -> list[Start]:
     """What these dice, or none, can start. No die is asked for a start that is free."""
     return [*_openings(state, dice), *_launches(state, dice)]
 
 
-def exchanges(state: "GameState", dice: Sequence[str]) -> list[Exchange]:
+def exchanges(state: Situation, dice: Sequence[str]) -> list[Exchange]:
     """M15."""
     if "exchange" not in dice or state.exchanged[state.seat]:
         return []
@@ -35,12 +32,12 @@ def exchanges(state: "GameState", dice: Sequence[str]) -> list[Exchange]:
     return [Exchange((a, b)) for a, b in combinations(empty, 2) if colors[a] != colors[b]]
 
 
-def can_act(state: "GameState") -> bool:
+def can_act(state: Situation) -> bool:
     """Whether any choice among the dice rolled leaves the player something to do."""
     return bool(starts(state, state.rolled) or exchanges(state, state.rolled))
 
 
-def is_stranded(state: "GameState", seat: int) -> bool:
+def is_stranded(state: Situation, seat: int) -> bool:
     """The base is empty, and M9 holds every marble that is left: only a push can help."""
     return all(
         marble.state == "scored" or marble.place in state.mismatched
@@ -54,7 +51,7 @@ def _paying(face: str, dice: Sequence[str]) -> list[str | None]:
     return [die for die in (face, "joker") if die in dice]
 
 
-def _launches(state: "GameState", dice: Sequence[str]) -> Iterator[Launch]:
+def _launches(state: Situation, dice: Sequence[str]) -> Iterator[Launch]:
     """M6."""
     board, color = state.board, state.color
     payments = [None] if state._free_launch else _paying(color, dice)
@@ -69,7 +66,7 @@ def _launches(state: "GameState", dice: Sequence[str]) -> Iterator[Launch]:
             yield from (Launch(lane, kind, die) for kind in sorted(kinds) for die in payments)
 
 
-def _openings(state: "GameState", dice: Sequence[str]) -> Iterator[Open]:
+def _openings(state: Situation, dice: Sequence[str]) -> Iterator[Open]:
     lying = [marble for marble in state.on_board if marble.place in state.ramp_colors]
     for seated in lying:
         if seated.state == "seated" and (ramp := seated.place):
@@ -81,7 +78,7 @@ def _openings(state: "GameState", dice: Sequence[str]) -> Iterator[Open]:
 
 
 def _price(
-    state: "GameState", seated: "Marble", ramp: str, lying: Sequence["Marble"]
+    state: Situation, seated: Marble, ramp: str, lying: Sequence[Marble]
 ) -> tuple[str | None, bool]:
     """The face with which the player may start this marble, if any, and whether it is waived."""
     color, is_own = state.ramp_colors[ramp], seated.seat == state.seat

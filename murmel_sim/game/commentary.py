@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from murmel_sim.common.wording import counted, listed, sentence
+from murmel_sim.common.files.wording import counted, listed, sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Keep, Landing, Launch, Open, Roll, Start
-from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble
+from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import CarriedOver, Pushed, Tapped
 
 _LOST = {"stalled": "gets stuck", "escaped": "leaves the board", "moving": "never comes to rest"}

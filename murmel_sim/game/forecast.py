@@ -7,8 +7,8 @@ from functools import lru_cache
 from random import Random
 from threading import Lock
 
-from murmel_sim.board.board import Board, board_data, board_from_data
-from murmel_sim.common.problems import InputError
+from murmel_sim.board.board import Board, load_board
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.events import CarriedOver, Hit
 from murmel_sim.physics.position import Motion, fly_from, position_for
 
@@ -71,12 +71,12 @@ def forecast_of(board: Board) -> Forecast:
 
 @lru_cache(maxsize=16)
 def _fingerprint(board: Board) -> str:
-    return json.dumps(board_data(board))
+    return json.dumps(board._data())
 
 
 @lru_cache(maxsize=4)
 def _forecast(fingerprint: str) -> Forecast:
-    return Forecast(board_from_data(json.loads(fingerprint), "board"))
+    return Forecast(load_board(json.loads(fingerprint)))
 
 
 def _route(motion: Motion) -> Route:

@@ -2,28 +2,25 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.game.actions import Landing
+from murmel_sim.game.situation import Situation
 from murmel_sim.physics import events
 from murmel_sim.physics.position import Rest
 from murmel_sim.physics.state import STATE_NAMES
 
-if TYPE_CHECKING:
-    from murmel_sim.game.state import GameState
-
 _LONGEST_LANDING = 3600.0  # seconds
 
 
-def check_landing(state: "GameState", landing: Landing, started: int) -> None:
+def check_landing(state: Situation, landing: Landing, started: int) -> None:
     if fault := next(_faults(state, landing, started), None):
         raise InputError(f"turn {state.turn}: the flight cannot end so; {fault}")
 
 
-def _faults(state: "GameState", landing: Landing, started: int) -> Iterator[str]:
+def _faults(state: Situation, landing: Landing, started: int) -> Iterator[str]:
     numbers = [rest.marble for rest in landing.marbles]
     if started not in numbers:
         yield f"it does not say where marble {started} ends"

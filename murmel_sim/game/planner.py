@@ -7,7 +7,8 @@ from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Launch, Start
 from murmel_sim.game.forecast import forecast_of
 from murmel_sim.game.prospects import PAID, worths
-from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble
+from murmel_sim.game.state import GameState
 
 # A hit on a rarer route is not worth the flights that it takes to sample it.
 _LEAST_SHARE_FOR_A_HIT = 0.08

@@ -6,7 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from murmel_sim.game.forecast import Forecast, forecast_of
-from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble
+from murmel_sim.game.state import GameState
 
 # What is left of a marble's worth after the wait for a start.
 PAID = 0.8

@@ -1,58 +1,52 @@
 """A game of Murmel7, and how it is played on."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import seed_or_new
-from murmel_sim.common.games.players import colors_typed, players_of, seat_count, seated
-from murmel_sim.common.games.protocol import play_out
-from murmel_sim.common.games.record import Record, extended, standing, steps_of
-from murmel_sim.game.actions import Action
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.tabletop.protocol import play_out
+from murmel_sim.common.tabletop.record import Record, extended
+from murmel_sim.common.tabletop.saves import load_save
+from murmel_sim.game.actions import Action, Path
 from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import draw_chance
-from murmel_sim.game.commentary import narrate
+from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.state import GameState, new_game
+from murmel_sim.physics.events import Event
+from murmel_sim.physics.position import Rest
+
+if TYPE_CHECKING:
+    from murmel_sim.common.drawing.scene import Scene
 
 
-class Game(Record[GameState]):
+class Game(Record[Board, GameState, Action]):
     """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
 
-    @property
-    def board(self) -> Board:
-        return self.state.board
+    _board_class, _bots, _save_format = Board, BOTS, 1
+    _saved_classes = (*get_args(Action), Path, Rest, *Event.__subclasses__())
+    _first_state = staticmethod(new_game)
+    _narrate, _result = staticmethod(narrate), staticmethod(result)
 
-    @property
-    def commentary(self) -> list[str]:
-        return [text for step in steps_of(self) for text in narrate(*step)]
+    def _further_steps(
+        self, players: Sequence[Bot], paths: bool = True
+    ) -> Iterator[tuple[Action, GameState]]:
+        # Each step has random numbers of its own, so none need be drawn again.
+        rngs = (Random(f"{self.seed}/{step}") for step in count(len(self.actions)))
+        bots = [partial(_choice_of, player) for player in players]
+        return play_out(self.state, bots, partial(draw_chance, paths=paths), ((r, r) for r in rngs))
 
-    def _repr_html_(self) -> str:
-        from murmel_sim.common.drawing.player import notebook_player
+    def _aim(self) -> str:
+        return f"{counted(self.board.rules.points_to_win, 'point')} to win"
+
+    def _scene(self, steps: range | None = None) -> "Scene":
         from murmel_sim.render.game_scene import game_scene
 
-        return notebook_player(game_scene(self))
-
-    def __repr__(self) -> str:
-        now = f"turn {self.state.turn}: {standing(self.state)}"
-        return f"<Game on {self.board.name!r}, seed {self.seed}, {now}>"
-
-
-def begin(board: Board, seed: int, players: tuple[str, ...], colors: Sequence[str]) -> Game:
-    """A game without any rolls."""
-    return Game(seed, players, (new_game(board, len(players), colors=colors),))
-
-
-def further_steps(
-    game: Game, players: Sequence[Bot], paths: bool = True
-) -> Iterator[tuple[Action, GameState]]:
-    """Each step has random numbers of its own, so a resumed game goes on as it would have."""
-    rngs = (Random(f"{game.seed}/{step}") for step in count(len(game.actions)))
-    chance = partial(draw_chance, paths=paths)
-    bots = [partial(_choice_of, player) for player in players]
-    return play_out(game.state, bots, chance, ((rng, rng) for rng in rngs))
+        return game_scene(self, range(len(self.actions)) if steps is None else steps)
 
 
 def _choice_of(player: Bot, state: GameState, rng: Random) -> Any:
@@ -78,7 +72,10 @@ def play(
     >>> game.state.scores[game.state.winners[0]] >= 7
     True
     """
-    named, chosen = players_of(bots, BOTS), colors_typed(colors)
-    seats = seated(named, seat_count(players, chosen, named))
-    game = begin(board, seed_or_new(seed), tuple(seat.name for seat in seats), chosen)
-    return extended(game, further_steps(game, [seat.choose for seat in seats]))
+    game, seats = Game._among_bots(board, bots, players, colors, seed)
+    return extended(game, game._further_steps(seats))
+
+
+def load_game(path: str | os.PathLike[str]) -> Game:
+    """Read a saved game, checking each action by the rules. Raises InputError if it cannot."""
+    return load_save(Game, path)

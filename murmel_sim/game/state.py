@@ -1,14 +1,13 @@
 """A position in a game of Murmel7, and what each action makes of it. No physics runs here."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
-from types import MappingProxyType
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from murmel_sim.board.board import Board
-from murmel_sim.common.games.players import PLAYER_COLORS, colors_typed, seat_count
-from murmel_sim.common.problems import InputError, quote
-from murmel_sim.common.wording import listed
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.wording import listed
+from murmel_sim.common.tabletop.players import PLAYER_COLORS, colors_typed, seat_count
 from murmel_sim.game import choices
 from murmel_sim.game.actions import (
     Action,
@@ -22,6 +21,7 @@ from murmel_sim.game.actions import (
     Start,
 )
 from murmel_sim.game.landing_checks import check_landing
+from murmel_sim.game.situation import Marble, Situation
 
 _DUE = {
     "roll": "the dice are to be rolled",
@@ -33,27 +33,7 @@ _DUE = {
 
 
 @dataclass(frozen=True)
-class Marble:
-    """``state`` is base, seated, waiting or scored. Only seated and waiting ones have a place."""
-
-    number: int
-    seat: int
-    color: str
-    special: bool
-    name: str
-    state: str = "base"
-    place: str | None = None
-    x: float = 0.0
-    y: float = 0.0
-    z: float = 0.0
-
-    def worth(self, points: int) -> int:
-        """What it scores in a compartment of so many points (M17)."""
-        return 2 * points if self.special else points
-
-
-@dataclass(frozen=True)
-class GameState:
+class GameState(Situation):
     """A position, which never changes. Seats count from 0, and turns from 1.
 
     ``phase`` is roll, keep, act, flight or over. Roll and flight are chance steps.
@@ -63,58 +43,6 @@ class GameState:
     >>> state.apply(Keep(("red", "black"))).legal_actions()[0]
     Launch(lane='earth1', special=False, die='red')
     """
-
-    board: Board = field(compare=False)
-    colors: tuple[str, ...]
-    marbles: tuple[Marble, ...] = field(repr=False)
-    scores: tuple[int, ...]
-    exchanged: tuple[bool, ...]
-    seat: int = 0
-    turn: int = 1
-    phase: str = "roll"
-    rolled: tuple[str, ...] = ()
-    dice: tuple[str, ...] = ()  # kept, and not yet spent
-    flying: Start | None = None
-    winners: tuple[int, ...] = ()
-    _exchanges: tuple[tuple[str, str], ...] = field(default=(), repr=False)
-    _turn_of_last_point: int = field(default=0, repr=False)
-    # These last for a turn. The sets hold marbles' numbers.
-    _free_launch: bool = field(default=False, repr=False)
-    _released: frozenset[int] = field(default=frozenset(), repr=False)  # M10
-    _moved: frozenset[int] = field(default=frozenset(), repr=False)
-    _interrupted: frozenset[int] = field(default=frozenset(), repr=False)  # M16
-    # A marble that falls back into its ramp would otherwise start free for ever.
-    _free_starts: frozenset[tuple[int, str]] = field(default=frozenset(), repr=False)
-
-    @property
-    def color(self) -> str:
-        """Of the player on turn."""
-        return self.colors[self.seat]
-
-    @property
-    def is_chance(self) -> bool:
-        return self.phase in ("roll", "flight")
-
-    @property
-    def on_board(self) -> list[Marble]:
-        return [marble for marble in self.marbles if marble.place]
-
-    @property
-    def ramp_colors(self) -> Mapping[str, str]:
-        """Each ramp's colour, after the exchanges so far."""
-        return _ramps_after(self.board, self._exchanges)[0]
-
-    @property
-    def mismatched(self) -> frozenset[str]:
-        """The ramps whose planet has another colour, so that nothing starts there."""
-        return _ramps_after(self.board, self._exchanges)[1]
-
-    def marble_of(self, start: Start) -> Marble:
-        """The marble that this start sends off."""
-        if isinstance(start, Open):
-            return self.marbles[start.marble]
-        wanted = (self.seat, start.special, "base")
-        return next(m for m in self.marbles if (m.seat, m.special, m.state) == wanted)
 
     def legal_actions(self) -> tuple[Action, ...]:
         """What the player may do. There are none at a chance step, or when the game is over."""
@@ -239,8 +167,7 @@ def new_game(
     board: Board, players: int | None = None, *, colors: Iterable[str] | None = None
 ) -> GameState:
     """The position before the first roll. By default, red plays blue."""
-    if not isinstance(board, Board):
-        raise TypeError(f"expected a board, not {quote(board)}; get one with load_board()")
+    expect_board(board)
     chosen = _seat_colors(board, players, colors)
     rules = board.rules
     regular = rules.marbles - rules.special_marbles
@@ -278,14 +205,3 @@ def _seat_colors(
 
 def _lifted(marble: Marble, state: str) -> Marble:
     return replace(marble, state=state, place=None, x=0.0, y=0.0, z=0.0)
-
-
-@lru_cache(maxsize=256)
-def _ramps_after(
-    board: Board, exchanges: tuple[tuple[str, str], ...]
-) -> tuple[Mapping[str, str], frozenset[str]]:
-    colors = {name: ramp.color for name, ramp in board.ramps.items()}
-    for a, b in exchanges:
-        colors[a], colors[b] = colors[b], colors[a]
-    mismatched = (p.ramp for p in board.planets.values() if p.color != colors[p.ramp])
-    return MappingProxyType(colors), frozenset(mismatched)

@@ -12,7 +12,7 @@ from numba import types
 from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields, get_body_layout
 
-from murmel_sim.board.schema import MAX_MARBLES
+from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.proximity import on_the_level
 from murmel_sim.physics.space import Plane, make_marble, make_space

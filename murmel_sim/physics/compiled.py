@@ -13,8 +13,8 @@ from typing import Any
 import numba
 from numba.core import event, serialize
 
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.safe_write import make_folder, replacing
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.safe_write import make_folder, replacing
 from murmel_sim.physics import loop
 from murmel_sim.physics.kernel import JIT_OPTIONS
 

@@ -8,7 +8,9 @@ from typing import Any
 import numpy as np
 
 from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
-from murmel_sim.board.layout import GRAVITY, Layout, gravity
+from murmel_sim.board.layout import Layout, gravity, primitives
+from murmel_sim.board.primitives import Launcher, Pad, Pocket, Post, ScoringArea
+from murmel_sim.board.settings import GRAVITY
 from murmel_sim.physics.grid import grid_of
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.rest import QUIET_DISTANCE
@@ -53,18 +55,21 @@ def course_of(board: Layout, step: float = STEP) -> Course:
     geometry = geometry_of(board)
     plane = Plane(
         outlines=geometry.outlines,
-        pegs=tuple((peg.at.xy, peg.diameter / 2) for peg in board.pegs.values()),
+        pegs=tuple((post.at, post.radius) for post in primitives(board, Post)),
         marble_radius=board.marble.diameter / 2,
         marble_friction=board.marble.friction,
         wall_friction=board.wall.friction,
     )
     constants = _constants(board, geometry, step)
     obstacles = _obstacles(plane)
-    names = (*board.ramps, *board.milky_way, *board.earth)
-    places = _places(board, geometry, names)
+    sites: list[Launcher | ScoringArea] = [*primitives(board, Pocket)]
+    sites += [*primitives(board, ScoringArea), *primitives(board, Pad)]
+    names, places = tuple(site.name for site in sites), _places(board, sites)
     grid, circles = grid_of(constants[0], obstacles), checkpoints(board)
-    rows = np.array([(*at, radius) for at, radius in circles.values()]).reshape(-1, 3)
-    return Course(plane, names, constants, places, obstacles, *grid, tuple(circles), rows)
+    rows = np.array([(*circle.at, circle.radius) for circle in circles]).reshape(-1, 3)
+    return Course(
+        plane, names, constants, places, obstacles, *grid, tuple(c.name for c in circles), rows
+    )
 
 
 def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
@@ -80,7 +85,7 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     c.wall_damping = damping_for(c.wall_bounce, WOOD_SLICES)
     c.marble_damping = damping_for(c.marble_bounce, GLASS_SLICES)
     c.quiet_time = _quiet_time(c)
-    c.ramps, c.compartments = len(board.ramps), len(board.milky_way)
+    c.ramps, c.compartments = len(primitives(board, Pocket)), len(primitives(board, ScoringArea))
 
     c.left, c.top, right, bottom = geometry.floor.bounds
     across = max(right - c.left, bottom - c.top)
@@ -101,24 +106,27 @@ def _quiet_time(c: Constants) -> float:
     return min(max(_QUIET_TIME, 1.1 * turning), _LONGEST_QUIET_TIME)
 
 
-def _places(board: Layout, geometry: Geometry, names: tuple[str, ...]) -> Any:
-    places, radius = records(Place, len(names)), board.marble.diameter / 2
+def _places(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
+    places, radius = records(Place, len(sites)), board.marble.diameter / 2
     gx, gy, gz = gravity(board)
-    for name, place in zip(names, places, strict=True):
-        if name in board.milky_way:
-            left, top, right, bottom = geometry.compartments[name]
-            place.x, place.y = board.milky_way[name].at.xy
-            place.radius, place.length = (right - left) / 2, bottom - top
-            way_out = -gx * place.x - abs(gx) * place.radius - gy * top - gz * radius
-            place.trap_energy = way_out - _TRAP_MARGIN
+    for site, place in zip(sites, places, strict=True):
+        (place.x, place.y), place.radius = site.at, site.width / 2
+        place.heading = heading = math.radians(site.heading)
+        if isinstance(site, ScoringArea):
+            place.length, place.sine, place.cosine = (
+                site.length,
+                math.sin(heading),
+                math.cos(heading),
+            )
+            corners = (site.point(0, side * place.radius) for side in (-1, 1))
+            place.trap_energy = (
+                min(-gx * x - gy * y for x, y in corners) - gz * radius - _TRAP_MARGIN
+            )
             continue
-        part = board.ramps.get(name) or board.earth[name]
-        place.x, place.y = part.at.xy
-        place.heading = math.radians(part.heading)
-        place.speed, place.speed_spread = part.hand.speed, part.hand.speed_spread
-        place.aim_spread = math.radians(part.hand.aim_spread)
-        if ramp := board.ramps.get(name):
-            place.radius, place.depth = ramp.diameter / 2, ramp.depth
+        place.speed, place.speed_spread = site.hand.speed, site.hand.speed_spread
+        place.aim_spread = math.radians(site.hand.aim_spread)
+        if isinstance(site, Pocket):
+            place.depth = site.depth
             # The lowest way out is plumb above the rim's downhill point.
             rim = -gx * place.x - gy * place.y - math.hypot(gx, gy) * place.radius
             place.trap_energy = rim + GRAVITY * radius - _TRAP_MARGIN

@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 
 from murmel_sim.physics.bridge import Bridge
-from murmel_sim.physics.chance import key_of
 from murmel_sim.physics.compiled import compiled_loop
 from murmel_sim.physics.course import Course
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.player_actions import MAX_TAPS
+from murmel_sim.physics.randomness import key_of
 from murmel_sim.physics.sampling import Samples
 from murmel_sim.physics.space import Plane
 from murmel_sim.physics.state import (

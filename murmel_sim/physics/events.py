@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from murmel_sim.board.layout import Layout
-from murmel_sim.common.wording import counted
+from murmel_sim.board.layout import Layout, by_name
+from murmel_sim.board.primitives import ScoringArea
+from murmel_sim.common.files.wording import counted
 from murmel_sim.physics import journal
 from murmel_sim.physics.course import course_of
 
@@ -150,7 +151,7 @@ def _event(board: Layout, numbers: Sequence[int], *entry: Any) -> Event:
         case journal.QUEUED:
             return Queued(*when_and_who, place)
         case journal.REACHED_COMPARTMENT:
-            return Scored(*when_and_who, place, board.milky_way[place].points)
+            return Scored(*when_and_who, place, by_name(board, ScoringArea)[place].points)
         case journal.STUCK:
             return Stalled(*when_and_who)
         case _:

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import seed_or_new, whole_number
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.common.drawing.showing import Plottable, ShownInPlayer
+from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.course import Course
 from murmel_sim.physics.engine import record_flight
 from murmel_sim.physics.events import Event, events_from
@@ -20,6 +21,8 @@ from murmel_sim.physics.state import STATE_NAMES
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+    from murmel_sim.common.drawing.scene import Scene
 
 MAX_FLIGHTS = 100_000_000
 
@@ -38,7 +41,7 @@ class MarbleState:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Flight:
+class Flight(ShownInPlayer, Plottable):
     """A flight's events, and its marbles ``before`` it and at its end.
 
     ``positions``, ``velocities`` and ``spins`` are indexed [frame, marble, xyz], with a frame at
@@ -67,11 +70,10 @@ class Flight:
 
         return plot_flight(self, ax)
 
-    def _repr_html_(self) -> str:
-        from murmel_sim.common.drawing.player import notebook_player
+    def _scene(self) -> "Scene":
         from murmel_sim.render.flight_scene import flight_scene
 
-        return notebook_player(flight_scene(self))
+        return flight_scene(self)
 
     def __repr__(self) -> str:
         end = self.marbles[0]

@@ -7,20 +7,9 @@ moment within the step. What touches a wall without hitting it is left to pymunk
 import math
 
 from murmel_sim.physics import floor
-from murmel_sim.physics.impulses import (
-    NO_IMPULSE,
-    drift,
-    press,
-    speed_along,
-)
+from murmel_sim.physics.impulses import NO_IMPULSE, drift, press, speed_along
 from murmel_sim.physics.kernel import hot_kernel, kernel
-from murmel_sim.physics.proximity import (
-    cell_of,
-    on_grid,
-    over_pocket,
-    owns_contact,
-    wall_normal,
-)
+from murmel_sim.physics.proximity import cell_of, on_grid, over_pocket, owns_contact, wall_normal
 from murmel_sim.physics.state import NONE, Marble, World
 
 # What meets more slowly only leans, or a queue would never lie still.

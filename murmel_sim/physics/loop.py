@@ -6,11 +6,11 @@ from typing import Any
 
 from murmel_sim.physics import journal
 from murmel_sim.physics.bridge import withdraw
-from murmel_sim.physics.chance import begin_stream
 from murmel_sim.physics.kernel import kernel
 from murmel_sim.physics.pace import advance, is_decided
 from murmel_sim.physics.player_actions import MAX_TAPS, launch, tap
 from murmel_sim.physics.proximity import find_zone
+from murmel_sim.physics.randomness import begin_stream
 from murmel_sim.physics.rest import all_quiet, classify, sleep_together, wake
 from murmel_sim.physics.sampling import STEPS_PER_FRAME, Samples, record_frame, record_traffic
 from murmel_sim.physics.state import NONE, SEATED, Marble, Outcome, World
@@ -132,7 +132,7 @@ def _run_to_rest(w: World, samples: Samples) -> None:
 
 @kernel
 def _run_until_quiet(w: World, samples: Samples, end: float) -> bool:
-    """False if time ran out first."""
+    """Step until all marbles are quiet, and return whether that happened before ``end``."""
     run, c = w.run[0], w.constants[0]
     while run.time < end - c.step / 2:
         if run.recording:

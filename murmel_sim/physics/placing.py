@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 import shapely
 
-from murmel_sim.board.geometry import geometry_of, has_room
-from murmel_sim.board.layout import XY, Layout, gravity, name_key, places, rim_reach, spellings
-from murmel_sim.board.schema import MAX_MARBLES
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.problems import InputError, quote, unknown
+from murmel_sim.board.geometry import has_room
+from murmel_sim.board.layout import Layout, by_name, gravity, places, primitives
+from murmel_sim.board.names import name_key, spellings
+from murmel_sim.board.primitives import Launcher, Pad, Pocket, Route, ScoringArea, rim_reach
+from murmel_sim.board.settings import MAX_MARBLES
+from murmel_sim.board.values import XY
+from murmel_sim.common.files.arguments import expect
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.physics.course import Course, course_of
 from murmel_sim.physics.engine import Experiment, settle
 from murmel_sim.physics.kernel import records
@@ -34,17 +38,16 @@ def plan_flights(
     duration: float = math.inf,
 ) -> Experiment:
     """Raises InputError if a place is unknown, or a marble has no room."""
-    if not isinstance(board, Layout):
-        raise TypeError(f"expected a board, not {quote(board)}; get one with load_board()")
-    course = course_of(board)
-    wanted = [resting] if isinstance(resting, str) else list(() if resting is None else resting)
+    expect(board, Layout, "a board from load_board()")
+    course, wanted = course_of(board), resting_list(resting)
+    pads = {pad.name: pad.at for pad in primitives(board, Pad)}
     if len(wanted) >= MAX_MARBLES:
         raise InputError(
             f"{len(wanted)} resting marbles and the launched one are more than the "
             f"limit of {MAX_MARBLES} marbles"
         )
-    starts = list(board.earth) if start is None else [_start_name(board, start)]
-    if starts[0] in board.ramps:
+    starts = list(pads) if start is None else [_start_name(board, start)]
+    if starts[0] not in pads:
         marbles = _settled(course, board, _spots(board, [starts[0], *wanted]))
         if (marbles[0].state, course.name_of(marbles[0].place)) != (SEATED, starts[0]):
             raise InputError(
@@ -57,10 +60,17 @@ def plan_flights(
             marbles[1:] = _settled(course, board, _spots(board, wanted))
         others = list(zip(marbles.x[1:], marbles.y[1:], strict=True))
         for name in starts:
-            if not _is_clear(board, board.earth[name].at.xy, others):
+            if not _is_clear(board, pads[name], others):
                 raise InputError(f"resting: a marble lies in the way of the launch at {name}")
     numbers = tuple(map(course.place_names.index, starts))
     return Experiment(course, marbles, numbers, seed, bool(journey), duration)
+
+
+def resting_list(resting: Iterable[Resting] | None) -> list[Resting]:
+    if resting is None or isinstance(resting, str):
+        return [] if resting is None else [resting]
+    expect(resting, Iterable, "a list of places and points for the resting marbles")
+    return list(resting)
 
 
 def places_of_rest(board: Layout, resting: Sequence[Resting]) -> list[str | None]:
@@ -70,7 +80,7 @@ def places_of_rest(board: Layout, resting: Sequence[Resting]) -> list[str | None
 
 
 def _start_name(board: Layout, start: str) -> str:
-    known = [*board.earth, *board.ramps]
+    known = [site.name for site in primitives(board, Launcher)]
     if name := spellings(known).get(name_key(str(start))):
         return name
     if name_key(str(start)) in spellings(places(board)):
@@ -98,7 +108,7 @@ def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
             continue
         label = f"resting: a marble at {target[0]:g},{target[1]:g}"
         if not has_room(board, target):
-            raise InputError(f"{label} would be off the lanes, or inside a wall or a peg")
+            raise InputError(f"{label} would be off the lanes, or inside an obstacle")
         if not _is_clear(board, target, spots.values()):
             raise InputError(f"{label} would overlap another marble")
         spots[index] = target
@@ -122,16 +132,15 @@ def place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
 def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
     """The lowest spot of a place, then spots ever further up the lanes that lead to it."""
     lowest = at
-    if ramp := board.ramps.get(place):
+    if pocket := by_name(board, Pocket).get(place):
         gx, gy, _ = gravity(board)
-        play = ramp.diameter / 2 - rim_reach(board.marble.diameter, ramp.depth)
+        play = pocket.radius - rim_reach(board.marble.diameter, pocket.depth)
         scale = play / math.hypot(gx, gy) if gx or gy else 0.0
         lowest = (at[0] + gx * scale, at[1] + gy * scale)
-    elif place in board.milky_way:
-        bottom = geometry_of(board).compartments[place][3]
-        lowest = (at[0], bottom - board.marble.diameter / 2)
+    elif area := by_name(board, ScoringArea).get(place):
+        lowest = area.point(area.length - board.marble.diameter / 2)
     yield lowest
-    lines = [line.points for line in geometry_of(board).centre_lines if at in line.points]
+    lines = [route.points for route in primitives(board, Route) if at in route.points]
     for upstream in [line[line.index(at) :: -1] for line in lines] or [(at,)]:
         path = shapely.LineString([lowest, *upstream])
         distances = np.arange(0, path.length, _SEARCH_STEP)
@@ -163,7 +172,7 @@ def _settled(course: Course, board: Layout, spots: Sequence[XY]) -> Any:
 
 def _centre(board: Layout, spot: XY) -> tuple[float, float, float]:
     radius = board.marble.diameter / 2
-    for ramp in board.ramps.values():
-        if (from_rim := ramp.diameter / 2 - math.dist(spot, ramp.at.xy)) > 0:
-            return (*spot, max(radius - ramp.depth, math.sqrt(max(radius**2 - from_rim**2, 0))))
+    for pocket in primitives(board, Pocket):
+        if (from_rim := pocket.radius - math.dist(spot, pocket.at)) > 0:
+            return (*spot, max(radius - pocket.depth, math.sqrt(max(radius**2 - from_rim**2, 0))))
     return (*spot, radius)

@@ -3,8 +3,8 @@
 import math
 
 from murmel_sim.physics import journal
-from murmel_sim.physics.chance import normal, uniform
 from murmel_sim.physics.kernel import kernel
+from murmel_sim.physics.randomness import normal, uniform
 from murmel_sim.physics.rest import wake
 from murmel_sim.physics.state import NONE, STALLED, World
 

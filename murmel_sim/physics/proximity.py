@@ -46,7 +46,8 @@ def find_zone(w: World, m: Marble) -> int:
         place = w.places[index]
         dx, dy = m.x - place.x, m.y - place.y
         if index >= c.ramps:
-            outside = max(abs(dx) - place.radius, -dy, dy - place.length)
+            along, across = dx * place.sine + dy * place.cosine, dx * place.cosine - dy * place.sine
+            outside = max(abs(across) - place.radius, -along, along - place.length)
         elif max(abs(dx), abs(dy)) - place.radius < slack:
             outside = math.sqrt(dx * dx + dy * dy) - place.radius
         else:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import pymunk
 from pymunk.space import SolverMode
 
-from murmel_sim.board.layout import XY
+from murmel_sim.board.values import XY
 
 WALLS, _MARBLES = 1, 2  # categories
 SLOP = 0.01  # mm of overlap that is left alone

@@ -54,6 +54,8 @@ class Place:
     length: float
     trap_energy: float  # a marble with less is sure to stay
     heading: float  # radians
+    sine: float  # of a compartment's heading
+    cosine: float
     speed: float
     speed_spread: float
     aim_spread: float  # radians

@@ -7,10 +7,10 @@ from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from murmel_sim.board.geometry import Box
-from murmel_sim.board.layout import XY
+from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.canvas import Canvas, mixed, polygons
+from murmel_sim.common.drawing.canvas import Box, Canvas, mixed, polygons
+from murmel_sim.render import palette
 from murmel_sim.render.view import FOOTER
 
 _STAR_LOOKS = ((0.55, 0.55), (0.4, 0.45), (0.3, 0.4))  # radius, opacity
@@ -63,7 +63,7 @@ def draw_earth(canvas: Canvas, at: XY, radius: float) -> None:
 
 def draw_planet(canvas: Canvas, at: XY, radius: float, name: str, color: str) -> None:
     """Its bands follow from its name, so a planet always looks the same."""
-    random, paint = np.random.default_rng(zlib.crc32(name.encode())), theme.COLORS[color]
+    random, paint = np.random.default_rng(zlib.crc32(name.encode())), palette.COLORS[color]
     canvas.glow(at, radius * 1.5, paint, 0.3, zorder=1)
     canvas.circle(at, radius, paint, zorder=6)
     placed = Affine2D().rotate(random.uniform(-0.5, 0.5)).scale(radius).translate(*at)
@@ -76,7 +76,7 @@ def draw_planet(canvas: Canvas, at: XY, radius: float, name: str, color: str) ->
         )
         band.set_clip_path(canvas.disc_clip(at, radius))
     _shade(canvas, at, radius, zorder=6)
-    canvas.symbol(at, color, 0.72 * radius, theme.SKY, zorder=6, alpha=0.8)
+    canvas.symbol(at, palette.SYMBOLS[color], 0.72 * radius, theme.SKY, zorder=6, alpha=0.8)
 
 
 def draw_black_hole(canvas: Canvas, at: XY, radius: float) -> None:
@@ -89,11 +89,11 @@ def draw_black_hole(canvas: Canvas, at: XY, radius: float) -> None:
 
 
 def draw_supernova(canvas: Canvas, at: XY, radius: float) -> None:
-    canvas.glow(at, radius * 2.3, theme.COLORS["gold"], 0.55, zorder=1)
+    canvas.glow(at, radius * 2.3, palette.COLORS["gold"], 0.55, zorder=1)
     angle = np.linspace(0, 2 * np.pi, 32, endpoint=False)
     distance = radius * np.tile([2.0, 1.1, 1.6, 1.1], 8)
     burst = at + (distance * [np.cos(angle), np.sin(angle)]).T
-    canvas.shape(polygons([burst]), theme.COLORS["gold"], alpha=0.85, zorder=1)
+    canvas.shape(polygons([burst]), palette.COLORS["gold"], alpha=0.85, zorder=1)
 
 
 def _shade(canvas: Canvas, at: XY, radius: float, zorder: float) -> None:

@@ -5,19 +5,19 @@ from collections.abc import Mapping
 from functools import partial
 from statistics import fmean
 
-import numpy as np
 import shapely
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from murmel_sim.board.geometry import geometry_of, wall_shapes, width_at
-from murmel_sim.board.layout import XY, Layout
-from murmel_sim.board.schema import RAMP_COLORS, Ramp
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import Layout, by_name, primitives
+from murmel_sim.board.primitives import Globe, Launcher, Pad, Pocket, Post, ScoringArea
+from murmel_sim.board.values import RAMP_COLORS, XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, mixed, polygons
-from murmel_sim.common.wording import shortened
-from murmel_sim.render import artwork
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.render import artwork, palette
 from murmel_sim.render.free_spots import FreeSpots, room_around
 from murmel_sim.render.view import HEADER, unit_of, view_of
 
@@ -44,28 +44,29 @@ def draw_board(canvas: Canvas, board: Layout) -> None:
 def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, float]) -> None:
     """``covered`` gives the radius of a disc that the caller will draw over a ramp."""
     unit, spots = canvas.unit, FreeSpots(canvas, geometry_of(board).floor)
-    radii = {name: max(r.diameter / 2, covered.get(name, 0)) for name, r in board.ramps.items()}
-    for name, ramp in board.ramps.items():
+    pockets = by_name(board, Pocket)
+    radii = {name: max(pocket.radius, covered.get(name, 0)) for name, pocket in pockets.items()}
+    for name, ramp in pockets.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
-        spots.take(ramp.at.xy, (1.7 * radii[name], 1.7 * radii[name]))
+        spots.take(ramp.at, (1.7 * radii[name], 1.7 * radii[name]))
     for name in _traps(board):
-        (x, y), aside = board.ramps[name].at.xy, 0.9 * radii[name]
+        (x, y), aside = pockets[name].at, 0.9 * radii[name]
         _draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
     _draw_planets(canvas, board, spots, radii, _PLANET_RADIUS * unit * (0.65 if covered else 1))
-    for name, ramp in board.ramps.items():
+    for name, ramp in pockets.items():
         inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
         if not inside:
             label = shortened(name, _LONGEST_LABEL)
-            at = spots.beside(ramp.at.xy, radii[name], canvas.text_box(label, _NAME_SIZE))
+            at = spots.beside(ramp.at, radii[name], canvas.text_box(label, _NAME_SIZE))
             canvas.text(at, label, _NAME_SIZE, bbox=_BACKING)
-    holes = [ramp for ramp in board.ramps.values() if ramp.color == "black"]
+    holes = [ramp for ramp in primitives(board, Pocket) if ramp.color == "black"]
     if holes and not covered:
-        x, y = fmean(hole.at.x for hole in holes), fmean(hole.at.y for hole in holes)
+        x, y = fmean(hole.at[0] for hole in holes), fmean(hole.at[1] for hole in holes)
         size = (24 * unit, 15 * unit)
-        if len(holes) == 2 and math.dist((x, y), holes[0].at.xy) < 2 * holes[0].diameter:
+        if len(holes) == 2 and math.dist((x, y), holes[0].at) < 2 * holes[0].width:
             x, y = spots.choose([(x, y), (x, y - 30 * unit), (x, y + 30 * unit)], size)
         else:
-            x, y = spots.beside(holes[0].at.xy, holes[0].diameter / 2, size)
+            x, y = spots.beside(holes[0].at, holes[0].radius, size)
         for word, shift in (("BLACK", -4), ("HOLE", 4)):
             canvas.text((x, y + shift * unit), word, 6.5, weight="bold")
 
@@ -73,22 +74,21 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
 def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
     """Sky, Earth, lanes, obstacles, compartments and captions. Returns the floor."""
     geometry = geometry_of(board)
-    boxes = np.array(list(geometry.compartments.values()))
-    artwork.draw_sky(canvas, (*boxes[:, :2].min(axis=0), *boxes[:, 2:].max(axis=0)))
-    for ramp in board.ramps.values():
+    artwork.draw_sky(
+        canvas, shapely.union_all([a.shape for a in primitives(board, ScoringArea)]).bounds
+    )
+    for ramp in primitives(board, Pocket):
         if ramp.color == "black":
-            artwork.draw_black_hole(canvas, ramp.at.xy, ramp.diameter / 2)
+            artwork.draw_black_hole(canvas, ramp.at, ramp.radius)
         elif ramp.color == "gold":
-            artwork.draw_supernova(canvas, ramp.at.xy, ramp.diameter / 2)
+            artwork.draw_supernova(canvas, ramp.at, ramp.radius)
     outline = polygons(geometry.outlines)
     floor = canvas.shape(outline, theme.FLOOR, zorder=3)
-    canvas.shape(outline, edge=theme.WALL, width=0.7, zorder=4)
-    if board.walls:
-        rings = shapely.get_rings(shapely.get_parts(wall_shapes(board)))
-        canvas.shape(polygons(list(ring.coords) for ring in rings), theme.PEG, zorder=4)
-    if board.pegs:
-        pegs = (Path.circle(peg.at.xy, peg.diameter / 2) for peg in board.pegs.values())
-        canvas.shape(Path.make_compound_path(*pegs), theme.PEG, zorder=4)
+    canvas.shape(outline, edge=palette.WALL, width=0.7, zorder=4)
+    if rings := list(shapely.get_rings(shapely.get_parts(geometry.barriers))):
+        canvas.shape(polygons(list(ring.coords) for ring in rings), palette.OBSTACLE, zorder=4)
+    if posts := [Path.circle(post.at, post.radius) for post in primitives(board, Post)]:
+        canvas.shape(Path.make_compound_path(*posts), palette.OBSTACLE, zorder=4)
     _draw_earth(canvas, board)
     _draw_compartments(canvas, board)
     _draw_captions(canvas, board)
@@ -96,49 +96,50 @@ def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
 
 
 def draw_marble(canvas: Canvas, at: XY, radius: float, number: int) -> None:
-    canvas.circle(at, radius, theme.marble_color(number), edge=theme.SKY, width=0.6, zorder=10)
+    canvas.circle(at, radius, palette.marble_color(number), edge=theme.SKY, width=0.6, zorder=10)
     canvas.text(at, str(number), radius / canvas.unit, theme.SKY, weight="bold", zorder=10)
 
 
-def _draw_ramp(canvas: Canvas, ramp: Ramp, name: str) -> None:
+def _draw_ramp(canvas: Canvas, ramp: Pocket, name: str) -> None:
     """The pocket with its colour's symbol, and the name if that fits inside."""
-    paint, (x, y), across = theme.COLORS[ramp.color], ramp.at.xy, ramp.diameter
+    paint, (x, y), across = palette.COLORS[ramp.color], ramp.at, ramp.width
     is_gold, rim = ramp.color == "gold", 0.07 * across
     fill = {"black": "black", "gold": paint}.get(ramp.color) or mixed(paint, theme.SKY, 0.7)
     edge = mixed(paint, "white", 0.6) if is_gold else paint
     canvas.circle((x, y), (across - rim) / 2, fill, edge=edge, width=rim / canvas.unit, zorder=5)
     ink = theme.SKY if is_gold else paint
-    canvas.symbol((x, y - 0.14 * across), ramp.color, 0.3 * across, ink, zorder=5)
+    canvas.symbol((x, y - 0.14 * across), palette.SYMBOLS[ramp.color], 0.3 * across, ink, zorder=5)
     if _fits_inside(canvas, ramp, name):
         canvas.text((x, y + 0.22 * across), name, _NAME_SIZE, theme.SKY if is_gold else theme.TEXT)
 
 
 def _traps(board: Layout) -> list[str]:
     """Returns the ramps that differ in colour from their planets, so that nothing starts there."""
-    return [p.ramp for p in board.planets.values() if p.color != board.ramps[p.ramp].color]
+    pockets = by_name(board, Pocket)
+    return [g.pocket for g in primitives(board, Globe) if g.color != pockets[g.pocket].color]
 
 
 def _draw_trap_sign(canvas: Canvas, at: XY, size: float) -> None:
-    canvas.circle(at, size * canvas.unit, theme.PUSH, edge=theme.SKY, width=0.8, zorder=7)
+    canvas.circle(at, size * canvas.unit, theme.PINK, edge=theme.SKY, width=0.8, zorder=7)
     canvas.text(at, "!", 1.6 * size, theme.SKY, weight="bold", zorder=7)
 
 
-def _fits_inside(canvas: Canvas, ramp: Ramp, name: str) -> bool:
-    return canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.diameter
+def _fits_inside(canvas: Canvas, ramp: Pocket, name: str) -> bool:
+    return canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.width
 
 
 def _draw_planets(
     canvas: Canvas, board: Layout, spots: FreeSpots, radii: Mapping[str, float], radius: float
 ) -> None:
-    unit, size = canvas.unit, (2 * radius, 2 * radius)
-    where = {name: planet.at.xy for name, planet in board.planets.items() if planet.at}
+    unit, size, pockets = canvas.unit, (2 * radius, 2 * radius), by_name(board, Pocket)
+    where = {name: planet.at for name, planet in by_name(board, Globe).items() if planet.at}
     for at in where.values():
         spots.take(at, size)
-    for name, planet in board.planets.items():
-        ramp = board.ramps[planet.ramp]
+    for name, planet in by_name(board, Globe).items():
+        ramp = pockets[planet.pocket]
         if name not in where:
-            where[name] = spots.beside(ramp.at.xy, radii[planet.ramp], size)
-        canvas.line([ramp.at.xy, where[name]], theme.COLORS[planet.color], 1.3, zorder=2)
+            where[name] = spots.beside(ramp.at, radii[planet.pocket], size)
+        canvas.line([ramp.at, where[name]], palette.COLORS[planet.color], 1.3, zorder=2)
         artwork.draw_planet(canvas, where[name], radius, name, planet.color)
     for name, (x, y) in where.items():
         label = shortened(name, _LONGEST_LABEL)
@@ -156,41 +157,39 @@ def _draw_earth(canvas: Canvas, board: Layout) -> None:
     x, y = (canvas.left + canvas.right) / 2, canvas.top + (HEADER - 48) * unit
     artwork.draw_earth(canvas, (x, y), radius)
     canvas.text((x + radius + 9 * unit, y), "EARTH", 8, theme.ACCENT, ha="left", weight="bold")
-    for name, start in board.earth.items():
-        sx, sy = start.at.xy
+    for name, start in by_name(board, Pad).items():
+        sx, sy = start.at
         course = Path([(x, y), (sx, y + radius * 0.8), (sx, sy)], [Path.MOVETO, *[Path.CURVE3] * 2])
         canvas.shape(course, edge=theme.ACCENT, width=0.6, linestyle=(0, (1, 3)), zorder=1)
-        paint = theme.COLORS[start.color] if start.color else theme.ACCENT
+        paint = palette.COLORS[start.color] if start.color else theme.ACCENT
         pad = 0.42 * board.marble.diameter
         canvas.circle((sx, sy), pad, edge=paint, width=0.9, zorder=5)
         if start.color:
-            canvas.symbol((sx, sy), start.color, pad, paint, zorder=5)
-        beside = (sx + width_at(board, name) / 2 + 3 * unit, sy - 2 * unit)
+            canvas.symbol((sx, sy), palette.SYMBOLS[start.color], pad, paint, zorder=5)
+        beside = (sx + start.width / 2 + 3 * unit, sy - 2 * unit)
         canvas.text(beside, shortened(name, 14), 5.6, theme.MUTED, ha="left", bbox=_BACKING)
 
 
 def _draw_compartments(canvas: Canvas, board: Layout) -> None:
-    unit, boxes = canvas.unit, geometry_of(board).compartments
-    ends = [((left + right) / 2, bottom) for left, _, right, bottom in boxes.values()]
-    for name, (left, top, right, bottom) in boxes.items():
-        x, points = (left + right) / 2, str(board.milky_way[name].points)
-        size = min(13, 0.6 * (right - left) / unit) / max(1, 0.6 * len(points))
-        canvas.line([(left, top), (right, top)], theme.WALL, 0.5, alpha=0.7, zorder=4)
+    unit, areas = canvas.unit, primitives(board, ScoringArea)
+    ends = [area.point(area.length) for area in areas]
+    for area, end in zip(areas, ends, strict=True):
+        name, points = area.name, str(area.points)
+        size = min(13, 0.6 * area.width / unit) / max(1, 0.6 * len(points))
+        mouth = [area.point(0, side * area.width / 2) for side in (-1, 1)]
+        canvas.line(mouth, palette.WALL, 0.5, alpha=0.7, zorder=4)
         # Above the first marble to arrive, where the compartment is long enough.
-        y = max(bottom - board.marble.diameter - 10 * unit, (top + bottom) / 2)
+        x, y = area.point(max(area.length - board.marble.diameter - 10 * unit, area.length / 2))
         # A square plaque, as a round one would pass for a marble.
         plaque = Path.unit_rectangle().transformed(
-            Affine2D()
-            .translate(-0.5, -0.5)
-            .scale(min(15 * unit, 0.7 * (right - left)))
-            .translate(x, y)
+            Affine2D().translate(-0.5, -0.5).scale(min(15 * unit, 0.7 * area.width)).translate(x, y)
         )
         canvas.shape(plaque, mixed(theme.VIOLET, theme.SKY, 0.6), zorder=5)
         canvas.text((x, y), points, size, weight="bold", zorder=5)
-        room = room_around((x, bottom), ends) / canvas.text_box("x", 1.1)[0]
+        room = room_around(end, ends) / canvas.text_box("x", 1.1)[0]
         size = min(max(room / len(name), 0.6 * _NAME_SIZE), _NAME_SIZE)
         label = shortened(name, round(min(max(room / size, 3), _LONGEST_LABEL)))
-        canvas.text((x, bottom + 6 * unit), label, size, theme.MUTED)
+        canvas.text((end[0], area.shape.bounds[3] + 6 * unit), label, size, theme.MUTED)
 
 
 def _draw_captions(canvas: Canvas, board: Layout) -> None:
@@ -206,9 +205,8 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
 
     heading = (middle, canvas.bottom - 46 * unit)
     canvas.text(heading, "\u00a0".join("MILKY\u00a0WAY"), 8, theme.VIOLET, weight="bold")
-    used = {ramp.color for ramp in board.ramps.values()}
-    used |= {planet.color for planet in board.planets.values()}
-    used |= {start.color for start in board.earth.values() if start.color}
+    used = {site.color for site in primitives(board, Launcher)}
+    used |= {globe.color for globe in primitives(board, Globe)}
     labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
     labels |= {"trap": "trap"} if _traps(board) else {}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
@@ -217,7 +215,9 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
         if color == "trap":
             _draw_trap_sign(canvas, (x, y), 4.2)
         else:
-            canvas.symbol((x, y), color, 6.5 * unit, theme.COLORS[color], zorder=5)
+            canvas.symbol(
+                (x, y), palette.SYMBOLS[color], 6.5 * unit, palette.COLORS[color], zorder=5
+            )
         canvas.text((x + 7 * unit, y), label, 6.2, theme.MUTED, ha="left")
         x += width
     if "murmel7" in board.name.casefold():

@@ -3,10 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from murmel_sim.board.layout import XY, Layout
-from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.scene import Entry, Piece, Scene
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.values import XY
+from murmel_sim.common.drawing.scene import Caption, Piece, Scene
 from murmel_sim.physics.flight import Flight
+from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of
 from murmel_sim.render.wording import flight_title
@@ -27,7 +28,7 @@ def flight_scene(flight: Flight) -> Scene:
         moved = np.diff(track, axis=0).any(axis=1)
         kept = np.append(True, moved) | np.append(moved, True)
         pieces.append(
-            Piece(str(number), theme.marble_color(number), flight.times[kept], track[kept])
+            Piece(str(number), palette.marble_color(number), flight.times[kept], track[kept])
         )
 
     def where(marble: int, time: float) -> XY:
@@ -39,5 +40,7 @@ def flight_scene(flight: Flight) -> Scene:
         boards=[(0.0, backdrop_of(flight.board))],
         pieces=pieces,
         effects=[fx for event in flight.events for fx in effects_of(event, flight.board, where)],
-        entries=[Entry(event.time, f"{event.time:.2f} s", str(event)) for event in flight.events],
+        captions=[
+            Caption(event.time, f"{event.time:.2f} s", str(event)) for event in flight.events
+        ],
     )

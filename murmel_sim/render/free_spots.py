@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.layout import XY
+from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Canvas
 
 _TAKEN = 4.0  # covering a label is this much worse than covering a lane

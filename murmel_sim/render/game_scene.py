@@ -2,21 +2,25 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from functools import lru_cache
 
 import numpy as np
 
-from murmel_sim.board.layout import XY, Layout
+from murmel_sim.board.board import Board
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.scene import Die, Effect, Entry, Piece, Scene, Score, Status
-from murmel_sim.common.games.record import game_title, steps_of, turn_span
-from murmel_sim.common.wording import sentence
+from murmel_sim.common.drawing.scene import Caption, Die, Piece, Scene, Score, Status
+from murmel_sim.common.files.wording import sentence
+from murmel_sim.common.tabletop.record import game_title
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll
 from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
-from murmel_sim.game.state import GameState, Marble
+from murmel_sim.game.situation import Marble
+from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Pushed, Scored
+from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of, ramp_ring
 from murmel_sim.render.flight_scene import track_of
@@ -27,34 +31,19 @@ _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
 _ROCKING, _GLIDE = 0.55, 0.2
 
 
-def game_scene(game: Game, turns: tuple[int, int] | None = None) -> Scene:
-    """``turns`` are the first and the last to show."""
-    first, last = turn_span(game, turns)
-    director = _Director(game, next(state for state in game.states if state.turn == first))
-    for before, action, after in steps_of(game):
-        if first <= before.turn <= last:
-            director.show(before, action, after)
-    return director.scene()
-
-
-def scene_since(game: Game, step: int) -> Scene:
-    """What has happened since the position ``game.states[step]``, which may be in mid-turn."""
-    kept = next((a.faces for a in reversed(game.actions[:step]) if isinstance(a, Keep)), ())
-    director = _Director(game, game.states[step], kept)
-    for before, action, after in islice(steps_of(game), step, None):
-        director.show(before, action, after)
+def game_scene(game: Game, steps: range) -> Scene:
+    """What happened in these steps, which may begin in mid-turn."""
+    keeps = (a.faces for a in reversed(game.actions[: steps.start]) if isinstance(a, Keep))
+    director = _Director(game, game.states[steps.start], next(keeps, ()))
+    for step in steps:
+        director.show(game.states[step], game.actions[step], game.states[step + 1])
     return director.scene()
 
 
 class _Director:
-    def __init__(self, game: Game, state: GameState, kept: tuple[str, ...] = ()) -> None:
-        self._game, self._time = game, 0.0
-        self._boards: list[tuple[float, Layout]] = [(0.0, _recolored(state))]
-        self._pieces: list[Piece] = []
-        self._effects: list[Effect] = []
-        self._entries: list[Entry] = []
-        self._statuses: list[Status] = []
-        self._kept = kept
+    def __init__(self, game: Game, state: GameState, kept: tuple[str, ...]) -> None:
+        self._game, self._kept, self._time = game, kept, 0.0
+        self._scene = Scene(game_title(game), [(0.0, backdrop_of(_recolored(state)))])
         self._keyframes = {m.number: [(0.0, m.x, m.y, m.z)] for m in state.on_board}
         self._put_on_earth(state)
         self._note_status(state)
@@ -62,15 +51,7 @@ class _Director:
     def scene(self) -> Scene:
         for number in list(self._keyframes):
             self._take_off(self._game.state.marbles[number], None)
-        return Scene(
-            subtitle=game_title(self._game),
-            duration=self._time,
-            boards=[(time, backdrop_of(board)) for time, board in self._boards],
-            pieces=self._pieces,
-            effects=self._effects,
-            entries=self._entries,
-            statuses=self._statuses,
-        )
+        return replace(self._scene, duration=self._time)
 
     def show(self, before: GameState, action: Action, after: GameState) -> None:
         pause, label, cue = 0.0, "", None
@@ -81,9 +62,9 @@ class _Director:
                 pause, self._kept = _KEEP * choices.can_act(before), faces
             case Exchange(ramps):
                 pause, board = _EXCHANGE, _recolored(after)
-                self._boards.append((self._time, board))
-                self._effects += [
-                    ramp_ring(board, r, self._time, theme.PUSH, "swap") for r in ramps
+                self._scene.boards.append((self._time, backdrop_of(board)))
+                self._scene.effects += [
+                    ramp_ring(board, r, self._time, theme.PINK, "swap") for r in ramps
                 ]
             case Landing():
                 # A flight is told at its end, but its sentence leads to the push.
@@ -94,7 +75,7 @@ class _Director:
                 pause = _START
                 self._put_on_earth(after)
         for text in narrate(before, action, after):
-            self._entries.append(Entry(self._time, label, text, cue))
+            self._scene.captions.append(Caption(self._time, label, text, cue))
             cue = None  # A second sentence tells who has won.
         if after.winners or not isinstance(action, EndTurn):
             self._note_status(after)
@@ -131,7 +112,7 @@ class _Director:
                     continue  # The game was won before it.
                 event = replace(event, points=marble.worth(event.points))
             shifted = replace(event, time=begin + event.time)
-            self._effects += effects_of(shifted, self._boards[-1][1], where)
+            self._scene.effects += effects_of(shifted, _recolored(before), where)
         for rest in landing.marbles:
             if not after.marbles[rest.marble].place:
                 self._take_off(before.marbles[rest.marble], end)
@@ -140,10 +121,10 @@ class _Director:
 
     def _take_off(self, marble: Marble, time: float | None) -> None:
         frames = np.array(self._keyframes.pop(marble.number))
-        self._pieces.append(
+        self._scene.pieces.append(
             Piece(
                 label=label_of(marble).replace("*", "★"),
-                color=theme.MARBLE_COLORS[marble.color],
+                color=palette.MARBLE_COLORS[marble.color],
                 times=frames[:, 0],
                 track=track_of(self._game.board, frames[:, 1:]),
                 edge="#ffffff",
@@ -156,7 +137,9 @@ class _Director:
     def _note_status(self, state: GameState) -> None:
         title = result(state) if state.winners else f"turn {state.turn}: {state.color}"
         scores = tuple(self._score(state, seat) for seat in range(len(state.colors)))
-        self._statuses.append(Status(self._time, sentence(title)[:-1], self._dice(state), scores))
+        self._scene.statuses.append(
+            Status(self._time, sentence(title)[:-1], self._dice(state), scores)
+        )
 
     def _dice(self, state: GameState) -> tuple[Die, ...]:
         uses = {"kept": Counter(state.dice), "spent": Counter(self._kept) - Counter(state.dice)}
@@ -166,19 +149,14 @@ class _Director:
             if state.phase != "keep":
                 use = next((use for use, faces in uses.items() if faces[face] > 0), "dropped")
                 uses.get(use, Counter())[face] -= 1
-            dice.append(Die(face, theme.GLYPHS[face], theme.DIE_COLORS[face], use))
+            dice.append(Die(face, palette.GLYPHS[face], palette.DIE_COLORS[face], use))
         return tuple(dice)
 
     def _score(self, state: GameState, seat: int) -> Score:
         color, waiting = state.colors[seat], _in_base(state, seat)
-        return Score(
-            name=f"{color.capitalize()} ({self._game.players[seat]})",
-            symbol=theme.GLYPHS[color],
-            color=theme.COLORS[color],
-            points=state.scores[seat],
-            detail=f"{len(waiting)} in base{' ★' * any(m.special for m in waiting)}",
-            active=seat in (state.winners or (state.seat,)),
-        )
+        detail = f"{len(waiting)} in base{' ★' * any(m.special for m in waiting)}"
+        is_active = seat in (state.winners or (state.seat,))
+        return Score.of(color, self._game.players[seat], state.scores[seat], detail, is_active)
 
 
 def _in_base(state: GameState, seat: int) -> list[Marble]:
@@ -187,8 +165,12 @@ def _in_base(state: GameState, seat: int) -> list[Marble]:
 
 
 def _recolored(state: GameState) -> Layout:
-    colors = state.ramp_colors
-    ramps = {
-        n: ramp.model_copy(update={"color": colors[n]}) for n, ramp in state.board.ramps.items()
-    }
-    return replace(state.board, ramps=ramps)
+    if not any(state.exchanged):
+        return state.board
+    colors = {f"ramps.{name}.color": color for name, color in state.ramp_colors.items()}
+    return _with_colors(state.board, tuple(colors.items()))
+
+
+@lru_cache(maxsize=8)
+def _with_colors(board: Board, colors: tuple[tuple[str, str], ...]) -> Board:
+    return board.with_values(dict(colors))

@@ -3,15 +3,14 @@
 from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.games.tables import (
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.tables import Table, share_table
+from murmel_sim.common.tabletop.tables import (
     contest_data,
     contest_tables,
     mean_table,
-    share_table,
     write_games_csv,
 )
-from murmel_sim.common.pages import Table
-from murmel_sim.common.wording import counted
 from murmel_sim.study.balance import Balance
 
 _MEANS = {

@@ -10,8 +10,8 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import text_style
 from murmel_sim.common.drawing.charts import PERCENT
-from murmel_sim.common.drawing.figures import NewFigure, pyplot_figure
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.drawing.figures import new_figure
+from murmel_sim.common.files.wording import shortened
 
 _LEAST_WIDTH = 8.0  # inches, for the heading
 _HEADING_HEIGHT = 0.8
@@ -24,7 +24,6 @@ def plot_panels(
     panels: Panels,
     size: tuple[float, float],
     ax: Axes | None,
-    new_figure: NewFigure | None,
 ) -> Axes:
     """``size`` is a panel's. On given Axes, only the first is drawn, in their own text colour."""
     if ax is not None:
@@ -35,7 +34,7 @@ def plot_panels(
     columns = len(panels) if len(panels) < 3 else 2 if len(panels) == 4 else 3
     rows = math.ceil(len(panels) / columns)
     width, height = max(columns * size[0], _LEAST_WIDTH), rows * size[1] + _HEADING_HEIGHT
-    figure = (new_figure or pyplot_figure)(figsize=(width, height), facecolor=theme.PANEL)
+    figure = new_figure(figsize=(width, height), facecolor=theme.PANEL)
     figure.set_layout_engine(
         "constrained", rect=(0, 0, 1, 1 - _HEADING_HEIGHT / height), wspace=0.06, hspace=0.06
     )

@@ -10,13 +10,15 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import NullLocator
 from numpy.typing import NDArray
 
-from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import XY
+from murmel_sim.board.layout import by_name
+from murmel_sim.board.primitives import Pocket, ScoringArea
+from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, mixed, text_style
 from murmel_sim.common.drawing.charts import MOST_BARS_LABELLED, PERCENT, draw_bars, grouped
-from murmel_sim.common.intervals import Share, interval_text, percent
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.common.stats.intervals import Share, interval_text, percent
+from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import (
     SHORT_NAME,
     draw_marble,
@@ -57,10 +59,11 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     shares = stops.shares
     most = max(share.value for share in shares.values()) or 1.0
     # A ramp where no marble stopped keeps its usual look, so that the others stand out.
-    badges = {name: ramp.at.xy for name, ramp in board.ramps.items() if shares[name].count}
-    for name, (left, top, right, bottom) in geometry_of(board).compartments.items():
+    pockets = by_name(board, Pocket)
+    badges = {name: pocket.at for name, pocket in pockets.items() if shares[name].count}
+    for name, area in by_name(board, ScoringArea).items():
         # Clear of the points, however short the compartment is.
-        badges[name] = ((left + right) / 2, min(top, (top + bottom) / 2 - 27 * unit))
+        badges[name] = area.point(min(0, area.length / 2 - 27 * unit))
     largest = (_BADGE_RADIUS + _THICKEST_RIM) * unit
     scales = {
         n: min(1, room_around(at, badges.values()) / (2 * largest)) for n, at in badges.items()
@@ -69,7 +72,7 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     covered = {name: (_BADGE_RADIUS + rims[name]) * unit * scales[name] for name in badges}
     draw_ramps_and_planets(canvas, board, covered)
     for name, at in badges.items():
-        color = board.ramps[name].color if name in board.ramps else None
+        color = pockets[name].color if name in pockets else None
         label = name if len(name) <= SHORT_NAME else ""
         _draw_badge(canvas, at, label, color, shares[name], rims[name], scales[name])
 
@@ -99,14 +102,14 @@ def _draw_badge(
     """A share and its interval in a disc, whose rim is thicker where more marbles stop."""
     (x, y), unit = at, canvas.unit * scale
     rim *= scale
-    paint = theme.COLORS[color] if color else theme.VIOLET
+    paint = palette.COLORS[color] if color else theme.VIOLET
     edge = paint if share.count else mixed(paint, theme.SKY, 0.45)
     radius = _BADGE_RADIUS * unit + rim * canvas.unit / 2
     canvas.circle(at, radius, theme.SKY, edge=edge, width=rim, zorder=7)
     if color:
         size = 5.6 * scale
         left = x - canvas.text_box(name, size)[0] / 2 - 0.8 * unit
-        canvas.symbol((left, y - 9 * unit), color, 4.2 * unit, paint, zorder=8)
+        canvas.symbol((left, y - 9 * unit), palette.SYMBOLS[color], 4.2 * unit, paint, zorder=8)
         canvas.text((x + 2.8 * unit, y - 9 * unit), name, size, theme.MUTED)
     else:
         y -= 2.5 * unit
@@ -137,14 +140,14 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
         write(0.745, up, f"{interval_text(share)}%", 9.5, theme.MUTED)
         up -= 0.0255
 
-    parts, shares = stops.board.milky_way, stops.shares
+    parts, shares = by_name(stops.board, ScoringArea), stops.shares
     letters = _LETTERS_ACROSS // min(max(len(parts), 3), MOST_BARS_LABELLED)
     compartments = [
         (f"{shortened(name, letters)}\n{parts[name].points} pt", shares[name])
-        for name in sorted(parts, key=lambda name: parts[name].at.x)
+        for name in sorted(parts, key=lambda name: parts[name].at[0])
     ]
     charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]
-    if stops.board.ramps:
+    if by_name(stops.board, Pocket):
         carried = grouped(stops.carried_over)
         charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
     height = (up - 0.115) / len(charts)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.intervals import Mean, percent
-from murmel_sim.common.outputs import as_text, write_csv
-from murmel_sim.common.pages import Table
+from murmel_sim.common.files.outputs import as_text, write_csv
+from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
+from murmel_sim.common.stats.tables import Table
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Tolerance
@@ -40,7 +40,7 @@ def sweep_data(sweep: Sweep) -> dict[str, Any]:
     points = [
         {
             "values": dict(zip(sweep.values, point, strict=True)),
-            "measures": {name: _data(found[point]) for name, found in sweep.figures.items()},
+            "measures": {name: figure_data(found[point]) for name, found in sweep.figures.items()},
             "fault": sweep.faults.get(point),
         }
         for point in next(iter(sweep.figures.values()))
@@ -107,10 +107,10 @@ def tuning_data(tuning: Tuning) -> dict[str, Any]:
         "goals": [
             {
                 "goal": verdict.goal,
-                "low": _finite(verdict.low),
-                "high": _finite(verdict.high),
-                "before": _data(verdict.before),
-                "after": _data(verdict.after),
+                "low": finite(verdict.low),
+                "high": finite(verdict.high),
+                "before": figure_data(verdict.before),
+                "after": figure_data(verdict.after),
                 "met": verdict.met,
             }
             for verdict in tuning.verdicts
@@ -146,17 +146,17 @@ def tolerance_data(result: Tolerance) -> dict[str, Any]:
         "errors": dict(result.errors),
         "measures": {
             name: {
-                "as_drawn": _data(result.as_drawn[name]),
+                "as_drawn": figure_data(result.as_drawn[name]),
                 "effects": [
-                    {"path": path, "too_low": _data(low), "too_high": _data(high)}
+                    {"path": path, "too_low": figure_data(low), "too_high": figure_data(high)}
                     for path, (low, high) in effects.items()
                 ],
             }
             for name, effects in result.effects.items()
         },
         "boards": result.meeting_goals.total,
-        "meeting_goals": _data(result.meeting_goals),
-        "meeting": {goal: _data(share) for goal, share in result.meeting.items()},
+        "meeting_goals": figure_data(result.meeting_goals),
+        "meeting": {goal: figure_data(share) for goal, share in result.meeting.items()},
         "notes": list(result.notes),
     }
 
@@ -187,8 +187,8 @@ def _tuning_rows(tuning: Tuning) -> Iterator[Sequence[Any]]:
     for v in tuning.verdicts:
         yield [
             as_text(v.goal),
-            _finite(v.low),
-            _finite(v.high),
+            finite(v.low),
+            finite(v.high),
             *_cells(v.before),
             *_cells(v.after),
             int(v.met),
@@ -205,14 +205,4 @@ def _tolerance_rows(result: Tolerance) -> Iterator[Sequence[Any]]:
 
 
 def _cells(figure: Estimate) -> list[float | None]:
-    return list((_data(figure) or dict.fromkeys(_ENDS)).values())
-
-
-def _data(figure: Estimate) -> dict[str, float | None] | None:
-    return (
-        None if math.isnan(figure.value) else {end: _finite(getattr(figure, end)) for end in _ENDS}
-    )
-
-
-def _finite(number: float) -> float | None:
-    return round(number, 8) if math.isfinite(number) else None
+    return list((figure_data(figure) or dict.fromkeys(_ENDS)).values())

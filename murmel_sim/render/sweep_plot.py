@@ -5,19 +5,18 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from murmel_sim.board.board import numbers_at
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.figures import NewFigure, figure_of, picture_bytes
-from murmel_sim.common.intervals import percent
+from murmel_sim.common.drawing.figures import figure_of
+from murmel_sim.common.stats.intervals import percent
 from murmel_sim.render.panels import plot_panels, scale
 from murmel_sim.study.sweep import Sweep
 
 _MOST_CELLS_LABELLED = 9  # along each side
 
 
-def plot_sweep(sweep: Sweep, ax: Axes | None = None, new_figure: NewFigure | None = None) -> Axes:
+def plot_sweep(sweep: Sweep, ax: Axes | None = None) -> Axes:
     is_map = len(sweep.values) == 2
     legend = (
         "The ring is the board as it is."
@@ -31,11 +30,7 @@ def plot_sweep(sweep: Sweep, ax: Axes | None = None, new_figure: NewFigure | Non
     panels = {
         name: partial(_draw_map if is_map else _draw_curve, sweep, name) for name in sweep.figures
     }
-    return plot_panels(heading, panels, (5.4, 4.4) if is_map else (4.4, 3.6), ax, new_figure)
-
-
-def sweep_png(sweep: Sweep) -> bytes:
-    return picture_bytes(plot_sweep(sweep, new_figure=Figure), "png")
+    return plot_panels(heading, panels, (5.4, 4.4) if is_map else (4.4, 3.6), ax)
 
 
 def _draw_curve(sweep: Sweep, name: str, ax: Axes) -> None:
@@ -51,7 +46,7 @@ def _draw_curve(sweep: Sweep, name: str, ax: Axes) -> None:
             faulty,
             [0.04] * len(faulty),
             "x",
-            color=theme.PUSH,
+            color=theme.PINK,
             transform=place,
             label="no such board",
         )
@@ -85,7 +80,7 @@ def _draw_map(sweep: Sweep, name: str, ax: Axes) -> None:
             ax.text(xs[i], ys[k], text, color=ink, size=8.5, ha="center", va="center")
     x, y = _present(sweep, across), _present(sweep, up)
     if x is not None and y is not None:
-        ax.plot(x, y, "o", mec=theme.PUSH, mfc="none", ms=34, mew=1.6, zorder=2)
+        ax.plot(x, y, "o", mec=theme.PINK, mfc="none", ms=34, mew=1.6, zorder=2)
 
 
 def _figures(sweep: Sweep, name: str) -> Any:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from murmel_sim.common.intervals import share_data
-from murmel_sim.common.outputs import as_text, write_csv
+from murmel_sim.common.files.outputs import as_text, write_csv
+from murmel_sim.common.stats.intervals import figure_data
 from murmel_sim.physics.flight import Flight
 from murmel_sim.physics.state import STATE_NAMES
 from murmel_sim.study.stops import Stops
@@ -61,9 +61,9 @@ def stops_data(stops: Stops) -> dict[str, Any]:
         "hit_seated": stops.pushed_out.total,
         **{name: share.count for name, share in totals.items()},
         "shares": {
-            "stops": {place: share_data(share) for place, share in shares.items()},
-            "carried_over": {ramps: share_data(share) for ramps, share in carried.items()},
-            **{name: share_data(share) for name, share in totals.items()},
+            "stops": {place: figure_data(share) for place, share in shares.items()},
+            "carried_over": {ramps: figure_data(share) for ramps, share in carried.items()},
+            **{name: figure_data(share) for name, share in totals.items()},
         },
     }
 

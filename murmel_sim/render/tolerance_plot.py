@@ -4,12 +4,10 @@ import math
 from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import text_style
-from murmel_sim.common.drawing.figures import NewFigure, picture_bytes
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.files.wording import shortened
 from murmel_sim.render.panels import plot_panels, scale
 from murmel_sim.render.tuning_plot import shade_goal
 from murmel_sim.study.tolerance import Tolerance
@@ -17,9 +15,7 @@ from murmel_sim.study.tolerance import Tolerance
 _TOO_LOW, _TOO_HIGH = theme.COLORS["blue"], theme.COLORS["red"]
 
 
-def plot_tolerance(
-    result: Tolerance, ax: Axes | None = None, new_figure: NewFigure | None = None
-) -> Axes:
+def plot_tolerance(result: Tolerance, ax: Axes | None = None) -> Axes:
     built = result.meeting_goals
     verdict = (
         f"{built.count} of {built.total} built boards meet the goals"
@@ -33,11 +29,7 @@ def plot_tolerance(
         f"Dotted: chance alone.{goal}",
     )
     panels = {name: partial(_draw_tornado, result, name) for name in result.effects}
-    return plot_panels(heading, panels, (5.0, 0.9 + 0.34 * len(result.errors)), ax, new_figure)
-
-
-def tolerance_png(result: Tolerance) -> bytes:
-    return picture_bytes(plot_tolerance(result, new_figure=Figure), "png")
+    return plot_panels(heading, panels, (5.0, 0.9 + 0.34 * len(result.errors)), ax)
 
 
 def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:

@@ -4,17 +4,13 @@ import math
 from functools import partial
 
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.figures import NewFigure, picture_bytes
 from murmel_sim.render.panels import plot_panels, scale
 from murmel_sim.study.tuning.tune import Tuning, Verdict
 
 
-def plot_tuning(
-    tuning: Tuning, ax: Axes | None = None, new_figure: NewFigure | None = None
-) -> Axes:
+def plot_tuning(tuning: Tuning, ax: Axes | None = None) -> Axes:
     met = sum(verdict.met for verdict in tuning.verdicts)
     heading = (
         f"{tuning.board.name}: {met} of {len(tuning.verdicts)} goals met",
@@ -24,11 +20,7 @@ def plot_tuning(
         f"{number}. {verdict.goal}": partial(_draw_verdict, verdict)
         for number, verdict in enumerate(tuning.verdicts, 1)
     }
-    return plot_panels(heading, panels, (4.4, 1.35), ax, new_figure)
-
-
-def tuning_png(tuning: Tuning) -> bytes:
-    return picture_bytes(plot_tuning(tuning, new_figure=Figure), "png")
+    return plot_panels(heading, panels, (4.4, 1.35), ax)
 
 
 def shade_goal(ax: Axes, low: float, high: float, in_percent: bool) -> None:
@@ -45,7 +37,7 @@ def shade_goal(ax: Axes, low: float, high: float, in_percent: bool) -> None:
 
 
 def _draw_verdict(verdict: Verdict, ax: Axes) -> None:
-    after = theme.ACCENT if verdict.met else theme.PUSH
+    after = theme.ACCENT if verdict.met else theme.PINK
     for row, figure, color in [(1, verdict.before, theme.MUTED), (0, verdict.after, after)]:
         if not math.isnan(figure.value):
             ax.plot([figure.low, figure.high], [row, row], color=color, lw=2)

@@ -1,7 +1,9 @@
 """How much of the plane a picture of a board shows, and at what size of lettering."""
 
-from murmel_sim.board.geometry import Box, geometry_of
-from murmel_sim.board.layout import Layout
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.primitives import Globe
+from murmel_sim.common.drawing.canvas import Box
 
 HEADER = 84
 FOOTER = 68
@@ -19,7 +21,7 @@ def view_of(board: Layout) -> Box:
     """The part of the plane that a picture shows."""
     unit = unit_of(board)
     left, top, right, bottom = geometry_of(board).floor.bounds
-    for x, y in (planet.at.xy for planet in board.planets.values() if planet.at):
+    for x, y in (globe.at for globe in primitives(board, Globe) if globe.at):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     side = max(_SIDE * unit, (_LEAST_WIDTH * unit - (right - left)) / 2)
     return (left - side, top - HEADER * unit, right + side, bottom + FOOTER * unit)

@@ -1,7 +1,7 @@
 """Sentences about results that plots, pages and the terminal share."""
 
-from murmel_sim.common.intervals import Share
-from murmel_sim.common.wording import counted
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.flight import Flight
 from murmel_sim.study.stops import Stops
 

@@ -7,13 +7,13 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
-from murmel_sim.common.file_versions import ConflictError
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.file_versions import ConflictError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.studio.routes import add_routes
 from murmel_sim.studio.workspace import Workspace
 
 _OWN = Path(__file__).parent / "web"
-_PLAYER = _OWN.parent.parent / "common" / "web"
+_PLAYER = _OWN.parent.parent / "common" / "drawing" / "web"
 # Windows' registry may call a script plain text, which browsers refuse as a module.
 _TYPES = {".js": "text/javascript", ".css": "text/css"}
 

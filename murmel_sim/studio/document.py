@@ -7,15 +7,15 @@ from threading import Lock
 from typing import Any
 from uuid import UUID, uuid4
 
-from murmel_sim.board.schema import FORMAT
-from murmel_sim.common.board_source import wrong_kind
-from murmel_sim.common.file_versions import ABSENT, ConflictError, version_of
-from murmel_sim.common.outputs import check_output
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.safe_write import replacing, unused_path
-from murmel_sim.common.text_files import read_file, read_text
-from murmel_sim.common.tracks import bundled_tracks, find_track
-from murmel_sim.common.yaml_document import OtherFormatError, parse_yaml
+from murmel_sim.board.board import MURMEL7
+from murmel_sim.common.files.board_base import wrong_kind
+from murmel_sim.common.files.file_versions import ABSENT, ConflictError, version_of
+from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.safe_write import replacing, unused_path
+from murmel_sim.common.files.text_files import read_file, read_text
+from murmel_sim.common.files.tracks import bundled_tracks, find_track
+from murmel_sim.common.files.yaml_document import OtherFormatError, parse_yaml
 from murmel_sim.studio.unsaved import UnsavedVersions
 
 
@@ -31,7 +31,7 @@ class BoardDocument:
     """A board with errors can be opened and saved: the studio is where they are put right."""
 
     def __init__(self, board: str, output: Path | None) -> None:
-        path, source = find_track(board, "murmel7")
+        path, source = find_track(board, MURMEL7)
         self._file, self._lock = read_file(path, source), Lock()
         _refuse_other_kinds(self._file.text, source)
         self.stem, self.is_bundled = path.stem, _is_bundled(path)
@@ -87,7 +87,7 @@ class BoardDocument:
 
 
 def _is_bundled(path: Path) -> bool:
-    tracks = bundled_tracks("murmel7") | bundled_tracks("rotar")
+    tracks = bundled_tracks()
     return path.exists() and any(map(path.samefile, tracks.values()))
 
 
@@ -98,7 +98,7 @@ def _refuse_other_kinds(text: str, source: str) -> None:
         raise
     except InputError:
         return  # The page shows where the YAML is broken.
-    if not isinstance(data, dict):
+    if not isinstance(data, dict) or ("goals" in data and "lanes" not in data):
         raise InputError(Problem("this is not a board file", source=source))
-    if fault := next(wrong_kind(data, "murmel7", FORMAT), None):
+    if fault := next(wrong_kind(data, MURMEL7), None):
         raise InputError(Problem(fault.message, source=source))

@@ -7,16 +7,16 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from murmel_sim.board.board import Board, board_from_text
-from murmel_sim.board.inheritance import with_inherited
+from murmel_sim.board.board import Board
+from murmel_sim.board.layout import value_paths
 from murmel_sim.board.schema import BoardFile
-from murmel_sim.common.board_source import parse_board
-from murmel_sim.common.fields import faults_of
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.text_files import TextFile
-from murmel_sim.common.value_paths import ValuePaths
-from murmel_sim.common.write_back import written_back
-from murmel_sim.common.yaml_document import Document, dotted
+from murmel_sim.board.settings import Settings
+from murmel_sim.common.files.board_base import named
+from murmel_sim.common.files.fields import faults_of
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.text_files import TextFile
+from murmel_sim.common.files.write_back import written_back
+from murmel_sim.common.files.yaml_document import Document, dotted, parse_yaml
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +26,7 @@ class Draft:
     text: str
     errors: tuple[Problem, ...] = ()
     document: Document | None = None
-    file: BoardFile | None = None
+    file: Settings | None = None
     board: Board | None = None
 
     def checked(self) -> Board:
@@ -38,8 +38,7 @@ class Draft:
         """As `board_file(board.with_values(values))`, but the parts may get in each other's way."""
         if self.file is None:
             raise InputError("The YAML has errors. Put them right, or undo.")
-        paths = ValuePaths(self.file, with_inherited(self.file), {})
-        data, changed, problems = paths.changed(values)
+        data, changed, problems = value_paths(self.file).changed(values)
         if problems:
             raise InputError(*problems)
         try:
@@ -56,13 +55,14 @@ class Draft:
 def draft_of(text: str, stem: str) -> Draft:
     """``stem`` names a board that has no name."""
     try:
-        board = board_from_text(TextFile(text), "", stem)
+        board = Board._from_text(TextFile(text), "", stem)
         return Draft(text, (), board._origin.document, board._file, board)
     except InputError as error:
         errors = error.problems
     # A fault without a path is one of the whole file, such as a limit that it is over.
     with suppress(InputError, ValidationError):
-        data, origin = parse_board(TextFile(text), "", stem)
-        if not origin.document.problems and all(problem.path for problem in errors):
-            return Draft(text, errors, origin.document, BoardFile.model_validate(data))
+        document = parse_yaml(text, "")
+        if not document.problems and all(problem.path for problem in errors):
+            file = BoardFile.model_validate(named(document.root.data(), stem))
+            return Draft(text, errors, document, file)
     return Draft(text, errors)

@@ -5,40 +5,46 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from threading import RLock
-from typing import Any
+from typing import Any, Generic
 
-from murmel_sim.common.commands.dialogue import Dialogue
-from murmel_sim.common.commands.games import GameCommands
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.player import scene_data
-from murmel_sim.common.drawing.scene import Scene
-from murmel_sim.common.file_versions import ConflictError
-from murmel_sim.common.games.players import HUMAN
-from murmel_sim.common.games.record import begins_turn, continues, extended
-from murmel_sim.common.games.shared_save import SharedSave
-from murmel_sim.common.problems import InputError, Problem, quote, unknown
-from murmel_sim.common.wording import sentence
+from murmel_sim.common.files.file_versions import ConflictError
+from murmel_sim.common.files.problems import InputError, Problem, quote, unknown
+from murmel_sim.common.files.wording import sentence
+from murmel_sim.common.tabletop.players import HUMAN
+from murmel_sim.common.tabletop.record import (
+    ActionT,
+    AnyRecord,
+    BoardT,
+    StateT,
+    begins_turn,
+    continues,
+    extended,
+)
+from murmel_sim.common.tabletop.shared_save import SharedSave
+from murmel_sim.common.terminal.dialogue import Dialogue
+from murmel_sim.common.terminal.play import PlayCommands
 from murmel_sim.studio.offers import Offer
 
 
 @dataclass(frozen=True)
-class Kind:
-    """``commands`` are the terminal's, so the same seed and choices give the same save.
+class Offering(Generic[BoardT, StateT, ActionT]):
+    """A game as the studio offers it. ``commands`` are the terminal's, so saves come out the same.
 
     ``look`` is whatever in a position changes the board's picture.
     """
 
     title: str
-    commands: GameCommands
-    scene_since: Callable[[Any, int], Scene]
-    offer: Callable[[Any], Offer | None]
-    look: Callable[[Any], object]
+    commands: PlayCommands[BoardT, StateT, ActionT]
+    offer: Callable[[StateT], Offer | None]
+    look: Callable[[StateT], object]
 
 
 class Match:
     """Every answer is a report: a scene of what has just happened, and how the game stands."""
 
-    def __init__(self, kind: Kind, path: Path, seed: int) -> None:
+    def __init__(self, kind: Offering[Any, Any, Any], path: Path, seed: int) -> None:
         self.kind, self._next_seed, self._lock = kind, seed, RLock()
         self._save = self._save_at(path)
         self.path_of_next_game = path
@@ -72,11 +78,11 @@ class Match:
 
     def begin(self, board: Any, players: Sequence[str], overwrite: bool) -> dict[str, Any]:
         """Raises ConflictError if the save holds something already."""
-        known = [HUMAN, *self.kind.commands.bots]
+        known = [HUMAN, *self.kind.commands.kind._bots]
         if strangers := [name for name in players if name not in known]:
             raise InputError(unknown("player", strangers[0], known))
         with self._lock:
-            game = self.kind.commands.begin(board, self._next_seed, tuple(players), [])
+            game = self.kind.commands.kind._begun(board, self._next_seed, tuple(players), [])
             save = self._save_at(self.path_of_next_game)
             try:
                 save.write(game, overwrite)
@@ -117,8 +123,8 @@ class Match:
 
     def backdrop(self, next_board: Callable[[], Any]) -> Backdrop:
         """Before the first game, that of the board which it would have."""
-        game = self.game or self.kind.commands.begin(next_board(), 0, (HUMAN, HUMAN), [])
-        return self.kind.scene_since(game, len(game.actions)).board
+        game = self.game or self.kind.commands.kind._begun(next_board(), 0, (HUMAN, HUMAN), [])
+        return game._scene(range(now := len(game.actions), now)).board
 
     def follow_disk(self) -> str | None:
         """Takes over what another program has saved, and returns a sentence that says so."""
@@ -130,24 +136,24 @@ class Match:
             return f"Another program has played on in {self.path}, so no move was made here."
         return f"Another program has put this game into {self.path}."
 
-    def _save_at(self, path: Path) -> SharedSave[Any]:
-        return SharedSave(path, self._playable_game, self.kind.commands.encode)
+    def _save_at(self, path: Path) -> SharedSave[AnyRecord]:
+        return SharedSave(path, self._playable_game)
 
     def _playable_game(self, path: Path) -> Any:
         game = self.kind.commands.load(path)
-        strangers = set(game.players) - {HUMAN, *self.kind.commands.bots}
+        strangers = set(game.players) - {HUMAN, *self.kind.commands.kind._bots}
         if strangers and not game.state.winners:
             message = f"{quote(min(strangers))} is no bundled bot; replace it with play --bots"
             raise InputError(Problem(message, source=str(path)))
         return game
 
-    def _take(self, game: Any) -> None:
+    def _take(self, game: AnyRecord) -> None:
         commands = self.kind.commands
-        players = [commands.bots.get(name, lambda *_: self._chosen) for name in game.players]
-        self.game, self._steps = game, commands.further_steps(game, players)
+        players = [commands.kind._bots.get(name, lambda *_: self._chosen) for name in game.players]
+        self.game, self._steps = game, game._further_steps(players)
         self._games_taken += 1
 
-    def _stepped(self, game: Any, choice: int) -> Any:
+    def _stepped(self, game: AnyRecord, choice: int) -> Any:
         if not game.state.is_chance:
             self._chosen = game.state.legal_actions()[choice]
         if (step := next(self._steps, None)) is None:
@@ -187,15 +193,15 @@ class Match:
             "offeredFrom": str(self.path) if self.is_on_offer else None,
             "nextSave": str(self.path_of_next_game),
             "look": f"{self._games_taken}/{self.kind.look(state)}",
-            "aim": f"{commands.aim(game.board)}. {game.board.name}, seed {game.seed}.",
+            "aim": f"{game._aim()}. {game.board.name}, seed {game.seed}.",
             "rules": commands.person(Dialogue(False), game.players).rules(state),
-            "happened": scene_data(self.kind.scene_since(game, since)) if since < now else None,
-            "standing": scene_data(self.kind.scene_since(game, now)),
+            "happened": scene_data(game._scene(range(since, now))) if since < now else None,
+            "standing": scene_data(game._scene(range(now, now))),
             "wholeLog": whole_log,
             "log": list(self._log(0 if whole_log else since)),
             "onTurn": state.colors[state.seat].capitalize(),
             "offer": asdict(offer) if offer else None,
-            "result": sentence(commands.result(state)) if state.winners else None,
+            "result": sentence(game._result(state)) if state.winners else None,
         }
 
     def _log(self, since: int) -> Iterator[tuple[str, str]]:
@@ -203,6 +209,6 @@ class Match:
         for step in range(since, len(game.actions)):
             before, after = game.states[step : step + 2]
             label = f"Turn {before.turn}" * begins_turn(game, step)
-            for text in self.kind.commands.narrate(before, game.actions[step], after):
+            for text in game._narrate(before, game.actions[step], after):
                 yield label, text
                 label = ""

@@ -1,12 +1,12 @@
 """What a person is offered in Murmel7."""
 
-from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Die
-from murmel_sim.common.wording import listed, sentence
+from murmel_sim.common.files.wording import listed, sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Keep, Launch, Open
 from murmel_sim.game.commentary import as_offered
 from murmel_sim.game.state import GameState
+from murmel_sim.render import palette
 from murmel_sim.studio.offers import Choice, Offer, Spot
 
 
@@ -38,7 +38,7 @@ def _choice(state: GameState, index: int, action: Action) -> Choice:
 def _die(state: GameState, face: str) -> Die:
     pays = any(start.die == face for start in choices.starts(state, [face]))
     use = "kept" if pays or choices.exchanges(state, [face]) else "dropped"
-    return Die(face, theme.GLYPHS[face], theme.DIE_COLORS[face], use)
+    return Die(face, palette.GLYPHS[face], palette.DIE_COLORS[face], use)
 
 
 def _spots(state: GameState, *names: str) -> tuple[Spot, ...]:

@@ -6,17 +6,16 @@ from typing import Any
 
 import shapely
 
-from murmel_sim.board.checks import name_errors
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, layout_fields
-from murmel_sim.board.schema import BoardFile
-from murmel_sim.common.intervals import Share, interval_text, percent
-from murmel_sim.common.problems import Problem
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.settings import Settings
+from murmel_sim.common.files.problems import Problem
+from murmel_sim.common.stats.intervals import Share, interval_text, percent
 from murmel_sim.render.view import unit_of, view_of
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders
 from murmel_sim.studio.draft import Draft
-from murmel_sim.studio.parts import parts_of
+from murmel_sim.studio.handles import handles_of
 from murmel_sim.study.stops import Stops
 
 _OUTLINE_TOLERANCE = 0.1  # mm
@@ -27,7 +26,7 @@ def draft_data(draft: Draft) -> dict[str, Any]:
     data = {"text": draft.text, "errors": problems_data(draft.errors)}
     if (file := draft.file) is None or draft.document is None:
         return data | {"layout": None, "shape": None}
-    parts, axis = parts_of(file, draft.document)
+    parts, axis = handles_of(file, draft.document)
     layout = {
         "name": file.name,
         "stretch": (file.stretch.x, file.stretch.y),
@@ -57,11 +56,9 @@ def _share(name: str, share: Share) -> dict[str, Any]:
     return {"name": name, "count": share.count, "low": share.low, "high": share.high, **texts}
 
 
-def _shape(draft: Draft, file: BoardFile) -> dict[str, Any] | None:
+def _shape(draft: Draft, file: Settings) -> dict[str, Any] | None:
     """The floor's outline, which stands in for the picture until that is drawn."""
-    layout = draft.board or Layout(**layout_fields(file))
-    if draft.errors and any(fault.path[0] == "lanes" for fault in name_errors(layout, set())):
-        return None
+    layout = draft.board or Layout(file)
     if (floor := geometry_of(layout).floor).is_empty:
         return None
     rings = shapely.get_rings(shapely.get_parts(floor.simplify(_OUTLINE_TOLERANCE)))

@@ -9,8 +9,8 @@ from threading import Lock
 
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.player import backdrop_svg
-from murmel_sim.common.pipes import until_the_pipe_breaks
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.pipes import until_the_pipe_breaks
+from murmel_sim.common.files.problems import InputError
 
 # Windows has no sessions, and sends Ctrl-C to the painter too. So it ignores that, before the
 # slow imports.

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 import yaml
 
-from murmel_sim.board.layout import name_key
-from murmel_sim.board.schema import BoardFile
-from murmel_sim.common.games.players import PLAYER_COLORS
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.yaml_document import fold
-from murmel_sim.common.yaml_edit import end_of, root_of
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.names import name_key
+from murmel_sim.board.settings import Settings
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.yaml_document import fold
+from murmel_sim.common.files.yaml_edit import end_of, root_of
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.studio.draft import Draft, draft_of
 
 # These begin the first line of a planet that is off, and its further lines. A backslash at its
@@ -23,28 +24,29 @@ _COMMENTED = re.compile(
 
 def with_planets_in_step(before: Draft, after: Draft, stem: str) -> Draft:
     """Returns ``after`` with the planets of its recoloured ramps recoloured, off, or back."""
-    if before.file and after.file:
-        for ramp, entry in after.file.ramps.items():
-            if entry.color != before.file.ramps[ramp].color:
+    if before is not after and before.file and after.file:
+        old = Layout(before.file).ramps
+        for ramp, entry in Layout(after.file).ramps.items():
+            if entry.color != old[ramp].color:
                 after = _in_step(after, ramp, entry.color, stem)
     return after
 
 
-def planets_at(file: BoardFile | None, ramp: str) -> list[str]:
-    planets = file.planets if file else {}
-    return [name for name, planet in planets.items() if name_key(planet.ramp) == name_key(ramp)]
+def _planets_at(file: Settings | None, ramp: str) -> list[str]:
+    planets = Layout(file).planets if file else {}
+    return [name for name, planet in planets.items() if planet.ramp == ramp]
 
 
 def _in_step(draft: Draft, ramp: str, color: str, stem: str) -> Draft:
     if color not in PLAYER_COLORS:
-        for planet in planets_at(draft.file, ramp):
+        for planet in _planets_at(draft.file, ramp):
             draft = draft_of(_commented_out(draft.text, planet), stem)
-            if draft.file is None or planet in draft.file.planets:
+            if draft.file is None or planet in _planets_at(draft.file, ramp):
                 raise InputError(f"planets.{planet} shares YAML with other parts; remove it there")
         return draft
     for text in (draft.text, *_with_one_comment_undone(draft.text)):
         candidate = draft_of(text, stem)
-        if planets := planets_at(candidate.file, ramp):
+        if planets := _planets_at(candidate.file, ramp):
             colors = {f"planets.{planet}.color": color for planet in planets}
             return draft_of(candidate.text_with(colors), stem)
     return draft

@@ -1,6 +1,6 @@
 """What a person is offered in Rotar."""
 
-from murmel_sim.common.wording import sentence
+from murmel_sim.common.files.wording import sentence
 from murmel_sim.studio.offers import Choice, Offer, Spot
 from rotar.game.commentary import as_offered
 from rotar.game.state import GameState

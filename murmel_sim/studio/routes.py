@@ -11,8 +11,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
 from murmel_sim.common.drawing.player import scene_data
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.problems import InputError, Problem
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.flight_scene import flight_scene
 from murmel_sim.studio.document import Saved
@@ -102,7 +102,7 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
             name: {
                 "title": match.kind.title,
                 "save": str(match.path),
-                "bots": list(match.kind.commands.bots),
+                "bots": list(match.kind.commands.kind._bots),
                 "begun": match.game is not None,
             }
             for name, match in workspace.matches.items()

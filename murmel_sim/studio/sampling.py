@@ -11,13 +11,13 @@ import joblib
 import numpy as np
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.schema import MAX_MARBLES
-from murmel_sim.common.parallel import run_batches
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.board.settings import MAX_MARBLES
+from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.flight import Flight, fly, marble_states
 from murmel_sim.physics.placing import places_of_rest, plan_flights
-from murmel_sim.study.stops import Details, Stops
+from murmel_sim.study.stops import Stops, stops_from
 
 _FIRST_ROUND = 24
 _ROUND_SECONDS = 0.2
@@ -78,15 +78,9 @@ class Sample:
         with self._lock:
             if (first := self.flown) < most:
                 self._fly(first, min(first + self._round, most))
-            outcomes = np.concatenate(self._outcomes)[:most].view(np.recarray)
+            outcomes = np.concatenate(self._outcomes)[:most]
             visits = np.concatenate(self._visits)[:most]
-        experiment, course = self._experiment, self._experiment.course
-        spots = (*self._board.ramps, *course.checkpoint_names)
-        details = Details(outcomes, course.place_names, np.zeros(0), (0, 0, 0, 0), visits, spots)
-        starts = tuple(course.place_names[start] for start in experiment.starts)
-        return Stops(
-            self._board, experiment.seed, starts, self.resting, experiment.journey, _details=details
-        )
+        return stops_from(self._board, self._experiment, [(outcomes, 0, visits)])
 
     def flight_to(self, place: str, nth: int) -> int:
         """The number of a flight that ended there. After the last comes the first again."""

@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 
 import uvicorn
 
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.studio.app import create_app
 from murmel_sim.studio.guard import Guard
 from murmel_sim.studio.workspace import Workspace

@@ -8,9 +8,9 @@ from uuid import UUID
 
 from pydantic import BaseModel, ValidationError
 
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.safe_write import make_folder, replacing
-from murmel_sim.common.text_files import read_text
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.safe_write import make_folder, replacing
+from murmel_sim.common.files.text_files import read_text
 
 _FOLDER = ".murmel-unsaved"
 

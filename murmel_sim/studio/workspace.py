@@ -7,20 +7,22 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.commands.games import GameCommands
-from murmel_sim.common.outputs import check_output
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.safe_write import unused_path
-from murmel_sim.render.game_scene import scene_since as murmel_scene
+from murmel_sim.board.board import Board
+from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.safe_write import unused_path
+from murmel_sim.common.terminal.play import PlayCommands
+from murmel_sim.game.actions import Action
+from murmel_sim.game.state import GameState
 from murmel_sim.studio.document import BoardDocument
 from murmel_sim.studio.draft import Draft, draft_of
-from murmel_sim.studio.match import Kind, Match
+from murmel_sim.studio.match import Match, Offering
 from murmel_sim.studio.murmel_moves import murmel_offer
 from murmel_sim.studio.painter import Painter
 from murmel_sim.studio.rotar_moves import rotar_offer
 from murmel_sim.studio.sampling import Sample, Setup
-from rotar.cli.games import game_commands
-from rotar.render.game_scene import scene_since as rotar_scene
+from rotar.board.board import load_board as load_rotar_board
+from rotar.cli.games import PLAY as ROTAR_COMMANDS
 
 _SAMPLES_KEPT = 24
 
@@ -29,7 +31,7 @@ class Workspace:
     def __init__(
         self,
         document: BoardDocument,
-        murmel_commands: GameCommands,
+        murmel_commands: PlayCommands[Board, GameState, Action],
         saves: Mapping[str, Path | None],
         rotar_board: str,
         seed: int,
@@ -37,13 +39,11 @@ class Workspace:
     ) -> None:
         self.document, self.seed, self.painter = document, seed, Painter()
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
-        kinds = {
-            "murmel7": Kind(
-                "Murmel7", murmel_commands, murmel_scene, murmel_offer, lambda s: s.exchanged
-            ),
-            "rotar": Kind("Rotar", game_commands(), rotar_scene, rotar_offer, lambda _: None),
+        kinds: dict[str, Offering[Any, Any, Any]] = {
+            "murmel7": Offering("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
+            "rotar": Offering("Rotar", ROTAR_COMMANDS, rotar_offer, lambda _: None),
         }
-        self._rotar_board = kinds["rotar"].commands.boards.load(rotar_board)
+        self._rotar_board = load_rotar_board(rotar_board)
         self.matches = {
             name: Match(kind, _save_path(kind, saves[name]), seed) for name, kind in kinds.items()
         }
@@ -89,13 +89,13 @@ class Workspace:
                 yield f"A game of {title} is {verb} {match.path}."
 
 
-def _save_path(kind: Kind, named: Path | None) -> Path:
+def _save_path(kind: Offering[Any, Any, Any], named: Path | None) -> Path:
     if named:
         check_output(("json",), named)
     return named or unused_path(kind.commands.default_save)
 
 
-def _default_saves(kind: Kind) -> list[Path]:
+def _default_saves(kind: Offering[Any, Any, Any]) -> list[Path]:
     """Returns the saves in this folder that nobody gave a name, the last written first."""
     name = rf"{kind.commands.default_save.stem}(-\d+)?\.json"
     saves = (p for p in Path().glob("*.json") if re.fullmatch(name, p.name) and p.is_file())

@@ -1,18 +1,20 @@
 """Is the game on this board fair, lively and of the right length? Many bot games tell."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import cached_property, partial
+from collections.abc import Iterable
+from functools import partial
 from itertools import permutations
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.games.contest import Contest, Referee, Schedule
-from murmel_sim.common.games.players import Player, players_of, seated
-from murmel_sim.common.games.record import extended
-from murmel_sim.common.intervals import Mean, Share, mean_of, ratio_of
+from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.stats.intervals import Share
+from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
+from murmel_sim.common.tabletop.players import Player, players_of, seated
+from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.record import begin, further_steps
+from murmel_sim.game.record import Game
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.physics.engine import prepare
 from murmel_sim.physics.placing import plan_flights
@@ -23,32 +25,21 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BATCH_SIZE = 4
-# What `Balance.means` holds, beside two shares of turns.
-_AVERAGED = (
-    "turns",
-    "minutes",
-    "flights",
-    "pushes",
-    "black_hole_visits",
-    "exchanges",
-    "lead_changes",
-    "taps",
-    "lost_marbles",
-)
 
 
 class Balance(Contest[Board, Tally]):
     """The result of `balance`."""
 
-    @cached_property
-    def means(self) -> dict[str, Mean]:
-        """Figures for a game. The shares are of the turns of all games."""
-        tallies = self._tallies
-        means = {name: mean_of([getattr(t, name) for t in tallies]) for name in _AVERAGED}
-        turns = [t.turns for t in tallies]
-        means["idle_share"] = ratio_of([t.idle_turns for t in tallies], turns)
-        means["no_start_share"] = ratio_of([t.turns_without_start for t in tallies], turns)
-        return means
+    _averaged = (
+        *("turns", "minutes", "flights", "pushes", "black_hole_visits"),
+        *("exchanges", "lead_changes", "taps", "lost_marbles"),
+    )
+    _ratios = MappingProxyType(
+        {
+            "idle_share": ("idle_turns", "turns"),
+            "no_start_share": ("turns_without_start", "turns"),
+        }
+    )
 
     @property
     def chains(self) -> dict[int, Share]:
@@ -64,19 +55,18 @@ class Balance(Contest[Board, Tally]):
 
     @property
     def findings(self) -> list[str]:
-        """What matters, in plain sentences."""
-        return findings_of(self)
+        return findings_of(self, self.chains, self.stranded)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the report's charts; on given Axes, only the wins by seat and colour."""
-        from murmel_sim.render.balance_plot import plot_balance
+        from murmel_sim.render.balance_report import plot_balance
 
         return plot_balance(self, ax)
 
-    def _repr_html_(self) -> str:
-        from murmel_sim.render.balance_report import notebook_report
+    def _page(self) -> str:
+        from murmel_sim.render.balance_report import balance_report
 
-        return notebook_report(self)
+        return balance_report(self).page()
 
 
 def balance(
@@ -88,7 +78,7 @@ def balance(
     skill_games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Balance:
     """Play many games. Bots move on a seat from game to game, and colours go through every order.
 
@@ -112,8 +102,8 @@ def balance(
 
 
 def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...]) -> Tally:
-    game = begin(board, seed, tuple(seat.name for seat in seats), colors)
-    steps = further_steps(game, [seat.choose for seat in seats], paths=False)
+    game = Game._begun(board, seed, [seat.name for seat in seats], colors)
+    steps = game._further_steps([seat.choose for seat in seats], paths=False)
     return tally_of(extended(game, steps))
 
 

@@ -1,14 +1,16 @@
 """A balance result of Murmel7 in plain sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import fmean
-from typing import TYPE_CHECKING
 
-from murmel_sim.common.games.findings import findings_around
-from murmel_sim.common.wording import counted
+from murmel_sim.board.board import Board
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.intervals import Share
+from murmel_sim.common.tabletop.contest import Contest
+from murmel_sim.common.tabletop.findings import findings_around
+from murmel_sim.study.game_tally import Tally
 
-if TYPE_CHECKING:
-    from murmel_sim.study.balance import Balance
+_Games = Contest[Board, Tally]
 
 PUBLISHED_MINUTES = (15, 25)
 
@@ -17,12 +19,14 @@ _MANY_IDLE_TURNS = 1 / 3
 _OFTEN_STRANDED = 0.1
 
 
-def findings_of(result: "Balance") -> list[str]:
-    return findings_around(result, [_length(result), *_liveliness(result), *_mishaps(result)])
+def findings_of(result: _Games, chains: Mapping[int, Share], stranded: Share) -> list[str]:
+    return findings_around(
+        result, [_length(result), *_liveliness(result, chains), *_mishaps(result, stranded)]
+    )
 
 
-def _length(result: "Balance") -> str:
-    """Nobody would sit through the idle rounds of a game that dies out."""
+def _length(result: _Games) -> str:
+    """How long a game that is won takes. Nobody would sit through one that dies out."""
     won = [tally for tally in result._tallies if not tally.timed_out]
     if not won:
         return "no game was won on points"
@@ -36,7 +40,7 @@ def _length(result: "Balance") -> str:
     )
 
 
-def _liveliness(result: "Balance") -> Iterator[str]:
+def _liveliness(result: _Games, chains: Mapping[int, Share]) -> Iterator[str]:
     means = result.means
     idle, no_start = means["idle_share"].value, means["no_start_share"].value
     verdict = "there is much waiting: " if no_start > _MANY_IDLE_TURNS else ""
@@ -44,7 +48,7 @@ def _liveliness(result: "Balance") -> Iterator[str]:
         f"{verdict}in {no_start:.0%} of turns no marble can start, "
         f"and in {idle:.0%} the player can do nothing at all"
     )
-    if chains := result.chains:
+    if chains:
         longer = 1 - chains[1].value
         longest = counted(max(chains), "start")
         yield f"{longer:.0%} of chains go on past their first start, and the longest had {longest}"
@@ -58,8 +62,8 @@ def _liveliness(result: "Balance") -> Iterator[str]:
         yield "no ramps were exchanged"
 
 
-def _mishaps(result: "Balance") -> Iterator[str]:
-    stranded, means = result.stranded, result.means
+def _mishaps(result: _Games, stranded: Share) -> Iterator[str]:
+    means = result.means
     if stranded.count:
         verdict = "stranding is common: " if stranded.value > _OFTEN_STRANDED else ""
         yield f"{verdict}in {stranded} of games a player is left with no marble that can start"

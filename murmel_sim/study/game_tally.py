@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from murmel_sim.common.games.contest import Outcome
-from murmel_sim.common.games.record import steps_of
+from murmel_sim.common.tabletop.contest import BaseTally
+from murmel_sim.common.tabletop.record import steps_of
 from murmel_sim.game import choices
 from murmel_sim.game.actions import EndTurn, Exchange, Keep, Landing, Open
 from murmel_sim.game.record import Game
@@ -17,8 +17,7 @@ SECONDS_PER_EXCHANGE = 20
 
 
 @dataclass
-class Tally(Outcome):
-    idle_turns: int = 0
+class Tally(BaseTally):
     turns_without_start: int = 0
     flights: int = 0
     pushes: int = 0
@@ -26,7 +25,6 @@ class Tally(Outcome):
     exchanges: int = 0
     taps: int = 0
     lost_marbles: int = 0  # M14
-    stranded: bool = False
     chains: list[int] = field(default_factory=list)
 
 

@@ -9,10 +9,11 @@ from operator import attrgetter
 from typing import Any
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.layout import name_key, next_places, places, spellings
-from murmel_sim.common.intervals import Mean, Share
-from murmel_sim.common.problems import InputError, quote, unknown
-from murmel_sim.physics.placing import Resting
+from murmel_sim.board.layout import next_places, places
+from murmel_sim.board.names import name_key, spellings
+from murmel_sim.common.files.problems import InputError, quote, unknown
+from murmel_sim.common.stats.intervals import Mean, Share
+from murmel_sim.physics.placing import Resting, resting_list
 from murmel_sim.study.balance import Balance
 from murmel_sim.study.stops import Stops
 
@@ -33,8 +34,7 @@ class Launches:
 
     @classmethod
     def of(cls, start: str | None, resting: Iterable[Resting] | None, journey: bool) -> "Launches":
-        items = [resting] if isinstance(resting, str) else () if resting is None else resting
-        return cls(start, tuple(map(_as_text, items)), journey)
+        return cls(start, tuple(map(_as_text, resting_list(resting))), journey)
 
     def __str__(self) -> str:
         among = f" among {' '.join(self.resting)}" if self.resting else ""
@@ -134,7 +134,7 @@ def measure_of(spec: MeasureSpec, launches: Launches, board: Board) -> Measure:
 def measures_of(
     specs: MeasureSpec | Iterable[MeasureSpec], launches: Launches, board: Board
 ) -> list[Measure]:
-    several = [specs] if isinstance(specs, str) or callable(specs) else list(specs)
+    several = list(specs) if isinstance(specs, Iterable) and not isinstance(specs, str) else [specs]
     measures = {m.name: m for m in told_apart(measure_of(s, launches, board) for s in several)}
     if not measures:
         raise InputError("name at least one measure, such as caught_first")

@@ -1,7 +1,7 @@
 """Where the launched marble stops, over many flights."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.layout import matching
-from murmel_sim.common.arguments import seed_or_new, whole_number
-from murmel_sim.common.intervals import Mean, Share, mean_of
-from murmel_sim.common.parallel import run_batches
-from murmel_sim.common.problems import InputError
+from murmel_sim.board.names import matching
+from murmel_sim.common.drawing.showing import ShownAsPicture
+from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.stats.intervals import Mean, Share, mean_of
+from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.physics import state
 from murmel_sim.physics.engine import Experiment, fly_batch, prepare
 from murmel_sim.physics.flight import MAX_FLIGHTS, MarbleState, marble_states
-from murmel_sim.physics.kernel import records
 from murmel_sim.physics.placing import Resting, plan_flights
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Details:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stops:
+class Stops(ShownAsPicture):
     """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval."""
 
     board: Board
@@ -140,11 +140,6 @@ class Stops:
 
         return plot_stops(self, ax)
 
-    def _repr_png_(self) -> bytes:
-        from murmel_sim.render.figures import stops_png
-
-        return stops_png(self)
-
     def __repr__(self) -> str:
         kind = "journeys" if self.journey else "flights"
         return f"<Stops of {self.flights:,} {kind} on {self.board.name!r}, seed {self.seed}>"
@@ -172,7 +167,7 @@ def sample_stops(
     seed: int | None = None,
     journey: bool = False,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Stops:
     """Fly many times from the same position; the arguments are those of `fly`.
 
@@ -194,38 +189,30 @@ def stops_of(
     experiment: Experiment,
     count: int,
     jobs: int | None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Stops:
-    course = experiment.course
     prepare(experiment)
+    batches = run_numbered(
+        partial(fly_batch, experiment), range(count), _BATCH_SIZE, jobs, progress
+    )
+    return stops_from(board, experiment, batches)
 
-    batches = [range(k, min(k + _BATCH_SIZE, count)) for k in range(0, count, _BATCH_SIZE)]
-    outcomes, traffic = records(state.Outcome, count), np.zeros(course.raster_shape)
-    if progress:
-        progress(0, count)
-    results = run_batches(partial(fly_batch, experiment), batches, jobs)
-    visits = []
-    for batch, (some_outcomes, some_traffic, some_visits) in zip(batches, results, strict=True):
-        outcomes[batch.start : batch.stop] = some_outcomes
-        traffic += some_traffic
+
+def stops_from(
+    board: Board, experiment: Experiment, batches: Iterable[tuple[Any, Any, Any]]
+) -> Stops:
+    """Put together what `fly_batch` returned for flights 0, 1, 2 and so on."""
+    course = experiment.course
+    some_outcomes, visits, traffic = [], [], np.zeros(course.raster_shape)
+    for outcomes, some_traffic, some_visits in batches:
+        some_outcomes.append(outcomes)
         visits.append(some_visits)
-        if progress:
-            progress(batch.stop, count)
-
+        traffic += some_traffic
+    outcomes = np.concatenate(some_outcomes).view(np.recarray)
     c, (rows, columns) = course.constants[0], traffic.shape
     box = (c.left, c.top, c.left + columns * c.pixel, c.top + rows * c.pixel)
-    return Stops(
-        board=board,
-        seed=experiment.seed,
-        starts=tuple(course.place_names[number] for number in experiment.starts),
-        resting=marble_states(experiment.marbles[1:], course),
-        journey=experiment.journey,
-        _details=Details(
-            outcomes,
-            course.place_names,
-            traffic / count,
-            box,
-            np.concatenate(visits),
-            (*board.ramps, *course.checkpoint_names),
-        ),
-    )
+    spots, shares = (*board.ramps, *course.checkpoint_names), traffic / len(outcomes)
+    details = Details(outcomes, course.place_names, shares, box, np.concatenate(visits), spots)
+    starts = tuple(course.place_names[number] for number in experiment.starts)
+    resting = marble_states(experiment.marbles[1:], course)
+    return Stops(board, experiment.seed, starts, resting, experiment.journey, _details=details)

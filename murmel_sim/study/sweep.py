@@ -6,24 +6,26 @@ from dataclasses import dataclass
 from itertools import product
 from typing import TYPE_CHECKING
 
-from murmel_sim.board.board import Board
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.drawing.showing import ShownAsPicture
+from murmel_sim.common.files.arguments import Progress, expect
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.placing import Resting
 from murmel_sim.study.measures import Estimate, Launches, MeasureSpec, measures_of
 from murmel_sim.study.trial import Trial, check_measure
-from murmel_sim.study.variants import Progress, claim, measure_variants
+from murmel_sim.study.variants import claim, measure_variants
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MAX_POINTS = 10_000
 
-Point = tuple[float, ...]
+GridPoint = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sweep:
+class Sweep(ShownAsPicture):
     """The result of `sweep`. A point is a tuple with a value for each path in ``values``.
 
     ``figures`` holds each measure at each point. A point whose board cannot be flown has NaN
@@ -34,8 +36,8 @@ class Sweep:
     seed: int
     flights: int
     values: Mapping[str, tuple[float, ...]]
-    figures: Mapping[str, Mapping[Point, Estimate]]
-    faults: Mapping[Point, str]
+    figures: Mapping[str, Mapping[GridPoint, Estimate]]
+    faults: Mapping[GridPoint, str]
     _in_percent: frozenset[str]
     _sample: str
 
@@ -44,11 +46,6 @@ class Sweep:
         from murmel_sim.render.sweep_plot import plot_sweep
 
         return plot_sweep(self, ax)
-
-    def _repr_png_(self) -> bytes:
-        from murmel_sim.render.sweep_plot import sweep_png
-
-        return sweep_png(self)
 
     def __repr__(self) -> str:
         return f"<Sweep of {' and '.join(self.values)} on {self.board.name!r}, seed {self.seed}>"
@@ -76,6 +73,8 @@ def sweep(
     >>> [share.value for share in result.figures["caught_first"].values()]
     [0.0, 1.0]
     """
+    expect_board(board)
+    expect(values, Mapping, "a mapping from value paths to their numbers")
     if not 1 <= len(values) <= 2:
         raise InputError(f"a sweep varies one or two values, not {len(values)}")
     reached: dict[str, str] = {}

@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING
 
-from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import whole_number
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.intervals import Share
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.wording import listed
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.drawing.showing import ShownAsPicture
+from murmel_sim.common.files.arguments import Progress, expect, whole_number
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.wording import listed
+from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.placing import Resting
 from murmel_sim.study.measures import Estimate, Launches, MeasureSpec, measures_of, told_apart
 from murmel_sim.study.trial import Trial, check_measure
-from murmel_sim.study.tuning.brief import Brief, GoalsSource, read_brief
 from murmel_sim.study.tuning.goals import Goal
-from murmel_sim.study.variants import Progress, measure_variants, shifted, variable_paths
+from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
+from murmel_sim.study.variants import measure_variants, shifted, variable_paths
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -28,7 +29,7 @@ _MOST_BOARDS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tolerance:
+class Tolerance(ShownAsPicture):
     """The result of `tolerance`.
 
     ``effects`` holds, for each measure and each error, the figures with that value too low and too
@@ -54,18 +55,13 @@ class Tolerance:
 
         return plot_tolerance(self, ax)
 
-    def _repr_png_(self) -> bytes:
-        from murmel_sim.render.tolerance_plot import tolerance_png
-
-        return tolerance_png(self)
-
     def __repr__(self) -> str:
         return f"<Tolerance of {self.board.name!r}, seed {self.seed}>"
 
 
 def tolerance(
     board: Board,
-    goals: GoalsSource | Brief | None = None,
+    goals: GoalsSource | TuningTask | None = None,
     flights: int = 2000,
     *,
     measures: MeasureSpec | Iterable[MeasureSpec] | None = None,
@@ -84,13 +80,13 @@ def tolerance(
     The measures are those of ``goals`` and ``measures``. ``errors`` changes or adds to the usual
     ones, as {path: amount}; 0 removes one.
     """
-    trial, count = (
-        Trial.checked(flights, games, seed),
-        whole_number("boards", boards, 0, _MOST_BOARDS),
-    )
+    expect_board(board)
+    expect(errors or {}, Mapping, "a mapping from value paths to errors")
+    trial = Trial.checked(flights, games, seed)
+    count = whole_number("boards", boards, 0, _MOST_BOARDS)
     sizes = _error_sizes(board, errors or {})
-    brief = goals if goals is None or isinstance(goals, Brief) else read_brief(board, goals)
-    all_goals = brief.goals if brief else ()
+    task = goals if goals is None or isinstance(goals, TuningTask) else read_task(board, goals)
+    all_goals = task.goals if task else ()
     # Built boards are off already, and a goal without weight is not worth its time here.
     judged = [goal for goal in all_goals if goal.weight and not goal.offset]
     if measures is None:
@@ -134,7 +130,7 @@ def tolerance(
         effects=effects,
         meeting_goals=Share(sum(map(all, passes)), len(passes)),
         meeting=meeting,
-        notes=(*(brief.notes if brief else ()), *notes),
+        notes=(*(task.notes if task else ()), *notes),
         _goals=judged,
         _in_percent=frozenset(
             n for n, measure in named.items() if measure.shows_percent(as_drawn[n])

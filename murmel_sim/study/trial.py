@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from murmel_sim.board.board import Board
-from murmel_sim.common.arguments import seed_or_new, whole_number
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.wording import counted, listed
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.physics.flight import MAX_FLIGHTS
 from murmel_sim.physics.placing import Resting, plan_flights
 from murmel_sim.study.balance import Balance, balance
@@ -94,5 +94,6 @@ def measure(
     >>> measure(load_board("murmel7"), "stops_at:m*", 50, journey=True, seed=7).value
     1.0
     """
+    expect_board(board)
     wanted = measure_of(name, Launches.of(start, resting, journey), board)
     return replace(Trial.checked(flights, games, seed), jobs=jobs).run(board, [wanted])[0]

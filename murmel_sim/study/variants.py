@@ -1,17 +1,17 @@
 """Measure many variants of a board, side by side."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from murmel_sim.board.board import Board, numbers_at
-from murmel_sim.board.inheritance import is_unused_default
-from murmel_sim.common.parallel import run_batches
-from murmel_sim.common.problems import InputError, quote
+from murmel_sim.board.layout import is_unused_default
+from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Measure
 from murmel_sim.study.trial import Trial, first_line
 
-Progress = Callable[[int, int], object]
 Values = Mapping[str, float]
 
 
@@ -31,20 +31,15 @@ def measure_variants(
     jobs: int | None,
     progress: Progress | None = None,
 ) -> list[Variant]:
-    variants: list[Variant] = []
-    if progress:
-        progress(0, len(changes))
-    for variant in run_batches(partial(measure_variant, board, measures, trial), changes, jobs):
-        variants.append(variant)
-        if progress:
-            progress(len(variants), len(changes))
-    return variants
+    work = partial(_measured, board, measures, trial, changes)
+    return list(run_numbered(work, range(len(changes)), 1, jobs, progress))
 
 
-def measure_variant(
-    board: Board, measures: Sequence[Measure], trial: Trial, values: Values
+def _measured(
+    board: Board, measures: Sequence[Measure], trial: Trial, changes: Sequence[Values], one: range
 ) -> Variant:
     try:
+        values = changes[one.start]
         return Variant(tuple(trial.run(board.with_values(values) if values else board, measures)))
     except InputError as error:
         return Variant((NO_FIGURE,) * len(measures), first_line(error))

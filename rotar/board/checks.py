@@ -9,32 +9,32 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from murmel_sim.common.board_source import wrong_kind
-from murmel_sim.common.fields import Fault, FileModel, describe, faults_of
-from murmel_sim.common.problems import nearest
-from murmel_sim.common.wording import counted, listed
-from murmel_sim.common.yaml_document import fold
-from rotar.board.schema import FACES, FORMAT, SHORTCUT_ROLL, Blue, BoardFile, Brown, Rules
+from murmel_sim.common.files.board_base import wrong_kind
+from murmel_sim.common.files.fields import Fault, FileModel, describe, faults_of
+from murmel_sim.common.files.problems import nearest
+from murmel_sim.common.files.wording import counted, listed
+from murmel_sim.common.files.yaml_document import fold
+from rotar.board.schema import FACES, ROTAR, SHORTCUT_ROLL, Blue, BoardFile, Brown, Rules
 
 _STEPS_FROM_A_TO_C = 2
 _FURTHEST_ENTRY = max(FACES) - _STEPS_FROM_A_TO_C
 
 
-def validate(data: Any) -> tuple[BoardFile | None, list[Fault]]:
-    """The file is None unless there are no faults."""
+def read_file(data: Any) -> tuple[BoardFile | None, list[Fault]]:
+    """The file, if each of its values is valid. If not, all the faults that can be found."""
     if not isinstance(data, Mapping):
         return None, [Fault((), f"expected a Rotar board, found {describe(data)}")]
-    # A Murmel7 board need not say that it is one.
-    guess = {"game": "murmel7"} if {"earth", "lanes"} <= set(map(fold, data)) else {}
-    if refusal := next(wrong_kind({**guess, **data}, "rotar", FORMAT), None):
-        return None, [refusal]
+    if {"earth", "lanes"} <= {fold(str(key)) for key in data}:  # It need not say what it is.
+        return None, list(wrong_kind({"game": "murmel7"}, ROTAR))
     try:
-        file = BoardFile.model_validate(data)
+        return BoardFile.model_validate(data), []
     except ValidationError as error:
         faults = list(map(_with_section, faults_of(error)))
         return None, [*faults, *_faults_in_the_rest(data, faults)]
-    faults = [*_goal_faults(file), *_brown_faults(file.brown), *_blue_faults(file.blue)]
-    return (None if faults else file), faults
+
+
+def errors_of(file: BoardFile) -> list[Fault]:
+    return [*_goal_faults(file), *_brown_faults(file.brown), *_blue_faults(file.blue)]
 
 
 def _with_section(fault: Fault) -> Fault:
@@ -49,8 +49,9 @@ def _with_section(fault: Fault) -> Fault:
 def _faults_in_the_rest(data: Mapping[str, Any], faults: list[Fault]) -> Iterator[Fault]:
     keys = BoardFile.model_fields
     lost = {nearest(str(fault.path[0]), keys) for fault in faults if fault.path}
+    folded = {fold(str(key)): value for key, value in data.items()}
     rest = BoardFile.model_validate(
-        {k: v for k, v in data.items() if fold(k) in keys.keys() - lost}
+        {key: folded[key] for key in folded.keys() & keys.keys() - lost}
     )
     if not lost & {"pieces", "goal_fields"}:
         yield from _goal_faults(rest)

@@ -2,9 +2,11 @@
 
 from typing import Annotated
 
-from murmel_sim.common.fields import FileModel, Name, Switch, choice, number
+from murmel_sim.common.files.fields import FileModel, Name, Switch, choice, number
+from murmel_sim.common.files.tracks import GameName
 
 FORMAT = 1
+ROTAR = GameName("rotar", {"rotar": "rotar", "murmel7": "murmel"}, FORMAT, tracks=("rotar",))
 FACES = range(1, 7)
 SHORTCUT_ROLL = 3  # R8
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from murmel_sim.common.games.players import PLAYER_COLORS
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from rotar.board.schema import FACES, SHORTCUT_ROLL, BoardFile
 
 START = "A"

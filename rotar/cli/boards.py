@@ -1,10 +1,8 @@
 """The board commands, for Rotar."""
 
-from pathlib import Path
-
-from murmel_sim.common.commands.boards import BoardCommands
-from murmel_sim.common.wording import counted
-from rotar.board.board import Board, load_board
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.terminal.boards import BoardCommands
+from rotar.board.board import Board
 
 
 def _parts(board: Board) -> str:
@@ -12,10 +10,4 @@ def _parts(board: Board) -> str:
     return f"{board.sectors} sectors, {len(board.fields)} shared fields, {pieces} each"
 
 
-def _save_picture(board: Board, path: Path) -> None:
-    from rotar.render.saving import save
-
-    save(board, path)
-
-
-BOARDS = BoardCommands("rotar", load_board, _parts, _save_picture, "rotar solve", "pieces=3")
+BOARDS = BoardCommands(Board, _parts, "rotar solve", "pieces=3")

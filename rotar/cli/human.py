@@ -5,7 +5,7 @@ from random import Random
 
 from rich.text import Text
 
-from murmel_sim.common.commands.dialogue import STYLES, Person
+from murmel_sim.common.terminal.dialogue import STYLES, Person
 from rotar.board.track import START, Move
 from rotar.game.commentary import as_offered
 from rotar.game.state import GameState

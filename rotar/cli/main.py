@@ -1,15 +1,19 @@
 """The commands. Each imports its work only when it runs, so that `--help` is quick."""
 
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from murmel_sim.common.commands import options as o
-from murmel_sim.common.commands.program import Version, new_app, run, stop_in_order
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.terminal import options as o
+from murmel_sim.common.terminal.program import Version, new_app, run, stop_in_order
+from murmel_sim.common.terminal.shared_commands import add_board_commands, add_replay_command
 
-BoardName = Annotated[str, Argument(metavar="[BOARD]", help="A board file, or the bundled rotar.")]
+BOARD_HELP = "A board file, or the bundled rotar."
+BoardName = Annotated[str, Argument(metavar="[BOARD]", help=BOARD_HELP)]
 First = Annotated[
     str | None, Option("--first", metavar="COLOUR", help="Who begins; by default, lots decide.")
 ]
@@ -37,40 +41,7 @@ def _rotar(_: Version = False) -> None:
     """
 
 
-@app.command()
-def new(
-    board: BoardName = "rotar",
-    output: o.BoardOutput = None,
-    force: o.Force = False,
-    as_json: o.AsJson = False,
-) -> None:
-    """Copy the bundled board, to edit it."""
-    from rotar.cli.boards import BOARDS
-
-    BOARDS.copy(board, output, force, as_json)
-
-
-@app.command()
-def check(
-    board: BoardName = "rotar", settings: o.Settings = None, as_json: o.AsJson = False
-) -> None:
-    """List a board's errors."""
-    from rotar.cli.boards import BOARDS
-
-    BOARDS.check(board, settings, as_json)
-
-
-@app.command()
-def draw(
-    board: BoardName = "rotar",
-    settings: o.Settings = None,
-    output: o.PictureOutput = None,
-    as_json: o.AsJson = False,
-) -> None:
-    """Draw a board. For heat maps on it, use `balance -o` or `solve -o`."""
-    from rotar.cli.boards import BOARDS
-
-    BOARDS.draw(board, settings, output, as_json)
+add_board_commands(app, "rotar.cli.boards:BOARDS", "rotar", BOARD_HELP)
 
 
 @app.command()
@@ -102,22 +73,16 @@ def play(
     as_json: o.AsJson = False,
 ) -> None:
     """Play in the terminal; by default, you against the planner."""
-    from rotar.cli.games import game_commands
+    from rotar.cli.games import PLAY
+    from rotar.game.record import begun_by
 
     if resume and first is not None:
         raise InputError("--resume takes the game as it was saved; leave out --first")
     seating = o.Seating(board, settings, players, bots, colors, seed)
-    game_commands(first).play(seating, resume, output, force, as_json)
+    replace(PLAY, opening=partial(begun_by, first)).play(seating, resume, output, force, as_json)
 
 
-@app.command()
-def replay(
-    save: o.SavedGame, turns: o.Turns = None, output: o.FilmOutput = None, as_json: o.AsJson = False
-) -> None:
-    """Watch a saved game in the browser, or save it as a film."""
-    from rotar.cli.games import game_commands
-
-    game_commands().replay(save, turns, output, as_json)
+add_replay_command(app, "rotar.cli.games:PLAY")
 
 
 @app.command()
@@ -135,10 +100,10 @@ def balance(
     as_json: o.AsJson = False,
 ) -> None:
     """Let bots play many games; report who wins, and where pieces stop and are captured."""
-    from rotar.cli.games import game_commands
+    from rotar.cli.games import BALANCE
 
     seating = o.Seating(board, settings, players, bots, colors, seed)
-    game_commands().balance(seating, games, skill_games, jobs, output, as_json)
+    BALANCE.run(seating, games, skill_games, jobs, output, as_json)
 
 
 def main() -> None:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from murmel_sim.common.commands import terminal
-from murmel_sim.common.outputs import REPORT_FORMATS, check_output
+from murmel_sim.common.files.outputs import REPORT_FORMATS, check_output
+from murmel_sim.common.terminal import console
 from rotar.cli.boards import BOARDS
 from rotar.render.saving import save
 from rotar.render.tables import solution_data, solution_tables, solution_title
@@ -17,11 +17,8 @@ def report_solution(
     if output:
         check_output(REPORT_FORMATS, output)
     solution = solve(board, policy=policy)
-    with terminal.saved_after(save, solution, output):
-        if not as_json:
-            heading = f"{board.name}: {solution_title(solution)}"
-            terminal.print_report(heading, solution_tables(solution), solution.findings)
-    if as_json:
-        terminal.print_json(solution_data(solution) | terminal.written(output))
-    else:
-        terminal.say_written(output, "solution.html")
+    heading, findings = f"{board.name}: {solution_title(solution)}", solution.findings
+    text = console.Report(
+        heading, solution_tables(solution), [f"- {f}" for f in findings], "solution.html"
+    )
+    console.tell(solution, solution_data(solution) if as_json else text, save, output)

@@ -3,7 +3,7 @@
 from collections import Counter
 from random import Random
 
-from murmel_sim.common.games.protocol import Chooser, random_bot
+from murmel_sim.common.tabletop.protocol import Chooser, random_bot
 from rotar.board.chain import rolls_to_go
 from rotar.board.schema import FACES
 from rotar.board.track import START, Move

@@ -1,6 +1,6 @@
 """A game in plain sentences."""
 
-from murmel_sim.common.wording import counted, listed, sentence
+from murmel_sim.common.files.wording import counted, listed, sentence
 from rotar.board.track import START, Move
 from rotar.game.state import Action, GameState, Lots, Roll
 

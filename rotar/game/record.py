@@ -1,80 +1,65 @@
 """A game of Rotar, and how it is played on."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
 from random import Random
+from typing import TYPE_CHECKING, get_args
 
-from murmel_sim.common.arguments import seed_or_new
-from murmel_sim.common.games.players import HUMAN, colors_typed, players_of, seat_count, seated
-from murmel_sim.common.games.protocol import play_out
-from murmel_sim.common.games.record import Record, extended, standing, steps_of
-from murmel_sim.common.problems import InputError, quote
-from murmel_sim.common.wording import listed
+from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.wording import counted, listed
+from murmel_sim.common.tabletop.players import HUMAN
+from murmel_sim.common.tabletop.protocol import play_out
+from murmel_sim.common.tabletop.record import Record, RecordT, extended
+from murmel_sim.common.tabletop.saves import load_save
 from rotar.board.board import Board
 from rotar.game.bots import BOTS, Bot
-from rotar.game.commentary import narrate
+from rotar.game.commentary import narrate, result
 from rotar.game.state import Action, GameState, Lots, draw_chance, new_game
+
+if TYPE_CHECKING:
+    from murmel_sim.common.drawing.scene import Scene
 
 # On a crowded layout, captures can undo progress for ever. Play is then broken off.
 MOST_STEPS = 100_000
 
 
-class Game(Record[GameState]):
+class Game(Record[Board, GameState, Action]):
     """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
 
-    @property
-    def board(self) -> Board:
-        return self.state.board
+    _board_class, _bots, _save_format, _saved_classes = Board, BOTS, 1, get_args(Action)
+    _first_state = staticmethod(new_game)
+    _narrate, _result = staticmethod(narrate), staticmethod(result)
 
-    @property
-    def commentary(self) -> list[str]:
-        return [text for step in steps_of(self) for text in narrate(*step)]
+    def _further_steps(self, players: Sequence[Bot]) -> Iterator[tuple[Action, GameState]]:
+        # The numbers so far are drawn again. A generator for each step would be slower than it.
+        lots, dice, for_bots = (Random(f"{self.seed}/{use}") for use in ("lots", "dice", "bots"))
+        for state in () if self.state.winners else self.states[:-1]:
+            if state.phase == "roll":
+                draw_chance(state, dice)
+            elif state.phase == "move" and self.players[state.seat] != HUMAN:
+                players[state.seat](state, for_bots)
+        first = [(lots, for_bots)] if self.state.phase == "lots" else []
+        rngs = chain(first, repeat((dice, for_bots), MOST_STEPS))
+        return play_out(self.state, players, draw_chance, rngs)
 
-    def _repr_html_(self) -> str:
-        from murmel_sim.common.drawing.player import notebook_player
+    def _aim(self) -> str:
+        return f"Bring {counted(self.board.pieces, 'piece')} home to win"
+
+    def _scene(self, steps: range | None = None) -> "Scene":
         from rotar.render.game_scene import game_scene
 
-        return notebook_player(game_scene(self))
-
-    def __repr__(self) -> str:
-        now = f"turn {self.state.turn}, home: {standing(self.state)}"
-        return f"<Rotar game on {self.board.name!r}, seed {self.seed}, {now}>"
+        return game_scene(self, range(len(self.actions)) if steps is None else steps)
 
 
-def begin(
-    board: Board,
-    seed: int,
-    players: tuple[str, ...],
-    colors: Sequence[str],
-    first: str | None = None,
-) -> Game:
-    """A game without any rolls. Lots are still to be drawn, unless a ``first`` colour is given."""
-    state = new_game(board, len(players), colors=colors)
-    game = Game(seed, players, (state,))
+def begun_by(first: str | None, game: RecordT) -> RecordT:
+    """A new game in which that colour begins. Without one, lots are still to be drawn."""
     if first is None:
         return game
-    if (color := str(first).strip().casefold()) not in state.colors:
-        raise InputError(
-            f"first: {quote(first)} does not play; choose {listed(state.colors, 'or')}"
-        )
-    lots = Lots(state.colors.index(color))
-    return extended(game, [(lots, state.apply(lots))])
-
-
-def further_steps(game: Game, players: Sequence[Bot]) -> Iterator[tuple[Action, GameState]]:
-    """A resumed game goes on as it would have: the random numbers so far are drawn again.
-
-    New generators for each step, as in Murmel7, would take longer than the steps themselves.
-    """
-    lots, dice, for_bots = (Random(f"{game.seed}/{use}") for use in ("lots", "dice", "bots"))
-    for state in () if game.state.winners else game.states[:-1]:
-        if state.phase == "roll":
-            draw_chance(state, dice)
-        elif state.phase == "move" and game.players[state.seat] != HUMAN:
-            players[state.seat](state, for_bots)
-    first = [(lots, for_bots)] if game.state.phase == "lots" else []
-    rngs = chain(first, repeat((dice, for_bots), MOST_STEPS))
-    return play_out(game.state, players, draw_chance, rngs)
+    if (color := str(first).strip().casefold()) not in (colors := game.state.colors):
+        raise InputError(f"first: {quote(first)} does not play; choose {listed(colors, 'or')}")
+    lots = Lots(colors.index(color))
+    return extended(game, [(lots, game.state.apply(lots))])
 
 
 def play(
@@ -91,7 +76,11 @@ def play(
     With more ``players`` than bots, the bots repeat. ``first`` is a colour that begins without
     lots. A game that is not over after 100,000 rolls and moves is returned as it stands.
     """
-    named, chosen = players_of(bots, BOTS), colors_typed(colors)
-    seats = seated(named, seat_count(players, chosen, named))
-    game = begin(board, seed_or_new(seed), tuple(seat.name for seat in seats), chosen, first)
-    return extended(game, further_steps(game, [seat.choose for seat in seats]))
+    game, seats = Game._among_bots(board, bots, players, colors, seed)
+    game = begun_by(first, game)
+    return extended(game, game._further_steps(seats))
+
+
+def load_game(path: str | os.PathLike[str]) -> Game:
+    """Read a saved game, checking each action by the rules. Raises InputError if it cannot."""
+    return load_save(Game, path)

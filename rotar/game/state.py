@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import NamedTuple
 
-from murmel_sim.common.games.players import colors_typed, seat_count
-from murmel_sim.common.problems import InputError, quote
-from murmel_sim.common.wording import listed
+from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.wording import listed
+from murmel_sim.common.tabletop.players import colors_typed, seat_count
 from rotar.board.board import Board, track_of
 from rotar.board.schema import FACES
 from rotar.board.track import START, Move, Route, Track

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop, Box, Canvas, mixed, polygons
-from murmel_sim.common.drawing.figures import picture_bytes, plot_backdrop
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.drawing.figures import plot_backdrop
+from murmel_sim.common.files.wording import shortened
 from rotar.board.board import Board, track_of
 from rotar.render.plan import FIELD_RADIUS, SPACING, Plan, plan_of, xy
 
@@ -52,10 +51,6 @@ def backdrop_of(board: Board, heat: Mapping[str, Heat] | None = None) -> Backdro
 
 def plot_board(board: Board, ax: Axes | None = None) -> Axes:
     return plot_backdrop(backdrop_of(board), ax).ax
-
-
-def board_png(board: Board) -> bytes:
-    return picture_bytes(plot_backdrop(backdrop_of(board), new_figure=Figure).ax, "png")
 
 
 def _view(plan: Plan) -> tuple[Box, float]:
@@ -114,7 +109,7 @@ def _draw_home(canvas: Canvas, plan: Plan, color: str, home: int) -> None:
     reach = abs(starts[0] - yard) + 1.4 * FIELD_RADIUS
     canvas.circle(xy(yard), reach, pale, edge=dark, width=0.06 * SPACING / canvas.unit)
     if len(starts) > 3:
-        canvas.symbol(xy(yard), color, 0.3 * SPACING, dark)
+        canvas.symbol(xy(yard), theme.SYMBOLS[color], 0.3 * SPACING, dark)
     entry, turn = plan.shared[f"{home}B"], plan.shared[f"{home}E"]
     way = (entry - yard) / abs(entry - yard)
     _draw_arrow(canvas, [yard + reach * way, entry - 1.75 * FIELD_RADIUS * way], dark)

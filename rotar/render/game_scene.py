@@ -1,13 +1,13 @@
 """A game as a scene: pieces hop from field to field, with pauses to read the die."""
 
-from itertools import islice
+from dataclasses import replace
 
 import numpy as np
 
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.scene import Die, Effect, Entry, Piece, Scene, Score, Status
-from murmel_sim.common.games.record import begins_turn, game_title, steps_of, turn_span
-from murmel_sim.common.wording import sentence
+from murmel_sim.common.drawing.scene import Caption, Die, Effect, Piece, Scene, Score, Status
+from murmel_sim.common.files.wording import sentence
+from murmel_sim.common.tabletop.record import begins_turn, game_title
 from rotar.board.track import START, Move
 from rotar.game.commentary import narrate, result
 from rotar.game.record import Game
@@ -21,21 +21,13 @@ _PIECE_RADIUS = 0.95 * FIELD_RADIUS
 _PIPS = dict(enumerate("⚀⚁⚂⚃⚄⚅", 1))
 
 
-def game_scene(game: Game, turns: tuple[int, int] | None = None) -> Scene:
-    """``turns`` are the first and the last to show."""
-    first, last = turn_span(game, turns)
-    director = _Director(game, next(state for state in game.states if state.turn == first))
-    for index, (before, action, after) in enumerate(steps_of(game)):
-        if first <= before.turn <= last:
-            director.show(before, action, after, f"Turn {before.turn}" * begins_turn(game, index))
-    return director.scene()
-
-
-def scene_since(game: Game, step: int) -> Scene:
-    """What has happened since the position ``game.states[step]``, which may be in mid-turn."""
-    director = _Director(game, game.states[step])
-    for index, (before, action, after) in islice(enumerate(steps_of(game)), step, None):
-        director.show(before, action, after, f"Turn {before.turn}" * begins_turn(game, index))
+def game_scene(game: Game, steps: range) -> Scene:
+    """What happened in these steps, which may begin in mid-turn."""
+    director = _Director(game, game.states[steps.start])
+    for step in steps:
+        before, after = game.states[step : step + 2]
+        label = f"Turn {before.turn}" * begins_turn(game, step)
+        director.show(before, game.actions[step], after, label)
     return director.scene()
 
 
@@ -43,9 +35,7 @@ class _Director:
     def __init__(self, game: Game, state: GameState) -> None:
         self._game, self._time = game, 0.0
         self._plan = plan_of(state.setting.track, game.board.pieces)
-        self._effects: list[Effect] = []
-        self._entries: list[Entry] = []
-        self._statuses: list[Status] = []
+        self._scene = Scene(game_title(game), [(0.0, backdrop_of(game.board))])
         self._keyframes = {
             (color, piece): [(0.0, self._plan.at(color, piece, field), 1.0)]
             for color, own in zip(state.colors, state.pieces, strict=True)
@@ -65,19 +55,11 @@ class _Director:
             )
             for (color, _), frames in self._keyframes.items()
         ]
-        return Scene(
-            subtitle=game_title(self._game),
-            duration=self._time,
-            boards=[(0.0, backdrop_of(self._game.board))],
-            pieces=pieces,
-            effects=self._effects,
-            entries=self._entries,
-            statuses=self._statuses,
-        )
+        return replace(self._scene, duration=self._time, pieces=pieces)
 
     def show(self, before: GameState, action: Action, after: GameState, label: str) -> None:
         told, *ending = narrate(before, action, after)
-        self._entries.append(Entry(self._time, label, told))
+        self._scene.captions.append(Caption(self._time, label, told))
         match action:
             case Roll(face):
                 self._note_status(after, before.seat, before.turn, _die(face, "rolled"))
@@ -85,7 +67,7 @@ class _Director:
             case Move():
                 self._move(before, action)
                 self._note_status(after, before.seat, before.turn, _die(before.rolled, "spent"))
-                self._entries += [Entry(self._time, "", text) for text in ending]
+                self._scene.captions += [Caption(self._time, "", text) for text in ending]
                 self._time += _REST
             case _:
                 self._note_status(after, after.seat, after.turn, None)
@@ -97,12 +79,12 @@ class _Director:
         for field in steps:
             self._hop(color, piece, field, _HOP, 1.12)
         if steps[-1] in state.setting.track.rings:
-            self._ring(steps[-1], theme.COLORS["gold"], "lucky")
+            self._ring(steps[-1], theme.GOLD, "lucky")
         if steps[-1] != move.end:
             self._time += _REST
             self._hop(color, piece, move.end, _LEAP, 1.6)
         if (victim := state.victim_of(move)) is not None:
-            self._ring(move.end, theme.PUSH, "captured")
+            self._ring(move.end, theme.PINK, "captured")
             self._hop(state.colors[victim], state.pieces[victim].index(move.end), START, _LEAP, 1.3)
 
     def _hop(self, color: str, piece: int, field: str, seconds: float, size: float) -> None:
@@ -117,7 +99,7 @@ class _Director:
 
     def _ring(self, field: str, color: str, label: str) -> None:
         at = xy(self._plan.shared[field])
-        self._effects.append(
+        self._scene.effects.append(
             Effect("ring", self._time, self._time + _RING, *at, FIELD_RADIUS, color, label)
         )
 
@@ -125,20 +107,13 @@ class _Director:
         title = f"turn {turn}: {state.colors[seat]}"
         if state.winners or state.phase == "lots":
             title = result(state) if state.winners else "drawing lots"
+        active = state.colors[seat] if state.phase != "lots" else None
+        seats = zip(state.colors, self._game.players, state.scores, state.pieces, strict=True)
         scores = tuple(
-            Score(
-                name=f"{color.capitalize()} ({player})",
-                symbol=theme.GLYPHS[color],
-                color=theme.COLORS[color],
-                points=home,
-                detail=f"{own.count(START)} on A, home:",
-                active=color == state.colors[seat] and state.phase != "lots",
-            )
-            for color, player, own, home in zip(
-                state.colors, self._game.players, state.pieces, state.scores, strict=True
-            )
+            Score.of(color, player, home, f"{own.count(START)} on A, home:", color == active)
+            for color, player, home, own in seats
         )
-        self._statuses.append(
+        self._scene.statuses.append(
             Status(self._time, sentence(title)[:-1], (die,) if die else (), scores)
         )
 

@@ -1,6 +1,5 @@
 """Solutions and balance results as figures and pages."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from matplotlib.axes import Axes
@@ -8,10 +7,8 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from murmel_sim.common.drawing import report, theme
 from murmel_sim.common.drawing.charts import style_chart
-from murmel_sim.common.drawing.figures import NewFigure
-from murmel_sim.common.games.tables import contest_title
-from murmel_sim.common.pages import Table, in_frame, report_page
-from murmel_sim.common.problems import InputError, unknown
+from murmel_sim.common.files.problems import InputError, unknown
+from murmel_sim.common.tabletop.tables import contest_title
 from rotar.render import tables
 from rotar.render.board_drawing import RECONSTRUCTION
 from rotar.render.heat_map import draw_heat
@@ -31,57 +28,23 @@ _SOLUTION_NOTES = (
 _HEATS = {"stops": "Where pieces stop", "captures": "Where pieces are captured"}
 
 
-@dataclass(frozen=True)
-class _Contents:
-    title: str
-    subtitle: str
-    maps: report.Charts
-    charts: report.Charts
-    tables: list[Table]
-    notes: tuple[str, ...]
-
-
 def plot_balance(result: Balance, ax: Axes | None, heat: str) -> Axes:
     if heat not in _HEATS:
         raise InputError(unknown("heat map", str(heat), _HEATS))
     if ax is None:
-        return report_figure(result)
-    _contents(result).maps[_HEATS[heat]](ax)
+        return balance_report(result).figure()
+    balance_report(result).maps[_HEATS[heat]](ax)
     return ax
 
 
 def plot_solution(solution: Solution, ax: Axes | None) -> Axes:
     if ax is None:
-        return report_figure(solution)
+        return solution_report(solution).figure()
     _draw_visits(solution, ax)
     return ax
 
 
-def report_figure(result: Balance | Solution, new_figure: NewFigure | None = None) -> Axes:
-    parts = _contents(result)
-    return report.report_figure(
-        result.board.name, parts.subtitle, parts.maps, parts.charts, new_figure
-    )
-
-
-def page_of(result: Balance | Solution) -> str:
-    parts = _contents(result)
-    maps, charts = report.map_pictures(parts.maps), report.chart_pictures(parts.charts)
-    notes = (*parts.notes, RECONSTRUCTION)
-    return report_page(
-        parts.title, parts.subtitle, result.findings, maps, charts, parts.tables, notes
-    )
-
-
-def notebook_report(result: Balance | Solution) -> str:
-    return in_frame(page_of(result), result.board.name)
-
-
-def _contents(result: Balance | Solution) -> _Contents:
-    return _of_balance(result) if isinstance(result, Balance) else _of_solution(result)
-
-
-def _of_balance(result: Balance) -> _Contents:
+def balance_report(result: Balance) -> report.Contents:
     def heat_map(name: str, ax: Axes) -> None:
         values = {field: mean.value for field, mean in getattr(result, name).items()}
         draw_heat(result.board, values, f"{name} in a game", ax)
@@ -89,18 +52,19 @@ def _of_balance(result: Balance) -> _Contents:
     charts = report.win_charts(result)
     charts["Rolls in a game"] = partial(report.draw_histogram, [t.rolls for t in result._tallies])
     charts["Lead changes in a game"] = partial(report.draw_lead_changes, result)
-    return _Contents(
+    return report.Contents(
         title=f"Balance of {result.board.name}",
         subtitle=contest_title(result),
         maps={title: partial(heat_map, name) for name, title in _HEATS.items()},
         charts=charts,
         tables=tables.balance_tables(result),
-        notes=_BALANCE_NOTES,
+        findings=result.findings,
+        notes=(*_BALANCE_NOTES, RECONSTRUCTION),
     )
 
 
-def _of_solution(solution: Solution) -> _Contents:
-    return _Contents(
+def solution_report(solution: Solution) -> report.Contents:
+    return report.Contents(
         title=f"Solution of {solution.board.name}",
         subtitle=tables.solution_title(solution),
         maps={"Where the piece stops": partial(_draw_visits, solution)},
@@ -110,7 +74,8 @@ def _of_solution(solution: Solution) -> _Contents:
             "Rolls in each barrier circle": partial(_draw_circles, solution.circle_rolls),
         },
         tables=tables.solution_tables(solution),
-        notes=_SOLUTION_NOTES,
+        findings=solution.findings,
+        notes=(*_SOLUTION_NOTES, RECONSTRUCTION),
     )
 
 

@@ -3,10 +3,15 @@
 from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.games.tables import contest_data, contest_tables, mean_table, write_games_csv
-from murmel_sim.common.intervals import Share, mean_data
-from murmel_sim.common.outputs import write_csv
-from murmel_sim.common.pages import Table
+from murmel_sim.common.files.outputs import write_csv
+from murmel_sim.common.stats.intervals import Share, figure_data
+from murmel_sim.common.stats.tables import Table
+from murmel_sim.common.tabletop.tables import (
+    contest_data,
+    contest_tables,
+    mean_table,
+    write_games_csv,
+)
 from rotar.board.board import track_of
 from rotar.study.balance import Balance
 from rotar.study.solution import POLICIES, Solution, quantile
@@ -46,7 +51,10 @@ def balance_data(result: Balance) -> dict[str, Any]:
     maps = {"stops": result.stops, "captures": result.captures}
     return contest_data(result, result.means, {"stranded": stranded}, {}) | {
         "mean_rolls": result.means["rolls"].value,
-        **{key: {field: mean_data(m) for field, m in means.items()} for key, means in maps.items()},
+        **{
+            key: {field: figure_data(m) for field, m in means.items()}
+            for key, means in maps.items()
+        },
         "findings": result.findings,
     }
 

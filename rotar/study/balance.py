@@ -1,18 +1,20 @@
 """Is the race on this board fair, and how long is it? Many bot games tell."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from murmel_sim.common.games.contest import Contest, Referee, Schedule
-from murmel_sim.common.games.findings import findings_around
-from murmel_sim.common.games.players import Player, colors_typed, players_of, seat_count, seated
-from murmel_sim.common.games.record import extended
-from murmel_sim.common.intervals import Mean, mean_of, ratio_of
-from murmel_sim.common.wording import counted, listed
+from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.files.wording import counted, listed
+from murmel_sim.common.stats.intervals import Mean, mean_of
+from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
+from murmel_sim.common.tabletop.findings import findings_around
+from murmel_sim.common.tabletop.players import Player, colors_typed, players_of, seat_count, seated
+from murmel_sim.common.tabletop.record import extended
 from rotar.board.board import Board, track_of
 from rotar.game.bots import BOTS, Bot
-from rotar.game.record import MOST_STEPS, begin, further_steps
+from rotar.game.record import MOST_STEPS, Game, begun_by
 from rotar.game.state import new_game
 from rotar.study.game_tally import Tally, tally_of
 
@@ -20,26 +22,19 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _BATCH_SIZE = 40
-_AVERAGED = ("rolls", "turns", "minutes", "captures", "lucky_rings", "lead_changes")
-_SHARES = {
-    "idle_share": ("idle_turns", "turns"),
-    "choice_share": ("choices", "rolls"),
-    "circle_share": ("rolls_in_circles", "rolls"),
-}
 
 
 class Balance(Contest[Board, Tally]):
     """The result of `balance`. The first seat is the one that begins."""
 
-    @cached_property
-    def means(self) -> dict[str, Mean]:
-        """Figures for a game. The shares are of the turns or the rolls of all games."""
-
-        def column(name: str) -> list[float]:
-            return [getattr(tally, name) for tally in self._tallies]
-
-        means = {name: mean_of(column(name)) for name in _AVERAGED}
-        return means | {name: ratio_of(*map(column, pair)) for name, pair in _SHARES.items()}
+    _averaged = ("rolls", "turns", "minutes", "captures", "lucky_rings", "lead_changes")
+    _ratios = MappingProxyType(
+        {
+            "idle_share": ("idle_turns", "turns"),
+            "choice_share": ("choices", "rolls"),
+            "circle_share": ("rolls_in_circles", "rolls"),
+        }
+    )
 
     @cached_property
     def stops(self) -> dict[str, Mean]:
@@ -53,7 +48,6 @@ class Balance(Contest[Board, Tally]):
 
     @property
     def findings(self) -> list[str]:
-        """What matters, in plain sentences."""
         return findings_around(self, _findings(self))
 
     def plot(self, ax: "Axes | None" = None, *, heat: str = "stops") -> "Axes":
@@ -62,10 +56,10 @@ class Balance(Contest[Board, Tally]):
 
         return plot_balance(self, ax, heat)
 
-    def _repr_html_(self) -> str:
-        from rotar.render.reports import notebook_report
+    def _page(self) -> str:
+        from rotar.render.reports import balance_report
 
-        return notebook_report(self)
+        return balance_report(self).page()
 
     def _by_field(self, name: str) -> dict[str, Mean]:
         columns = zip(*(getattr(tally, name) for tally in self._tallies), strict=True)
@@ -82,7 +76,7 @@ def balance(
     skill_games: int | None = None,
     seed: int | None = None,
     jobs: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    progress: Progress | None = None,
 ) -> Balance:
     """Play many games. Bots move on a seat from game to game, and the colours begin in turn.
 
@@ -107,8 +101,8 @@ def balance(
 
 
 def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...]) -> Tally:
-    game = begin(board, seed, tuple(seat.name for seat in seats), colors, first=colors[0])
-    return tally_of(extended(game, further_steps(game, [seat.choose for seat in seats])))
+    game = begun_by(colors[0], Game._begun(board, seed, [seat.name for seat in seats], colors))
+    return tally_of(extended(game, game._further_steps([seat.choose for seat in seats])))
 
 
 def _color_orders(board: Board, seating: tuple[str, ...], seats: int) -> list[tuple[str, ...]]:

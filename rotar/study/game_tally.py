@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from murmel_sim.common.games.contest import Outcome
-from murmel_sim.common.games.record import steps_of
+from murmel_sim.common.tabletop.contest import BaseTally
+from murmel_sim.common.tabletop.record import steps_of
+from rotar.board.track import Move
 from rotar.game.record import Game
 from rotar.game.state import GameState, open_moves
 
@@ -14,16 +15,14 @@ SECONDS_PER_ROLL = 5  # an estimate, with the move; no people were timed
 
 
 @dataclass
-class Tally(Outcome):
+class Tally(BaseTally):
     """``stops_at`` and ``captures_at`` have a count for each shared field."""
 
     rolls: int = 0
     choices: int = 0
-    idle_turns: int = 0
     captures: int = 0
     lucky_rings: int = 0
     rolls_in_circles: int = 0
-    stranded: bool = False
     stops_at: Sequence[int] = ()
     captures_at: Sequence[int] = ()
 
@@ -44,7 +43,7 @@ def tally_of(game: Game) -> Tally:
             if not after.moves:
                 tally.idle_turns += turn_of_last_move != before.turn != after.turn
                 tally.stranded |= _is_stranded(before)
-        elif before.moves:
+        elif isinstance(action, Move):
             turn_of_last_move = before.turn
             tally.choices += len(before.moves) > 1
             tally.rolls_in_circles += action.start in track.barriers

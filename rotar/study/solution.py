@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from murmel_sim.common.problems import InputError, unknown
-from murmel_sim.common.wording import listed, sentence
+from murmel_sim.common.drawing.showing import ShownAsReport
+from murmel_sim.common.files.problems import InputError, unknown
+from murmel_sim.common.files.wording import listed, sentence
 from rotar.board.board import Board, track_of
 from rotar.board.chain import best_shortcuts, chain_of
 
@@ -18,7 +19,7 @@ POLICIES = ("never", "always", "best")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution:
+class Solution(ShownAsReport):
     """The result of `solve`, for a piece that starts in sector 0.
 
     A policy says where the piece takes a 3 from C onto the clover. The expectations are given for
@@ -64,10 +65,10 @@ class Solution:
 
         return plot_solution(self, ax)
 
-    def _repr_html_(self) -> str:
-        from rotar.render.reports import notebook_report
+    def _page(self) -> str:
+        from rotar.render.reports import solution_report
 
-        return notebook_report(self)
+        return solution_report(self).page()
 
     def __repr__(self) -> str:
         return f"<Solution of {self.board.name!r}: {self.expected_rolls['best']:.2f} rolls at best>"

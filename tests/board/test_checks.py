@@ -2,7 +2,7 @@ import pytest
 from helpers import SMALL
 
 import murmel_sim as ms
-from murmel_sim.common.tracks import bundled_tracks
+from murmel_sim.board.board import MURMEL7
 
 LANE = "[start, a1, a2, end]"
 
@@ -42,7 +42,7 @@ def test_an_error_names_the_parts(errors, old, new, words):
         (LANE, "[start, a1, end]\n  - [a2, end]", None),  # a2 lies on the first lane's floor
         (LANE, f"{LANE}\n  - [a1, [40, 90], [3, 150]]", None),  # it ends on another lane
         ("1}", "1}\n  far: {at: [90, 200], points: 1}", "milky_way.far: nothing reaches far"),
-        ("tilt: 3", "walls: [[[-20, 160], [20, 160]]]", "nothing reaches end: pegs or walls"),
+        ("tilt: 3", "walls: [[[-20, 160], [20, 160]]]", "nothing reaches end: obstacles block"),
         (LANE, f"{LANE}\n  - [a1, j]\njunctions: {{j: {{at: [60, 99]}}}}", "j is a dead end"),
         (LANE, f"{LANE}\n  - [a1, [60, 99]]", "the lane from a1 to [60, 99] is a dead end"),
         (LANE, f"{LANE}\n  - [a1, [60, 50], a2]", "runs uphill from a1 to [60, 50]"),
@@ -59,7 +59,7 @@ def test_warnings(load, old, new, message):
     assert [message in warning for warning in warnings] == ([True] if message else [])
 
 
-@pytest.mark.parametrize("name", bundled_tracks("murmel7"))
+@pytest.mark.parametrize("name", MURMEL7.tracks)
 def test_bundled_tracks_have_no_warnings(name):
     assert ms.load_board(name).warnings == ()
 

@@ -6,6 +6,8 @@ from helpers import SMALL
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import primitives
+from murmel_sim.board.primitives import Route
 
 CORNER = """
 earth: {start: {at: [0, 0]}}
@@ -23,7 +25,7 @@ def test_the_floor_of_a_straight_lane(load):
 
 
 def test_a_bend_is_an_arc_of_its_radius(load):
-    points = geometry_of(load(CORNER)).centre_lines[0].points
+    points = primitives(load(CORNER), Route)[0].points
     assert (points[0], points[-1]) == ((0, 0), (100, 100))
     assert [math.dist(point, (40, 60)) for point in points[1:-1]] == pytest.approx([40] * 25)
 
@@ -31,7 +33,7 @@ def test_a_bend_is_an_arc_of_its_radius(load):
 def test_a_lane_passes_exactly_through_a_place_and_moves_with_it(load):
     board = load(CORNER.replace("[0, 100]", "j") + "junctions: {j: {at: [0, 100]}}")
     moved = board.with_values({"junctions.j.at.x": -30})
-    assert geometry_of(moved).centre_lines[0].points == ((0, 0), (-30, 100), (100, 100))
+    assert primitives(moved, Route)[0].points == ((0, 0), (-30, 100), (100, 100))
 
 
 def test_murmel7_is_its_own_mirror_image(murmel7):
@@ -42,7 +44,7 @@ def test_murmel7_is_its_own_mirror_image(murmel7):
 
 def test_lanes_leave_a_ramp_at_its_fork_angle(starter):
     board = starter.with_values({"defaults.fork_length": 20, "ramps.a1.fork_angle": 30})
-    lines = {line.points[:4] for line in geometry_of(board).centre_lines}
+    lines = {line.points[:4] for line in primitives(board, Route)}
     (line,) = (points for points in lines if points[0] == (-120, 85))
     assert line[1] == pytest.approx((-120 + 10, 85 + 300**0.5))
     assert line[2] == (-90, 170)
@@ -50,4 +52,4 @@ def test_lanes_leave_a_ramp_at_its_fork_angle(starter):
 
 def test_a_lane_straight_down_has_no_fork():
     board = ms.load_board("single-ramp").with_values({"defaults.fork_length": 20})
-    assert geometry_of(board).centre_lines[0].points == ((0, 0), (0, 60), (0, 140))
+    assert primitives(board, Route)[0].points == ((0, 0), (0, 60), (0, 140))

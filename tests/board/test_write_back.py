@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import murmel_sim as ms
-from murmel_sim.board.board import board_data, board_file, board_from_data, board_from_text
-from murmel_sim.common.text_files import TextFile
+from murmel_sim.board.board import board_file
+from murmel_sim.common.files.text_files import TextFile
 
 ALIASES = """\
 tilt: &three 3  # gentle
@@ -117,25 +117,20 @@ PATHS += ["milky_way.end.at.x", "lanes.1.bend_radius", "lanes.2.bend_radius", "w
 @settings(max_examples=40)
 @given(st.dictionaries(st.sampled_from(PATHS), st.sampled_from([0.5, 1.25, 2]), max_size=5))
 def test_nothing_is_written_through_an_alias(values):
-    board = board_from_text(TextFile(ALIASES), "board").with_values(values)
+    board = ms.Board._from_text(TextFile(ALIASES), "board", "b").with_values(values)
     file = board_file(board)
     assert "# gentle" in file.text
-    assert board_data(board_from_text(file, "again")) == board_data(board)
+    assert ms.Board._from_text(file, "again", "b")._data() == board._data()
 
 
 def test_a_board_from_a_saved_game_gets_a_file(murmel7, tmp_path):
-    ms.save(board_from_data(board_data(murmel7), "game"), tmp_path / "board.yaml")
-    assert board_data(ms.load_board(tmp_path / "board.yaml")) == board_data(murmel7)
+    ms.save(ms.load_board(murmel7._data()), tmp_path / "board.yaml")
+    assert ms.load_board(tmp_path / "board.yaml")._data() == murmel7._data()
 
 
-@pytest.mark.parametrize("odd_end", ["\r\n", "\r"])
-def test_mixed_line_ends_stay_as_they_were(load, tmp_path, odd_end):
-    text = SMALL.replace("earth:\n", f"earth:{odd_end}# pasted{odd_end}{odd_end}")
-    ms.save(load(text).with_values({"tilt": 4}), "new.yaml")
-    assert (tmp_path / "new.yaml").read_bytes() == text.replace("tilt: 3", "tilt: 4").encode()
-
-
-@given(st.text("a\r\n", max_size=8), st.text("ab\n", max_size=8))
-def test_no_line_is_lost_or_added_whatever_the_line_ends(as_read, text):
-    saved = TextFile(text, as_read=as_read).to_bytes()
-    assert saved.replace(b"\r\n", b"\n").replace(b"\r", b"\n") == text.encode()
+@pytest.mark.parametrize(("usual", "odd"), [("\n", "\r\n"), ("\r\n", "\n"), ("\n", "\r")])
+def test_mixed_line_ends_become_the_usual_one(load, tmp_path, usual, odd):
+    text = SMALL.replace("earth:\n", "earth:|# pasted||")
+    ms.save(load(text.replace("\n", usual).replace("|", odd)).with_values({"tilt": 4}), "new.yaml")
+    wanted = text.replace("|", "\n").replace("\n", usual).replace("tilt: 3", "tilt: 4")
+    assert (tmp_path / "new.yaml").read_bytes() == wanted.encode()

@@ -8,16 +8,16 @@ import pytest
 
 import murmel_sim as ms
 import rotar
-from murmel_sim.cli.games import GAMES
-from murmel_sim.common.commands.options import Seating
-from rotar.cli.games import game_commands
+from murmel_sim.cli.games import PLAY
+from murmel_sim.common.terminal.options import Seating
+from rotar.cli.games import PLAY as ROTAR_PLAY
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
 SAVE = Path("game.json")
 
 
-@pytest.fixture(params=[GAMES, game_commands()], ids=["murmel7", "rotar"])
+@pytest.fixture(params=[PLAY, ROTAR_PLAY], ids=["murmel7", "rotar"])
 def commands(request):
     return request.param
 
@@ -33,7 +33,7 @@ def play(commands, monkeypatch):
                     meanwhile()
                 return super().readline()
 
-        seating = Seating(commands.boards.game, None, seed and 2, None, None, seed)
+        seating = Seating(commands.boards.kind._game.key, None, seed and 2, None, None, seed)
         with monkeypatch.context() as patch:
             patch.setattr("sys.stdin", Keyboard("1\n" * choices))
             commands.play(seating, None if seed else SAVE, SAVE, force=True, as_json=False)
@@ -67,11 +67,11 @@ def test_if_the_save_holds_something_else_both_are_kept(play, commands, intruder
     assert commands.load("game-2.json").actions == ours.actions
 
 
-def test_a_save_that_is_played_on_while_it_is_being_opened_does_not_go_back():
+def test_a_save_that_is_played_on_while_it_is_being_opened_does_not_go_back(monkeypatch):
     whole = rotar.play(rotar.load_board(), seed=1)
     begun = replace(whole, states=whole.states[:3], actions=whole.actions[:2])
     rotar.save(begun, SAVE)
-    commands = replace(game_commands(), load=lambda path: rotar.save(whole, path) or begun)
+    monkeypatch.setattr(type(ROTAR_PLAY), "load", lambda _, path: rotar.save(whole, path) or begun)
     with pytest.raises(ms.InputError, match="written by another program"):
-        commands.play(Seating("rotar", *[None] * 5), SAVE, None, force=False, as_json=False)
+        ROTAR_PLAY.play(Seating("rotar", *[None] * 5), SAVE, None, force=False, as_json=False)
     assert rotar.load_game(SAVE).actions == whole.actions

@@ -3,7 +3,7 @@ import math
 import pytest
 
 from murmel_sim import Share
-from murmel_sim.common.intervals import mean_of, ratio_of
+from murmel_sim.common.stats.intervals import mean_of, ratio_of
 
 
 # The roots p of (count/total - p)² = 1.96² p (1 - p) / total.

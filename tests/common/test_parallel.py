@@ -1,7 +1,7 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
-from murmel_sim.common.parallel import run_batches
+from murmel_sim.common.stats.parallel import run_batches
 
 
 def test_workers_ignore_ctrl_c_without_inheriting_that():

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from murmel_sim import InputError, load_board, save
-from murmel_sim.common.safe_write import check_writable, replacing, unused_path
+from murmel_sim.common.files.safe_write import check_writable, replacing, unused_path
 
 
 def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path):

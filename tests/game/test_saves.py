@@ -5,7 +5,6 @@ import pytest
 from helpers import HOSTILE, PLAYTHROUGHS
 
 import murmel_sim as ms
-from murmel_sim.board.board import board_data
 from murmel_sim.game import chance
 
 STORED = sorted(PLAYTHROUGHS.glob("*.json"))
@@ -29,7 +28,7 @@ def test_a_save_opens_whole_and_without_the_physics(game, save, monkeypatch):
     loaded = ms.load_game(save)
     assert (loaded.seed, loaded.players) == (2, ("greedy", "random", "greedy"))
     assert (loaded.actions, loaded.states) == (game.actions, game.states)
-    assert board_data(loaded.board) == board_data(game.board)
+    assert loaded.board._data() == game.board._data()
     assert loaded.board.ramps["a1"].at.y == pytest.approx(85 * 1.05)
 
 

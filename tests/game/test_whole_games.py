@@ -9,7 +9,7 @@ from helpers import CHOICE
 from scripted import Script
 
 import murmel_sim as ms
-from murmel_sim.game.record import steps_of
+from murmel_sim.common.tabletop.record import steps_of
 
 
 def check_position(state):

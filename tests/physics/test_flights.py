@@ -8,6 +8,7 @@ from helpers import G, frame_at, kinds, open_lane, rig
 
 import murmel_sim as ms
 from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.events import events_from
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.physics.state import ESCAPED
 
@@ -167,12 +168,17 @@ def test_a_flight_without_losses_ends_after_a_minute():
 
 
 def test_a_marble_beyond_the_walls_has_escaped():
-    experiment = plan_flights(open_lane(), None, [], seed=0)
+    experiment = plan_flights(board := open_lane(), None, [], seed=0)
     course = experiment.course
     no_walls = replace(
         course, plane=replace(course.plane, outlines=()), cell_starts=0 * course.cell_starts
     )
-    assert record_flight(replace(experiment, course=no_walls), 0).marbles[0].state == ESCAPED
+    flown = record_flight(replace(experiment, course=no_walls), 0)
+    assert flown.marbles[0].state == ESCAPED
+    # The floor's bounds end with the compartment's round end, at 3000 + 50 + 20.
+    escaped = events_from(flown.journal, board, [0])[-1]
+    assert (type(escaped), str(escaped)) == (ms.Escaped, "Marble 0 has left the board")
+    assert flown.frames[-1, 0, 1] == pytest.approx(3070, abs=15)
 
 
 def test_a_marble_on_a_slope_settles_before_the_launch():

@@ -106,8 +106,7 @@ def test_a_mirrored_launch_gives_the_mirrored_stop(murmel7, start):
         errors.append(
             max(math.dist((-a.x, a.y), (b.x, b.y)) for a, b in zip(left, right, strict=True))
         )
-    # A hit on a seam depends a little on the order in which pymunk solves its two contacts.
-    assert sum(error > 0.05 for error in errors) <= 1
+    assert max(errors) <= 0.05
 
 
 def test_a_flight_does_not_depend_on_those_before_it(murmel7):

@@ -1,4 +1,4 @@
-"""The engine against closed forms, and against MuJoCo."""
+"""The engine against closed forms."""
 
 import math
 
@@ -143,13 +143,3 @@ def test_topspin_lifts_a_marble_up_a_wall():
     board = open_lane(tilt=0, wall__friction=0.1, walls=[[[-30, 29], [30, 29]]])
     hop = ms.fly(board.with_values({"hand.speed": 1000}), duration=0.06).positions[:, 0, 2].max()
     assert hop - RADIUS == pytest.approx((0.1 * 1.5 * 1000) ** 2 / (2 * G), rel=0.04)
-
-
-# From MuJoCo 4.2 in full 3D, at steps of 20 µs.
-@pytest.mark.parametrize(("depth", "mujoco"), [(2.5, 181), (3, 244)])
-def test_the_slowest_launch_past_the_pocket(depth, mujoco):
-    def gets_past(speed):
-        board = rig(ramps__pocket__depth=depth, hand__speed=speed)
-        return ms.fly(board, duration=1.5).marbles[0].y > 40
-
-    assert slowest_speed(gets_past) == pytest.approx(mujoco, rel=0.06)

@@ -26,7 +26,7 @@ TRACKS = ("murmel7", "single-ramp", "galton", "serpentine")
 _BOARD, _GOALS = FIRST_RELEASE / "board.yaml", FIRST_RELEASE / "goals.yaml"
 _BARE_BOARD = FIRST_RELEASE / "bare-board.yaml"
 # These come only from the package's functions, so their constructors are not promised.
-_RESULTS = r"Balance|Board|Flight|Game|GameState|Solution|Stops|Sweep|Tolerance|Tuning|Verdict"
+_RESULTS = r"Balance|Board|Flight|GameState|Solution|Stops|Sweep|Tolerance|Tuning|Verdict"
 _FEW = "--seed 1 -n 4 --jobs 1"
 # Each prints JSON, and some write a CSV. The resting marble is there to be hit.
 _RUNS = (

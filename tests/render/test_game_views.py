@@ -12,7 +12,7 @@ from scripted import Script
 
 import murmel_sim as ms
 from murmel_sim.common.drawing.figures import plot_backdrop
-from murmel_sim.render.game_scene import game_scene
+from murmel_sim.common.tabletop.record import steps_in_turns
 
 
 @pytest.fixture(scope="module")
@@ -46,8 +46,8 @@ def test_a_replay_shows_dice_scores_commentary_and_exchanged_ramps(page, tmp_pat
 
 
 def test_each_turn_begins_with_the_marbles_where_the_rules_have_them(game):
-    scene = game_scene(game)
-    rolls = {entry.label: entry.time for entry in scene.entries if entry.label}
+    scene = game._scene()
+    rolls = {entry.label: entry.time for entry in scene.captions if entry.label}
     for state in (state for state in game.states if state.phase == "roll"):
         time = rolls[f"Turn {state.turn}"] + 1e-6
         shown = sorted(piece.at(time)[:2] for piece in scene.pieces if piece.is_shown(time))
@@ -60,7 +60,9 @@ def test_a_film_of_some_turns_lasts_as_long_as_they_do(game, tmp_path):
     with Image.open(tmp_path / "game.gif") as film:
         milliseconds = sum(film.seek(k) or film.info["duration"] for k in range(film.n_frames))
     held = 0.4 + 4  # before the beginning, and to read the end
-    assert milliseconds / 1000 == pytest.approx(game_scene(game, (3, 3)).duration + held, abs=0.05)
+    assert milliseconds / 1000 == pytest.approx(
+        game._scene(steps_in_turns(game, (3, 3))).duration + held, abs=0.05
+    )
 
 
 def test_the_report_holds_findings_charts_and_tables_and_names_stay_text(
@@ -84,8 +86,8 @@ def test_the_report_holds_findings_charts_and_tables_and_names_stay_text(
 def test_ramps_that_an_exchange_makes_traps_are_marked():
     script = Script().keep("exchange").do(ms.Exchange(("a1", "a2")))
     marks = []
-    for _, board in game_scene(script.game).boards:
-        texts = plot_backdrop(board, new_figure=Figure).ax.texts
+    for _, board in script.game._scene().boards:
+        texts = plot_backdrop(board, Figure().add_subplot()).ax.texts
         marks.append([text.get_position() for text in texts if text.get_text() == "!"])
     ramps = script.board.ramps
     marked = [n for n in ramps for at in marks[1] if math.dist(at, ramps[n].at.xy) < 20]

@@ -94,9 +94,9 @@ def test_space_plays_on_after_a_click(player, clicked):
 
 def test_a_ramp_opens_visibly(player, flight):
     opened = [event for event in flight.events if isinstance(event, ms.Launched)][1]
-    expect(player.locator("#flaps circle")).to_have_count(0)
+    expect(player.locator("#discs circle")).to_have_count(0)
     player.get_by_role("button", name=str(opened)).click()
-    expect(player.locator("#flaps circle")).to_be_visible()
+    expect(player.locator("#discs circle")).to_be_visible()
 
 
 def test_two_players_in_one_notebook_keep_apart(page, flight):

@@ -7,10 +7,10 @@ from rotar_helpers import board_with
 
 import murmel_sim as ms
 import rotar
-from murmel_sim.common.tracks import bundled_tracks
-from rotar.board.board import board_data, track_of
+from murmel_sim.common.files.tracks import bundled_tracks
+from rotar.board.board import track_of
 
-BUNDLED = bundled_tracks("rotar")["rotar"].read_text(encoding="utf-8")
+BUNDLED = bundled_tracks()["rotar"].read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_the_bundled_board_is_the_one_in_the_rules_and_says_what_it_is():
 
 
 def test_what_is_left_out_is_as_in_the_bundled_board(load):
-    assert board_data(load("name: Rotar")) == board_data(rotar.load_board())
+    assert load("name: Rotar")._data() == rotar.load_board()._data()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])

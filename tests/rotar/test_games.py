@@ -14,7 +14,7 @@ from rotar_helpers import SAVES, SWITCHES, board_with, position
 
 import murmel_sim as ms
 import rotar
-from murmel_sim.common.games.record import extended
+from murmel_sim.common.tabletop.record import extended
 from rotar import Move, Roll
 from rotar.board.board import track_of
 from rotar.game import record
@@ -124,7 +124,9 @@ def test_a_bot_that_uses_random_numbers_does_not_change_the_dice():
 
 
 def scripted(*actions):
-    game = record.begin(board_with(pieces=1), 0, ("human", "human"), [], first="red")
+    game = record.begun_by(
+        "red", rotar.Game._begun(board_with(pieces=1), 0, ("human", "human"), [])
+    )
     for action in actions:
         game = extended(game, [(action, game.state.apply(action))])
     return game

@@ -5,7 +5,7 @@ import pytest
 from rotar_helpers import board_with
 
 import rotar
-from murmel_sim.common.intervals import mean_of
+from murmel_sim.common.stats.intervals import mean_of
 
 ODD = {"sectors": 3, "brown__c": 3, "blue__fields": 9, "blue__horseshoe": 7, "goal_fields": 2}
 GENEROUS = {"stack_extra_rolls": True, "reroll_unplayable_six": True}

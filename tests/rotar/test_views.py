@@ -11,7 +11,6 @@ from rotar_helpers import SAVES, board_with
 
 import rotar
 from rotar.board.board import track_of
-from rotar.render.game_scene import game_scene
 from rotar.render.plan import plan_of, xy
 
 
@@ -43,8 +42,8 @@ def test_a_heat_map_writes_each_figure_on_its_field(heat):
 
 
 def test_each_turn_begins_with_the_pieces_where_the_rules_have_them(game):
-    scene, plan = game_scene(game), plan_of(track_of(game.board), 4)
-    for entry in (entry for entry in scene.entries if entry.label):
+    scene, plan = game._scene(), plan_of(track_of(game.board), 4)
+    for entry in (entry for entry in scene.captions if entry.label):
         state = next(state for state in game.states if f"Turn {state.turn}" == entry.label)
         places = [
             pytest.approx(xy(plan.at(color, piece, field)), abs=0.01)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 import murmel_sim as ms
 from murmel_sim.board.board import board_file
-from murmel_sim.common.intervals import percent
+from murmel_sim.common.stats.intervals import percent
 
 
 def button(page, name):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from murmel_sim.common.tracks import bundled_tracks
+from murmel_sim.common.files.tracks import bundled_tracks
 
 MARS = "planets:\n  Mars: {ramp: left, color: red}\n"
 
@@ -20,7 +20,7 @@ def painted(studio, text, ramp, color):
     [("murmel7", "a2", "blue"), ("single-ramp", "pocket", "red"), ("serpentine", "fork", "green")],
 )
 def test_a_bundled_board_stays_valid_and_comes_back_whole(start, track, ramp, color):
-    studio, text = start(), bundled_tracks("murmel7")[track].read_text(encoding="utf-8")
+    studio, text = start(), bundled_tracks()[track].read_text(encoding="utf-8")
     gold = painted(studio, text, ramp, "gold")
     assert gold["errors"] == []
     assert sum(a != b for a, b in zip(text.split("\n"), gold["text"].split("\n"), strict=True)) == 2

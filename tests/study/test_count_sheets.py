@@ -11,7 +11,7 @@ from helpers import murmel
 from odf import opendocument, table
 
 import murmel_sim as ms
-from murmel_sim.study.tuning.brief import read_brief
+from murmel_sim.study.tuning.task import read_task
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -26,7 +26,7 @@ def board():
 
 
 def read(board, name):
-    goals = read_brief(board, name).goals
+    goals = read_task(board, name).goals
     return {goal.measure.launches.start: +Counter(goal.counts) for goal in goals}
 
 
@@ -186,13 +186,15 @@ def test_tune_prints_what_it_read():
 
 
 def test_tolerance_reads_the_goals_once(monkeypatch):
-    from murmel_sim.cli.flights import Launch
+    from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_tolerance
-    from murmel_sim.study.tuning import brief
+    from murmel_sim.study.tuning import task
 
     Path("goals.yaml").write_text("goals: [{measure: tapped, at_most: 1}]")
-    parsed, parse = [], brief.parse_yaml
-    monkeypatch.setattr(brief, "parse_yaml", lambda *given: parsed.append(given) or parse(*given))
-    launch = Launch(board="single-ramp", settings=[], start=None, resting=[], journey=False, seed=1)
+    parsed, parse = [], task.parse_yaml
+    monkeypatch.setattr(task, "parse_yaml", lambda *given: parsed.append(given) or parse(*given))
+    launch = FlightOptions(
+        board="single-ramp", settings=[], start=None, resting=[], journey=False, seed=1
+    )
     run_tolerance(launch, "goals.yaml", [], [], 1, Effort(5, 1, 1), Path("t.csv"), True)
     assert len(parsed) == 1

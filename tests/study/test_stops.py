@@ -4,7 +4,7 @@ import yaml
 from helpers import kinds, rig
 
 import murmel_sim as ms
-from murmel_sim.common.tracks import find_goals
+from murmel_sim.common.files.tracks import find_goals
 from murmel_sim.render.tables import stops_data
 from murmel_sim.render.wording import headline_shares
 
@@ -42,9 +42,9 @@ def test_murmel7_stops_are_symmetric(from_earth):
 
 
 def test_murmel7_hits_push_the_occupant_out(murmel7):
-    stops = ms.sample_stops(murmel7, 500, resting=["a1", "a2", "a3", "a4", "a5"], seed=1)
-    assert stops.pushed_out.total == 500
-    assert stops.pushed_out.value >= 0.5
+    stops = ms.sample_stops(murmel7, 1000, resting=["a1", "a2", "a3", "a4", "a5"], seed=1)
+    assert stops.pushed_out.total == 1000
+    assert 0.6 <= stops.pushed_out.value <= 0.95
 
 
 def test_murmel7_journeys_reach_every_compartment(murmel7):

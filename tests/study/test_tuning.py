@@ -5,7 +5,7 @@ import pytest
 from helpers import ELBOW
 
 import murmel_sim as ms
-from murmel_sim.study.tuning.brief import read_brief
+from murmel_sim.study.tuning.task import read_task
 
 DEPTH = "ramps.first.depth"
 GOALS = {"vary": {DEPTH: [2, 4]}, "goals": [{"measure": "stops_at:first", "between": [0.6, 0.8]}]}
@@ -135,7 +135,7 @@ def brief(elbow, tmp_path, monkeypatch):
 
     def brief(text, name="goals.yaml", encoding="utf-8"):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_brief(elbow, name)
+        return read_task(elbow, name)
 
     return brief
 

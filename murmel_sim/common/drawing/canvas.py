@@ -86,10 +86,10 @@ class Canvas:
     def line(self, points: Any, color: Any, width: float, **style: Any) -> PathPatch:
         return self.shape(Path(np.asarray(points)), edge=color, width=width, **style)
 
-    def symbol(self, at: XY, color: str, size: float, fill: Any, **style: Any) -> PathPatch:
-        """The symbol that stands for a colour, ``size`` mm across."""
-        marker = MarkerStyle(theme.SYMBOLS[color])
-        size *= {"gold": 1.35, "yellow": 0.85, "green": 0.8}.get(color, 1)
+    def symbol(self, at: XY, shape: str, size: float, fill: Any, **style: Any) -> PathPatch:
+        """Draw one of matplotlib's markers, so that it looks ``size`` mm across."""
+        marker = MarkerStyle(shape)
+        size *= {"*": 1.35, "s": 0.85, "D": 0.8}.get(shape, 1)
         placed = marker.get_transform() + Affine2D().scale(size, -size).translate(*at)
         return self.shape(marker.get_path().transformed(placed), fill, **style)
 

@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import text_style
-from murmel_sim.common.intervals import Share, percent
+from murmel_sim.common.stats.intervals import Share, percent
 
 MOST_BARS_LABELLED = 12
 PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.3g}%")

@@ -1,9 +1,11 @@
 """Figures that hold a board: on screen, in a notebook or in a file."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -20,10 +22,28 @@ _NOTEBOOK_DPI = 90
 _SAVING_STYLE = {"svg.fonttype": "none", "svg.hashsalt": "murmel", "savefig.bbox": "standard"}
 _UNDATED = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}
 
-NewFigure = Callable[..., Figure]
+_is_off_screen = ContextVar("is_off_screen", default=False)
 
 
-def board_axes(backdrop: Backdrop, new_figure: NewFigure = Figure, beside: float = 0) -> Axes:
+@contextmanager
+def off_screen() -> Iterator[None]:
+    """Keep new figures from pyplot, which would pick a screen backend and never free them."""
+    token = _is_off_screen.set(True)
+    try:
+        yield
+    finally:
+        _is_off_screen.reset(token)
+
+
+def new_figure(**options: Any) -> Figure:
+    if _is_off_screen.get():
+        return Figure(**options)
+    from matplotlib import pyplot
+
+    return pyplot.figure(**options)
+
+
+def board_axes(backdrop: Backdrop, beside: float = 0) -> Axes:
     """Axes that show exactly the board's view, with ``beside`` inches left free to their right."""
     left, top, right, bottom = backdrop.view
     width = HEIGHT * (right - left) / (bottom - top)
@@ -31,10 +51,8 @@ def board_axes(backdrop: Backdrop, new_figure: NewFigure = Figure, beside: float
     return figure.add_axes((0, 0, width / (width + beside), 1))
 
 
-def plot_backdrop(
-    backdrop: Backdrop, ax: Axes | None = None, new_figure: NewFigure | None = None
-) -> Canvas:
-    canvas = Canvas(ax or board_axes(backdrop, new_figure or pyplot_figure), backdrop)
+def plot_backdrop(backdrop: Backdrop, ax: Axes | None = None) -> Canvas:
+    canvas = Canvas(ax or board_axes(backdrop), backdrop)
     backdrop.draw(canvas)
     return canvas
 
@@ -56,10 +74,3 @@ def picture_bytes(ax: Axes, kind: str, dpi: float = _NOTEBOOK_DPI) -> bytes:
     buffer = io.BytesIO()
     write_picture(ax, buffer, kind, dpi)
     return buffer.getvalue()
-
-
-def pyplot_figure(**options: object) -> Figure:
-    # Only here: pyplot picks a screen backend, and keeps every figure alive.
-    from matplotlib import pyplot
-
-    return pyplot.figure(**options)  # type: ignore[arg-type]

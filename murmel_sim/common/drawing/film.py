@@ -5,13 +5,14 @@ import tempfile
 from itertools import chain
 from pathlib import Path
 
-from murmel_sim.common.drawing.frames import Progress, frames_of
+from murmel_sim.common.drawing.frames import frames_of
 from murmel_sim.common.drawing.gif import write_frames
 from murmel_sim.common.drawing.player import scene_page
 from murmel_sim.common.drawing.scene import Scene
-from murmel_sim.common.outputs import find_ffmpeg
-from murmel_sim.common.pipes import until_the_pipe_breaks
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.files.outputs import find_ffmpeg
+from murmel_sim.common.files.pipes import until_the_pipe_breaks
+from murmel_sim.common.files.problems import InputError
 
 # A GIF's delays are whole hundredths of a second, so 25 frames a second is exact.
 _GIF_RATE, _GIF_HEIGHT = 25, 960
@@ -34,7 +35,9 @@ def write_scene(scene: Scene, path: Path, ending: str, progress: Progress | None
 
 
 def _write_gif(scene: Scene, path: Path, progress: Progress | None = None) -> None:
-    write_frames(frames_of(scene, _GIF_RATE, _GIF_HEIGHT, progress), 1000 // _GIF_RATE, path)
+    paints = [*(piece.color for piece in scene.pieces), *(effect.color for effect in scene.effects)]
+    frames = frames_of(scene, _GIF_RATE, _GIF_HEIGHT, progress)
+    write_frames(frames, 1000 // _GIF_RATE, paints, path)
 
 
 def _write_mp4(scene: Scene, path: Path, progress: Progress | None = None) -> None:

@@ -14,16 +14,15 @@ from PIL import Image
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, polygons
-from murmel_sim.common.drawing.figures import HEIGHT, board_axes, figure_of
+from murmel_sim.common.drawing.figures import HEIGHT, board_axes, figure_of, off_screen
 from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Effect, Piece, Scene
 from murmel_sim.common.drawing.status_panel import PANEL_WIDTH, draw_status, panel_axes
+from murmel_sim.common.files.arguments import Progress
 
 _LEAD_IN, _HOLD = 0.4, 1.2  # seconds before the beginning, and after the end
 _HOLD_FOR_READING = 4.0
 _TRAIL_PARTS = 6
 _ARROW = [(-0.55, -0.35), (0, 0.05), (0.55, -0.35), (0.55, 0.1), (0, 0.6), (-0.55, 0.1)]
-
-Progress = Callable[[int, int], object]
 
 
 def frames_of(
@@ -44,7 +43,8 @@ class _Painter:
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
-        ax = board_axes(scene.board, beside=PANEL_WIDTH if scene.statuses else 0)
+        with off_screen():
+            ax = board_axes(scene.board, beside=PANEL_WIDTH if scene.statuses else 0)
         self._figure = figure_of(ax)
         self._figure.set_dpi(height / HEIGHT)
         self._screen: Any = FigureCanvasAgg(self._figure)
@@ -65,7 +65,9 @@ class _Painter:
         still = [piece for piece in shown if piece not in moving]
         board = max(bisect_right(scene.boards, time, key=lambda pair: pair[0]) - 1, 0)
         status = max(bisect_right(scene.statuses, time, key=lambda s: s.time) - 1, 0)
-        told = scene.entries[: bisect_right(scene.entries, time, key=lambda entry: entry.time)]
+        told = scene.captions[
+            : bisect_right(scene.captions, time, key=lambda caption: caption.time)
+        ]
 
         def paint_board() -> None:
             scene.boards[board][1].draw(canvas)
@@ -117,8 +119,8 @@ def _trail(piece: Piece, end: float, seconds: float = TRAIL_SECONDS) -> np.ndarr
     return np.vstack([piece.at(end - seconds), piece.track[first:last], piece.at(end)])[:, :2]
 
 
-def _lies_on(flap: Effect, x: float, y: float, radius: float) -> bool:
-    return flap.kind == "flap" and math.hypot(flap.x - x, flap.y - y) < flap.radius + radius
+def _lies_on(disc: Effect, x: float, y: float, radius: float) -> bool:
+    return disc.kind == "disc" and math.hypot(disc.x - x, disc.y - y) < disc.radius + radius
 
 
 def _draw_moment(
@@ -143,7 +145,7 @@ def _draw_moment(
 
 def _draw_effect(canvas: Canvas, effect: Effect, age: float) -> None:
     at, alpha = (effect.x, effect.y), min(1, 2.5 * (1 - age))
-    if effect.kind == "flap":
+    if effect.kind == "disc":
         canvas.circle(at, effect.radius, effect.color, edge="white", width=1.6, alpha=alpha)
         placed = Affine2D().scale(effect.radius).rotate_deg(-effect.heading).translate(*at)
         canvas.shape(polygons([_ARROW]).transformed(placed), theme.SKY, alpha=alpha)

@@ -1,6 +1,6 @@
 """Write a GIF frame by frame. Pillow's own writer keeps every frame, and a game has thousands."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +14,13 @@ _KEEP_FRAME = 1
 _LONGEST_DELAY = 600_000  # ms
 
 
-def write_frames(frames: Iterator[Image.Image], delay: int, path: Path) -> None:
-    """Each frame lasts ``delay`` ms. Only what changes is stored."""
+def write_frames(
+    frames: Iterator[Image.Image], delay: int, paints: Iterable[str], path: Path
+) -> None:
+    """Store what changes from frame to frame, every ``delay`` ms. ``paints`` are of what moves."""
     first = previous = next(frames)
     # One palette for all frames keeps the background still, and the file small.
-    palette = _palette(first)
+    palette = _palette(first, paints)
     dithered = first.quantize(palette=palette)
     patch, corner, duration = dithered, (0, 0), delay
 
@@ -52,14 +54,12 @@ def _same(one: Image.Image, other: Image.Image) -> Image.Image:
     return summed.point([255] + [0] * 255)
 
 
-def _palette(background: Image.Image) -> Image.Image:
+def _palette(background: Image.Image, paints: Iterable[str]) -> Image.Image:
     """The background's colours, and fades of those that are drawn over it."""
-    paints = [*theme.COLORS.values(), theme.ACCENT, theme.PUSH, theme.RESTING_MARBLE, "white"]
-    paints += theme.MARBLE_COLORS.values()
     floor = np.array(to_rgb(theme.FLOOR))
     fades = [
         round(255 * channel)
-        for paint in paints
+        for paint in dict.fromkeys([*theme.COLORS.values(), theme.ACCENT, "#ffffff", *paints])
         for share in (0.2, 0.4, 0.6, 0.8, 1)
         for channel in floor + share * (to_rgb(paint) - floor)
     ]

@@ -1,26 +1,30 @@
 """A scene in the player page."""
 
+import json
 from dataclasses import asdict
 from typing import Any
 
-from matplotlib.figure import Figure
-
 from murmel_sim.common.drawing.canvas import Backdrop
-from murmel_sim.common.drawing.figures import picture_bytes, plot_backdrop
+from murmel_sim.common.drawing.figures import off_screen, picture_bytes, plot_backdrop
+from murmel_sim.common.drawing.pages import data_url, page_from, web_file
 from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Scene
-from murmel_sim.common.pages import in_frame, player_page
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
 
 
 def scene_page(scene: Scene) -> str:
-    pictures = [(time, backdrop_svg(board)) for time, board in scene.boards]
-    return player_page(scene.board.name, scene.subtitle, pictures, scene_data(scene))
+    pictures = [{"time": t, "source": data_url(backdrop_svg(board))} for t, board in scene.boards]
+    data = json.dumps(scene_data(scene) | {"pictures": pictures}, separators=(",", ":"))
+    parts = {"playback": web_file("playback.html"), "script": web_file("player.js")}
+    return page_from(
+        "player", scene.board.name, scene.subtitle, scene=data.replace("<", "\\u003c"), **parts
+    )
 
 
 def backdrop_svg(board: Backdrop) -> bytes:
-    return picture_bytes(plot_backdrop(board, new_figure=Figure).ax, "svg", _SKY_DPI)
+    with off_screen():
+        return picture_bytes(plot_backdrop(board).ax, "svg", _SKY_DPI)
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
@@ -36,10 +40,6 @@ def scene_data(scene: Scene) -> dict[str, Any]:
             for piece in scene.pieces
         ],
         "effects": list(map(asdict, scene.effects)),
-        "events": list(map(asdict, scene.entries)),
+        "events": list(map(asdict, scene.captions)),
         "statuses": list(map(asdict, scene.statuses)),
     }
-
-
-def notebook_player(scene: Scene) -> str:
-    return in_frame(scene_page(scene), scene.subtitle)

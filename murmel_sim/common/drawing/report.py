@@ -1,8 +1,10 @@
 """The charts of a contest, and reports as figures and pages."""
 
+import html
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,10 +15,12 @@ from matplotlib.ticker import MaxNLocator
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import text_style
 from murmel_sim.common.drawing.charts import draw_bars, grouped, style_chart
-from murmel_sim.common.drawing.figures import NewFigure, picture_bytes, pyplot_figure
-from murmel_sim.common.games.contest import Contest
-from murmel_sim.common.intervals import Share
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.drawing.figures import new_figure, picture_bytes
+from murmel_sim.common.drawing.pages import data_url, page_from
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.common.stats.intervals import Share
+from murmel_sim.common.stats.tables import Table
+from murmel_sim.common.tabletop.contest import Contest
 
 # For each chart's title, how to draw it.
 Charts = dict[str, Callable[[Axes], None]]
@@ -77,45 +81,71 @@ def draw_histogram(values: Sequence[float], ax: Axes, least_end: float = 1) -> N
     style_chart(ax)
 
 
-def report_figure(
-    name: str, subtitle: str, maps: Charts, charts: Charts, new_figure: NewFigure | None
-) -> Axes:
-    """One map stands beside the charts, and several above them. Returns the first Axes."""
-    rows = math.ceil(len(charts) / _COLUMNS)
-    heights = [_MAP_SIZE[1]] * bool(maps) + [_CHART_SIZE[1] + 0.4] * rows
-    size = (_COLUMNS * _CHART_SIZE[0], sum(heights) + 0.5)
-    figure = (new_figure or pyplot_figure)(
-        figsize=size, facecolor=theme.PANEL, layout="constrained"
-    )
-    heading = f"{shortened(name, 40)}: {shortened(subtitle, 90)}"
-    figure.suptitle(heading, color=theme.TEXT, size=14, weight="bold", **text_style())
-    if len(maps) == 1:
-        grid = figure.add_gridspec(len(charts), 2, width_ratios=[2.1, 1])
-        cells = [grid[:, 0], *(grid[row, 1] for row in range(len(charts)))]
-    else:
-        grid = figure.add_gridspec(len(heights), _COLUMNS, height_ratios=heights)
-        top = grid[0, :].subgridspec(1, len(maps)) if maps else grid
-        cells = [top[k] for k in range(len(maps))]
-        cells += [grid[_COLUMNS * bool(maps) + k] for k in range(len(charts))]
-    for cell, (title, draw) in zip(cells, (maps | charts).items(), strict=True):
-        chart = figure.add_subplot(cell)
-        chart.set_title(title, loc="left", color=theme.TEXT, size=11, weight="bold", pad=10)
-        draw(chart)
-    return figure.axes[0]
+@dataclass(frozen=True)
+class Contents:
+    """What a report holds. ``maps`` are shown larger than ``charts``."""
+
+    title: str
+    subtitle: str
+    findings: Sequence[str]
+    maps: Charts
+    charts: Charts
+    tables: Sequence[Table]
+    notes: Sequence[str]
+
+    def page(self) -> str:
+        return page_from(
+            "report",
+            self.title,
+            self.subtitle,
+            findings=_each("li", self.findings),
+            maps=_pictures(self.maps, _MAP_SIZE),
+            charts=_pictures(self.charts, _CHART_SIZE),
+            tables="\n".join(map(_html_table, self.tables)),
+            notes=_each("p", self.notes),
+        )
+
+    def figure(self) -> Axes:
+        """Draw one map beside the charts, or several above them, and return the first Axes."""
+        maps, charts = self.maps, self.charts
+        rows = math.ceil(len(charts) / _COLUMNS)
+        heights = [_MAP_SIZE[1]] * bool(maps) + [_CHART_SIZE[1] + 0.4] * rows
+        size = (_COLUMNS * _CHART_SIZE[0], sum(heights) + 0.5)
+        figure = new_figure(figsize=size, facecolor=theme.PANEL, layout="constrained")
+        heading = f"{shortened(self.title, 50)}: {shortened(self.subtitle, 90)}"
+        figure.suptitle(heading, color=theme.TEXT, size=14, weight="bold", **text_style())
+        if len(maps) == 1:
+            grid = figure.add_gridspec(len(charts), 2, width_ratios=[2.1, 1])
+            cells = [grid[:, 0], *(grid[row, 1] for row in range(len(charts)))]
+        else:
+            grid = figure.add_gridspec(len(heights), _COLUMNS, height_ratios=heights)
+            top = grid[0, :].subgridspec(1, len(maps)) if maps else grid
+            cells = [top[k] for k in range(len(maps))]
+            cells += [grid[_COLUMNS * bool(maps) + k] for k in range(len(charts))]
+        for cell, (title, draw) in zip(cells, (maps | charts).items(), strict=True):
+            chart = figure.add_subplot(cell)
+            chart.set_title(title, loc="left", color=theme.TEXT, size=11, weight="bold", pad=10)
+            draw(chart)
+        return figure.axes[0]
 
 
-def map_pictures(maps: Charts) -> dict[str, bytes]:
-    return dict(_pictures(maps, _MAP_SIZE))
-
-
-def chart_pictures(charts: Charts) -> dict[str, bytes]:
-    return dict(_pictures(charts, _CHART_SIZE))
-
-
-def _pictures(charts: Charts, size: tuple[float, float]) -> Iterable[tuple[str, bytes]]:
+def _pictures(charts: Charts, size: tuple[float, float]) -> str:
+    figures = []
     for title, draw in charts.items():
         draw(ax := Figure(size, facecolor=theme.PANEL, layout="constrained").add_subplot())
-        yield title, picture_bytes(ax, "svg")
+        image = f'<img alt="{html.escape(title)}" src="{data_url(picture_bytes(ax, "svg"))}">'
+        figures.append(f"<figure>{_each('figcaption', [title])}{image}</figure>")
+    return "\n".join(figures)
+
+
+def _html_table(table: Table) -> str:
+    body = "".join(f"<tr>{_each('td', row)}</tr>" for row in table.rows)
+    head = f"<thead><tr>{_each('th', table.headings)}</tr></thead>"
+    return f"<div><table>{head}<tbody>{body}</tbody></table></div>"
+
+
+def _each(tag: str, texts: Iterable[str]) -> str:
+    return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
 
 
 def _seat_bars(result: Contest[Any, Any]) -> list[tuple[str, Share]]:

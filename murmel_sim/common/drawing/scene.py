@@ -37,7 +37,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Effect:
-    """A "flap" is a ramp's lifted bottom, with an arrow along ``heading``; a "ring" spreads out."""
+    """A "disc" lies under the pieces, with an arrow along ``heading``; a "ring" spreads out."""
 
     kind: str
     start: float
@@ -51,7 +51,7 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Entry:
+class Caption:
     """A line in the list of events. Choosing it jumps to its ``cue``, or else to its time."""
 
     time: float
@@ -79,6 +79,11 @@ class Score:
     detail: str
     active: bool
 
+    @classmethod
+    def of(cls, color: str, player: str, points: int, detail: str, active: bool) -> "Score":
+        name = f"{color.capitalize()} ({player})"
+        return cls(name, theme.GLYPHS[color], theme.COLORS[color], points, detail, active)
+
 
 @dataclass(frozen=True)
 class Status:
@@ -90,16 +95,16 @@ class Status:
     scores: tuple[Score, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Scene:
     """``boards`` pairs each look of the board with the time from which it holds."""
 
     subtitle: str
-    duration: float
     boards: list[tuple[float, Backdrop]]
-    pieces: list[Piece]
-    effects: list[Effect]
-    entries: list[Entry]
+    duration: float = 0.0
+    pieces: list[Piece] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    captions: list[Caption] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
 
     @property

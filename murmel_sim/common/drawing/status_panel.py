@@ -11,8 +11,8 @@ from matplotlib.patches import FancyBboxPatch
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import mixed, text_style
 from murmel_sim.common.drawing.figures import HEIGHT
-from murmel_sim.common.drawing.scene import Die, Entry, Score, Status
-from murmel_sim.common.wording import shortened
+from murmel_sim.common.drawing.scene import Caption, Die, Score, Status
+from murmel_sim.common.files.wording import shortened
 
 PANEL_WIDTH = 4.2  # inches, as are all lengths here
 
@@ -30,7 +30,7 @@ def panel_axes(figure: Figure) -> Axes:
     return ax
 
 
-def draw_status(ax: Axes, status: Status, told: Sequence[Entry]) -> None:
+def draw_status(ax: Axes, status: Status, told: Sequence[Caption]) -> None:
     title = textwrap.wrap(status.title, 32)
     size = 17 if len(status.title) < 26 else 13
     _write(ax, _MARGIN, 0.5, "\n".join(title), size, weight="bold")
@@ -45,8 +45,8 @@ def draw_status(ax: Axes, status: Status, told: Sequence[Entry]) -> None:
     # As many of the latest sentences as fit.
     room = HEIGHT - _MARGIN - y
     shown: list[list[str]] = []
-    for entry in reversed(told):
-        lines = textwrap.wrap(entry.text, _LETTERS_IN_A_LINE, max_lines=12)
+    for caption in reversed(told):
+        lines = textwrap.wrap(caption.text, _LETTERS_IN_A_LINE, max_lines=12)
         room -= (len(lines) + 0.4) * _LINE
         if room < 0 or len(shown) == 6:
             break

@@ -60,7 +60,7 @@ function createPanel(part) {
   });
   if (part.swatches.length) {
     const row = add(panel, "div", { class: "swatches" });
-    add(row, "span", {}, part.kind === "start" ? "Reserved for" : "Colour");
+    add(row, "span", {}, part.swatches.some(({ name }) => name === "anyone") ? "Reserved for" : "Colour");
     part.swatches.forEach(({ name, symbol, color }, index) => {
       const look = { style: `background: ${color}`, title: name, "aria-label": name };
       const button = add(row, "button", look, symbol);

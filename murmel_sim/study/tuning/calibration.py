@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board, numbers_at
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.goals import Goal, stop_counts
 from murmel_sim.study.tuning.knobs import Knob

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from murmel_sim.common.safe_write import replacing
+from murmel_sim.common.files.safe_write import replacing
 
 
 @dataclass

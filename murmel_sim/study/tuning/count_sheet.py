@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from murmel_sim.common.problems import InputError, nearest
+from murmel_sim.common.files.problems import InputError, nearest
 from murmel_sim.study.tuning.sheet_rows import TOP, Row
 
 SHARE = re.compile(r"%|\b(?:shares?|per ?cent\w*|anteil|prozent)\b")

@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.layout import spellings
-from murmel_sim.common.fields import parse_number
-from murmel_sim.common.problems import InputError, nearest, quote, unknown
-from murmel_sim.common.wording import listed
+from murmel_sim.board.names import spellings
+from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.problems import InputError, nearest, quote, unknown
+from murmel_sim.common.files.wording import listed
 from murmel_sim.study.tuning.count_sheet import COUNT, SEPARATORS, SHARE, Sheet
 from murmel_sim.study.tuning.sheet_rows import NUMBER, Row, read_rows
 

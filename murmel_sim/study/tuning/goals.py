@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from murmel_sim.common.intervals import Mean, percent
-from murmel_sim.common.wording import counted
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.stats.intervals import Mean, percent
 from murmel_sim.study.measures import Estimate, Launches, Measure
 from murmel_sim.study.stops import Stops
 from murmel_sim.study.tuning.counts import NOWHERE

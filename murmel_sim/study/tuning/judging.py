@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.study.measures import NO_FIGURE, Estimate
 from murmel_sim.study.trial import Trial, first_line
 from murmel_sim.study.tuning.goals import Goal

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from murmel_sim.board.board import Board, numbers_at
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.study.tuning.schema import Varied
 
 # By the end of a value's path; the first match counts. Other lengths and angles go by tenths.

@@ -4,19 +4,18 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
-from murmel_sim.common.fields import (
+from murmel_sim.common.files.fields import (
     FileModel,
     Listed,
     Name,
     Named,
     Switch,
-    describe,
     number,
     parse_amount,
     parse_name,
     parse_number,
+    two_of,
 )
-from murmel_sim.common.yaml_document import DECIMAL_COMMA
 
 FORMAT = 1
 
@@ -29,12 +28,7 @@ def _figure(value: object) -> float:
 
 def _span(convert: Any) -> BeforeValidator:
     def check(value: object) -> tuple[float, float]:
-        if not isinstance(value, list | tuple):
-            raise ValueError(f"expected [low, high], found {describe(value)}")
-        if len(value) != 2:
-            hint = f"; {DECIMAL_COMMA}" if len(value) in (3, 4) else ""
-            raise ValueError(f"expected the two numbers of [low, high], found {len(value)}{hint}")
-        low, high = map(convert, value)
+        low, high = map(convert, two_of(value, "[low, high]"))
         if low >= high:
             raise ValueError(f"the first number must be the lower one, not {low:g} and {high:g}")
         return low, high

@@ -12,12 +12,12 @@ import numpy as np
 from cmaes import CMA
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.parallel import run_batches
+from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.study.trial import Trial
-from murmel_sim.study.tuning.brief import Brief
 from murmel_sim.study.tuning.checkpoint import Audition, History
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
+from murmel_sim.study.tuning.task import TuningTask
 from murmel_sim.study.variants import Values
 
 _POPULATION = 12
@@ -39,13 +39,13 @@ class Search:
     """``verdict`` is the trial that will judge the result; the search never uses its seed."""
 
     board: Board
-    brief: Brief
+    task: TuningTask
     verdict: Trial
     jobs: int | None
 
     def run(self, history: History, generations: int, after_each: Callable[[], None]) -> Values:
         """Go on from the history, and add to it. Returns the changes of the best board."""
-        knobs = self.brief.knobs
+        knobs = self.task.knobs
         # CMA-ES needs two dimensions; a spare one changes nothing.
         home = np.array([*self._home(), 0.5][: max(len(knobs), 2)])
         bounds = np.array([[0.0, 1.0]] * len(home))
@@ -76,13 +76,13 @@ class Search:
         return min(allowed, key=lambda audition: audition.loss).values
 
     def _loss(self, trial: Trial, point: Sequence[float]) -> float:
-        goals = [goal for goal in self.brief.goals if goal.weight]
+        goals = [goal for goal in self.task.goals if goal.weight]
         figures = figures_for(self.board, goals, trial, self._changes(point))
         away = sum((x - home) ** 2 for x, home in zip(point, self._home(), strict=False))
         return sum(map(Goal.loss, goals, figures)) + _HOMESICKNESS * away
 
     def _audition(self, values: dict[str, float], seed: int) -> Audition:
-        goals = [goal for goal in self.brief.goals if goal.weight]
+        goals = [goal for goal in self.task.goals if goal.weight]
         trial = replace(self._trial(_AUDITION_DIVISOR, seed, 2), jobs=self.jobs)
         figures = figures_for(self.board, goals, trial, values)
         return Audition(
@@ -93,15 +93,15 @@ class Search:
         flights, games = (
             -(-size // divisor) for size in (self.verdict.flights, self.verdict.games)
         )
-        share = 1.0 if any(goal.counts for goal in self.brief.goals) else _COSTLY_SHARE
+        share = 1.0 if any(goal.counts for goal in self.task.goals) else _COSTLY_SHARE
         return Trial(flights, games, seed_for(seed, *purpose), costly_share=share)
 
     def _changes(self, point: Sequence[float]) -> dict[str, float]:
-        pairs = zip(self.brief.knobs, point, strict=False)
+        pairs = zip(self.task.knobs, point, strict=False)
         return {k: v for knob, x in pairs for k, v in knob.changes(knob.value_at(x)).items()}
 
     def _home(self) -> list[float]:
-        return [knob.share_of(knob.before) for knob in self.brief.knobs]
+        return [knob.share_of(knob.before) for knob in self.task.knobs]
 
     def _is_within_ranges(self) -> bool:
-        return all(knob.low <= knob.before <= knob.high for knob in self.brief.knobs)
+        return all(knob.low <= knob.before <= knob.high for knob in self.task.knobs)

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from murmel_sim.board.layout import name_key
-from murmel_sim.common.problems import InputError, Problem
-from murmel_sim.common.text_files import read_text
+from murmel_sim.board.names import name_key
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.text_files import read_text
 from murmel_sim.study.tuning.workbook import read_sheets
 
 TOP = 200  # rows, within which a table must begin

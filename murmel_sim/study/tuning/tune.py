@@ -5,23 +5,23 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from murmel_sim.board.board import Board, board_data
-from murmel_sim.common.arguments import whole_number
-from murmel_sim.common.problems import InputError
-from murmel_sim.common.safe_write import check_writable
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.drawing.showing import ShownAsPicture
+from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_number
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.safe_write import check_writable
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.trial import Trial, first_line
-from murmel_sim.study.tuning.brief import Brief, GoalsSource, read_brief
 from murmel_sim.study.tuning.calibration import certainty
 from murmel_sim.study.tuning.checkpoint import History, read_history, write_history
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
 from murmel_sim.study.tuning.knobs import Knob
 from murmel_sim.study.tuning.search import Search
-from murmel_sim.study.variants import Progress, Values
+from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
+from murmel_sim.study.variants import Values
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tuning:
+class Tuning(ShownAsPicture):
     """The result of `tune`. ``values`` holds each varied path, before and after.
 
     After a fit to counts, ``margins`` holds each value's 95% margin. ``notes`` says what the
@@ -69,11 +69,6 @@ class Tuning:
         from murmel_sim.render.tuning_plot import plot_tuning
 
         return plot_tuning(self, ax)
-
-    def _repr_png_(self) -> bytes:
-        from murmel_sim.render.tuning_plot import tuning_png
-
-        return tuning_png(self)
 
     def __repr__(self) -> str:
         met = f"{sum(verdict.met for verdict in self.verdicts)} of {len(self.verdicts)} goals met"
@@ -100,18 +95,20 @@ def tune(
     ``games`` are the verdict's; candidates get far fewer. The search ends once all goals are
     clearly met, or after ``generations``. It is saved in ``checkpoint``, and goes on from there.
     """
-    brief, trial = read_brief(board, goals, vary), Trial.checked(flights, games, seed)
+    expect_board(board)
+    expect(vary or {}, Mapping, "a mapping from value paths to their ranges")
+    task, trial = read_task(board, goals, vary), Trial.checked(flights, games, seed)
     most = whole_number("generations", generations, 0, _MOST_GENERATIONS)
-    if most and not brief.knobs:
+    if most and not task.knobs:
         raise InputError(
             "nothing may change: name values under 'vary', or with --vary PATH=LOW:HIGH"
         )
-    counted = max(round(sum((goal.counts or {}).values())) for goal in brief.goals)
+    counted = max(round(sum((goal.counts or {}).values())) for goal in task.goals)
     trial = replace(trial, flights=max(trial.flights, min(counted, _MOST_FLIGHTS_FOR_COUNTS)))
-    path, task = Path(checkpoint) if checkpoint else None, _digest(board, brief, trial)
+    path, digest = path_of(checkpoint) if checkpoint else None, _digest(board, task, trial)
     if path:
         check_writable(path)
-    history = read_history(path, task, seed) or History(task, trial.seed)
+    history = read_history(path, digest, seed) or History(digest, trial.seed)
     trial = replace(trial, seed=history.seed, jobs=jobs)
 
     def report(done: int) -> None:
@@ -123,32 +120,32 @@ def tune(
         report(min(len(history.generations), most))
 
     report(min(len(history.generations), most))
-    changes = Search(board, brief, trial, jobs).run(history, most, after_each) if most else {}
+    changes = Search(board, task, trial, jobs).run(history, most, after_each) if most else {}
     try:
         tuned = board.with_values(changes)
     except InputError:  # No candidate was valid.
         tuned, changes = board, {}
     report(most)
-    notes = list(brief.notes)
-    before = figures_for(board, brief.goals, trial, {}, None if changes else notes)
+    notes = list(task.notes)
+    before = figures_for(board, task.goals, trial, {}, None if changes else notes)
     report(most + 1)
-    after = figures_for(tuned, brief.goals, trial, {}, notes) if changes else before
+    after = figures_for(tuned, task.goals, trial, {}, notes) if changes else before
 
     verdicts = tuple(
         Verdict(str(goal), goal.low, goal.high, old, new, goal.is_met(new.value), _goal=goal)
-        for goal, old, new in zip(brief.goals, before, after, strict=True)
+        for goal, old, new in zip(task.goals, before, after, strict=True)
     )
-    values = {knob.path: (knob.before, changes.get(knob.path, knob.before)) for knob in brief.knobs}
+    values = {knob.path: (knob.before, changes.get(knob.path, knob.before)) for knob in task.knobs}
     margins: dict[str, float] = {}
     if any(verdict._goal.counts and not verdict.met for verdict in verdicts):
         notes.append("This board does not explain the counts, so its values have no margins.")
-    elif counted and brief.knobs:
-        margins, doubts = certainty(tuned, brief.knobs, brief.goals, trial)
+    elif counted and task.knobs:
+        margins, doubts = certainty(tuned, task.knobs, task.goals, trial)
         notes += doubts
     if most and (counted or not all(verdict.met for verdict in verdicts)):
-        notes += _range_notes(tuned, brief.knobs, changes)
+        notes += _range_notes(tuned, task.knobs, changes)
     report(most + 2)
-    sample = trial.told([goal.measure for goal in brief.goals])
+    sample = trial.told([goal.measure for goal in task.goals])
     done = min(len(history.generations), most)
     return Tuning(tuned, history.seed, values, verdicts, margins, tuple(notes), done, sample)
 
@@ -165,10 +162,10 @@ def _range_notes(tuned: Board, knobs: Sequence[Knob], changes: Values) -> Iterat
                 yield f"With {knob.path} at {end:g}, the board is invalid: {first_line(error)}"
 
 
-def _digest(board: Board, brief: Brief, trial: Trial) -> str:
+def _digest(board: Board, task: TuningTask, trial: Trial) -> str:
     goals = [
         (str(goal), repr(goal.measure.launches), goal.low, goal.high, goal.weight, goal.counts)
-        for goal in brief.goals
+        for goal in task.goals
     ]
-    task = [board_data(board), repr(brief.knobs), goals, trial.flights, trial.games]
-    return hashlib.sha256(json.dumps(task).encode()).hexdigest()
+    digest = [board._data(), repr(task.knobs), goals, trial.flights, trial.games]
+    return hashlib.sha256(json.dumps(digest).encode()).hexdigest()

@@ -7,7 +7,7 @@ from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, load_workbook
 
-from murmel_sim.common.problems import InputError
+from murmel_sim.common.files.problems import InputError
 
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,3})(\d{1,9})"[^<>]*(?<!/)>')
 

@@ -1,0 +1,34 @@
+"""A compartment of the Milky Way, in which marbles score."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated
+
+from murmel_sim.board.parts.lane import width_at
+from murmel_sim.board.parts.part import Default, Place, Surroundings
+from murmel_sim.board.primitives import Floor, Primitive, ScoringArea
+from murmel_sim.board.values import Dial, Heading, Length
+from murmel_sim.common.files.fields import Fault, number
+
+
+class Compartment(Place):
+    section, noun, is_required, is_end = "milky_way", "compartment", True, True
+    sliders = ("points", "length", "heading")
+
+    points: Annotated[int, number(-1000, 1000, whole=True), Dial(0, 10, 1, "")]
+    length: Annotated[Length, Default("compartment_length"), Dial(10, 150, 1)] = 50.0
+    heading: Heading = 0.0
+
+    def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
+        width = width_at(name, around)
+        area = ScoringArea(self.at.xy, self.heading, width, self.length + width / 2, self.points)
+        yield area
+        yield Floor((self.at.xy, area.point(self.length)), (width, width))
+
+    def handle_radius(self, marble_diameter: float) -> float:
+        return 0.55 * marble_diameter
+
+    def warnings(self, name: str, around: Surroundings) -> Iterator[Fault]:
+        (gx, gy, _), heading = around.settings.gravity, math.radians(self.heading)
+        if gx * math.sin(heading) + gy * math.cos(heading) < -1e-6:
+            yield Fault(("heading",), f"{name} runs uphill, so marbles roll out of it")

@@ -1,0 +1,116 @@
+"""What every kind of part offers, and what it may know of the board around it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, ClassVar, Self, TypeVar
+
+from murmel_sim.board.primitives import Handle, Primitive
+from murmel_sim.board.settings import Settings
+from murmel_sim.board.values import Point
+from murmel_sim.common.files.fields import Fault, FileModel
+from murmel_sim.common.files.problems import KeyPath
+
+GRIP = 0.3  # the least radius of a handle, in marble diameters
+
+_Kind = TypeVar("_Kind", bound="Part")
+
+
+@dataclass(frozen=True)
+class Default:
+    """Annotates a key that falls back on this one under `defaults`, which it thereby declares."""
+
+    key: str
+    narrower_type: Any = None  # for the default, if that may not be all that the key may
+
+
+class Part(FileModel):
+    """Its fields are its keys. The paths in its faults and handles are within the part."""
+
+    section: ClassVar[str]
+    noun: ClassVar[str]
+    is_listed: ClassVar[bool] = False  # or else named
+    is_required: ClassVar[bool] = False
+    sliders: ClassVar[tuple[str, ...]] = ()  # the keys that the studio offers; each has a Dial
+    colors: ClassVar[tuple[str | None, ...]] = ()  # that the studio offers for its `color`
+
+    def primitives(self, name: str, around: "Surroundings") -> Iterable[Primitive]:
+        return ()
+
+    def handles(self, name: str, marble_diameter: float) -> Iterable[Handle]:
+        return ()
+
+    def references(self) -> Iterable[tuple[KeyPath, str]]:
+        """The places that it names, each with the path where it does."""
+        return ()
+
+    def name_errors(self, name: str, around: "Surroundings") -> Iterable[Fault]:
+        return ()
+
+    def size_errors(self, around: "Surroundings") -> Iterable[Fault]:
+        return ()
+
+    def warnings(self, name: str, around: "Surroundings") -> Iterable[Fault]:
+        return ()
+
+    def title(self, name: str) -> str:
+        """What messages call it."""
+        return f"{self.noun} {name}"
+
+    def own_name(self, key: str | int) -> str:
+        """Its key in a section of names, and by default nothing in a list."""
+        return key if isinstance(key, str) else ""
+
+    def inheriting(self, settings: Any) -> Self:
+        """The same part with all that it leaves to the board's settings written out."""
+        keys = self.inherited_keys().items()
+        unset = ((key, default.key) for key, default in keys if key not in self.model_fields_set)
+        return self.model_copy(
+            update={key: getattr(settings.defaults, name) for key, name in unset}
+        )
+
+    def respelt(self, spelling: Callable[[str], str]) -> Self:
+        """The same part with its references spelt as the places themselves are."""
+        return self
+
+    @classmethod
+    @cache
+    def inherited_keys(cls) -> dict[str, Default]:
+        """For each key that has one, its counterpart under `defaults`."""
+        fields = cls.model_fields.items()
+        return {key: m for key, field in fields for m in field.metadata if isinstance(m, Default)}
+
+
+class Located(Part):
+    """A part that stands at one point, and is dragged by it."""
+
+    at: Point
+
+    def handles(self, name: str, marble_diameter: float) -> Iterator[Handle]:
+        yield Handle(self.noun, name, ("at",), self.handle_radius(marble_diameter))
+
+    def handle_radius(self, marble_diameter: float) -> float:
+        return max(getattr(self, "diameter", 0) / 2, GRIP * marble_diameter)
+
+
+class Place(Located):
+    """A part that lanes can lead through. No two places have the same name."""
+
+    is_end: ClassVar[bool] = False  # Marbles are meant to stay, so no lane need lead on.
+
+
+@dataclass(frozen=True, eq=False)
+class Surroundings:
+    """A board's settings and parts. ``unreadable`` has the keys of names that could not be read."""
+
+    settings: Settings
+    defaults: Any
+    parts: Sequence[tuple[KeyPath, str, Part]]  # path, name, part
+    unreadable: Set[str] = frozenset()
+
+    def of_kind(self, kind: type[_Kind]) -> list[tuple[str, _Kind]]:
+        return [(name, part) for _, name, part in self.parts if isinstance(part, kind)]
+
+    @cached_property
+    def places(self) -> Mapping[str, Place]:
+        return dict(self.of_kind(Place))

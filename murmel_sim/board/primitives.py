@@ -1,0 +1,149 @@
+"""What parts are made of. Physics, drawing, workshop and studio read these, and know no parts."""
+
+import math
+from dataclasses import dataclass
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from murmel_sim.board.centre_line import PIECES_PER_HALF_CIRCLE
+from murmel_sim.board.settings import Hand
+from murmel_sim.board.values import XY
+from murmel_sim.common.files.problems import KeyPath
+
+
+@dataclass(frozen=True, kw_only=True)
+class Primitive:
+    """These say which part it belongs to. A part leaves them out, and they are filled in."""
+
+    path: KeyPath = ()  # ("pegs", "p1")
+    name: str = ""  # p1
+    title: str = ""  # peg p1
+
+
+@dataclass(frozen=True)
+class Floor(Primitive):
+    """An area that is milled out: a disc, or a straight groove with a width at each end."""
+
+    ends: tuple[XY, ...]
+    widths: tuple[float, ...]
+
+    @property
+    def shape(self) -> BaseGeometry:
+        if len(set(self.widths)) == 1:
+            return capsule(self.ends, self.widths[0])
+        discs = [capsule((end,), width) for end, width in zip(self.ends, self.widths, strict=True)]
+        return shapely.GeometryCollection(discs).convex_hull
+
+
+@dataclass(frozen=True)
+class Barrier(Primitive):
+    """An upright obstacle of any outline."""
+
+    shape: BaseGeometry
+
+
+@dataclass(frozen=True)
+class Post(Primitive):
+    """An upright obstacle that is exactly round."""
+
+    at: XY
+    radius: float
+
+    @property
+    def shape(self) -> BaseGeometry:
+        return capsule((self.at,), 2 * self.radius)
+
+
+@dataclass(frozen=True)
+class Launcher(Primitive):
+    """A spot from which the hand sends marbles off. ``width`` is that of the floor there."""
+
+    at: XY
+    width: float
+    color: str | None
+    heading: float
+    hand: Hand
+
+
+@dataclass(frozen=True)
+class Pad(Launcher):
+    """Where new marbles are put on the board."""
+
+
+@dataclass(frozen=True)
+class Pocket(Launcher):
+    """Relief: a round hollow with a flat bottom, which can be opened."""
+
+    color: str
+    depth: float
+
+    @property
+    def radius(self) -> float:
+        return self.width / 2
+
+
+@dataclass(frozen=True)
+class ScoringArea(Primitive):
+    """A rectangle from ``at`` along ``heading``. A marble whose centre rests in it has scored."""
+
+    at: XY
+    heading: float
+    width: float
+    length: float
+    points: int
+
+    def point(self, along: float, across: float = 0) -> XY:
+        sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
+        return (self.at[0] + along * sin + across * cos, self.at[1] + along * cos - across * sin)
+
+    @property
+    def shape(self) -> BaseGeometry:
+        corners = ((0, -0.5), (0, 0.5), (1, 0.5), (1, -0.5))
+        return shapely.Polygon([self.point(a * self.length, b * self.width) for a, b in corners])
+
+
+@dataclass(frozen=True)
+class Route(Primitive):
+    """A line along which marbles travel, with the floor's width at each of its points."""
+
+    points: tuple[XY, ...]
+    widths: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class Checkpoint(Primitive):
+    """A circle. The marbles that cross it are counted as having passed."""
+
+    at: XY
+    radius: float
+
+
+@dataclass(frozen=True)
+class Globe(Primitive):
+    """Artwork beside the pocket of that name. Without ``at``, a free spot is found for it."""
+
+    at: XY | None
+    pocket: str
+    color: str
+
+
+@dataclass(frozen=True)
+class Handle:
+    """A grip in the studio. ``point`` is the path, within the part, of the point that it moves."""
+
+    noun: str
+    name: str
+    point: KeyPath
+    radius: float
+
+
+def capsule(points: tuple[XY, ...], width: float) -> BaseGeometry:
+    """All that lies within half the width of a point or a line."""
+    core = shapely.Point(points[0]) if len(points) == 1 else shapely.LineString(points)
+    return core.buffer(width / 2, quad_segs=PIECES_PER_HALF_CIRCLE // 2)
+
+
+def rim_reach(marble_diameter: float, depth: float) -> float:
+    """How far from a pocket's rim a marble's centre is when it touches both rim and bottom."""
+    return math.sqrt(depth * (marble_diameter - depth))

@@ -1,0 +1,99 @@
+"""The keys of a board file that are not parts: its tilt, materials, hand, wood and rules."""
+
+import math
+from typing import Annotated
+
+from murmel_sim.board.values import (
+    RAMP_COLORS,
+    Bounce,
+    Dial,
+    Friction,
+    Length,
+    LengthOrZero,
+    Stretch,
+    at_least,
+)
+from murmel_sim.common.files.fields import FileModel, Listed, Name, choice, number
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
+
+FORMAT = 1
+GRAVITY = 9810.0  # mm/s²
+MAX_MARBLES = 28
+SPECIAL_FACES = ("joker", "exchange")
+
+Face = Annotated[str, choice("face", *RAMP_COLORS, *SPECIAL_FACES)]
+
+
+class MarbleSettings(FileModel):
+    """Bounce and friction are against another marble."""
+
+    diameter: Annotated[float, number(2, 200, "mm")] = 16.0
+    bounce: Bounce = 0.97
+    friction: Friction = 0.1
+
+
+class FloorSettings(FileModel):
+    bounce: Bounce = 0.3
+    friction: Friction = 0.3
+    rolling_resistance: Annotated[float, number(0, 1)] = 0.004
+
+
+class WallSettings(FileModel):
+    bounce: Bounce = 0.5
+    friction: Friction = 0.2
+
+
+class Hand(FileModel):
+    """How a marble is sent off. The spreads are standard deviations."""
+
+    speed: Annotated[float, number(0, 10_000, "mm/s"), Dial(0, 800, 5, "mm/s", "Hand speed")] = (
+        200.0
+    )
+    speed_spread: Annotated[float, number(0, 5000, "mm/s"), Dial(0, 200, 1, "mm/s")] = 40.0
+    aim_spread: Annotated[float, number(0, 180, "degrees"), Dial(0, 45, 0.5, "°")] = 10.0
+
+
+class Stock(FileModel):
+    """The wood that the board is cut from. ``cutter`` is the bit's diameter."""
+
+    margin: LengthOrZero = 20.0
+    thickness: Length = 18.0
+    lane_depth: Length = 10.0
+    cutter: Length = 6.0
+
+
+class Rules(FileModel):
+    dice: Annotated[
+        Listed[Annotated[Listed[Face], at_least(1, "one face")]], at_least(1, "one die")
+    ] = (RAMP_COLORS, RAMP_COLORS, (*PLAYER_COLORS, *SPECIAL_FACES))
+    points_to_win: Annotated[int, number(1, 10_000, whole=True)] = 7
+    marbles: Annotated[int, number(1, MAX_MARBLES, whole=True)] = 7
+    special_marbles: Annotated[int, number(0, MAX_MARBLES, whole=True)] = 1
+    die_starts: Annotated[str, choice("rule", "own", "any")] = "own"
+    launch_cost: Annotated[str, choice("rule", "own_color", "free")] = "own_color"
+    idle_rounds: Annotated[int, number(1, 10_000, whole=True)] = 50
+
+
+class Settings(FileModel):
+    game: Annotated[str, choice("game", "murmel7")] = "murmel7"
+    format: Annotated[int, number(1, FORMAT, whole=True)] = FORMAT
+    name: Name = "Board"
+    tilt: Annotated[float, number(0, 60, "degrees"), Dial(0, 15, 0.1, "°")] = 3.0
+    side_tilt: Annotated[float, number(-60, 60, "degrees"), Dial(-5, 5, 0.1, "°")] = 0.0
+    stretch: Stretch = Stretch()
+    marble: MarbleSettings = MarbleSettings()
+    floor: FloorSettings = FloorSettings()
+    wall: WallSettings = WallSettings()
+    hand: Hand = Hand()
+    stock: Stock = Stock()
+    rules: Rules = Rules()
+
+    @property
+    def gravity(self) -> tuple[float, float, float]:
+        """In the board's own axes, z being up out of the board."""
+        tilt, side = math.radians(self.tilt), math.radians(self.side_tilt)
+        return (
+            GRAVITY * math.cos(tilt) * math.sin(side),
+            GRAVITY * math.sin(tilt),
+            -GRAVITY * math.cos(tilt) * math.cos(side),
+        )

@@ -1,1 +1,0 @@
-"""What the `murmel` and `rotar` commands share."""

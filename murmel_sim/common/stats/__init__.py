@@ -1,0 +1,1 @@
+"""Shares and means with their intervals, tables of them, and parallel runs."""

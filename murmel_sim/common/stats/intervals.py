@@ -1,0 +1,125 @@
+"""Shares and means, with their confidence intervals."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist, fmean
+
+_Z = NormalDist().inv_cdf(0.975)
+
+
+@dataclass(frozen=True)
+class Share:
+    """``count`` out of ``total``, with Wilson's 95% interval from ``low`` to ``high``.
+
+    >>> print(Share(81, 263))
+    30.8% (25.5–36.6%)
+    """
+
+    count: float  # whole, unless wins were shared
+    total: int
+
+    @property
+    def value(self) -> float:
+        return self.count / self.total if self.total else math.nan
+
+    @property
+    def low(self) -> float:
+        return self._bound(-1) if self.count else 0.0
+
+    @property
+    def high(self) -> float:
+        return self._bound(1) if self.count < self.total else 1.0
+
+    def _bound(self, side: int) -> float:
+        spread = _Z * math.sqrt(self.count * (1 - self.value) + _Z**2 / 4)
+        return (self.count + _Z**2 / 2 + side * spread) / (self.total + _Z**2)
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        """
+        >>> f"{Share(1, 8):.1%}"
+        '12.5%'
+        """
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        return f"{percent(self.value)}% ({interval_text(self)}%)" if self.total else "no cases"
+
+
+@dataclass(frozen=True)
+class Mean:
+    """A mean ``value``, with its 95% interval from ``low`` to ``high`` by Student's t.
+
+    >>> print(mean_of([2, 4, 4, 4, 5, 5, 7, 9]))
+    5.00 (3.21–6.79)
+    """
+
+    value: float
+    low: float
+    high: float
+
+    def __float__(self) -> float:
+        return self.value
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec) if spec else str(self)
+
+    def __str__(self) -> str:
+        digits = 2 if abs(self.value) < 10 else 1
+        value, low, high = (f"{x:.{digits}f}" for x in (self.value, self.low, self.high))
+        return value if math.isnan(self.low) else f"{value} ({low}–{high})"
+
+
+def mean_of(values: Sequence[float], least: float = 0.0) -> Mean:
+    """Of figures that cannot be below ``least``. A single one has no interval."""
+    from scipy.special import stdtrit
+
+    mean = max(fmean(values), least)
+    if len(values) == 1:
+        return Mean(mean, math.nan, math.nan)
+    variance = math.fsum((value - mean) ** 2 for value in values) / (len(values) - 1)
+    margin = float(stdtrit(len(values) - 1, 0.975)) * math.sqrt(variance / len(values))
+    return Mean(mean, max(mean - margin, least), mean + margin)
+
+
+def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:
+    """All parts over all wholes. The interval, by the delta method, takes each pair as one case.
+
+    >>> ratio_of([1, 9], [10, 30]).value
+    0.25
+    """
+    ratio, size = sum(parts) / sum(wholes), fmean(wholes)
+    return mean_of([ratio + (p - ratio * w) / size for p, w in zip(parts, wholes, strict=True)])
+
+
+def differs(share: Share, expected: float, comparisons: int = 1) -> bool:
+    """Whether the gap is more than chance at the 5% level, if so many shares are looked at."""
+    z = NormalDist().inv_cdf(1 - 0.025 / comparisons)
+    spread = math.sqrt(share.total * expected * (1 - expected))
+    return abs(share.count - share.total * expected) > z * spread + 0.5
+
+
+def percent(fraction: float) -> str:
+    """One decimal, or more where that would make 'rarely' read as never or always."""
+    value = 100 * fraction
+    margin = min(value, 100 - value)
+    if margin == 0:
+        return f"{value:.0f}"
+    return f"{value:.{max(1, -math.floor(math.log10(margin)))}f}"
+
+
+def interval_text(share: Share) -> str:
+    return f"{percent(share.low)}–{percent(share.high)}"
+
+
+def figure_data(figure: Share | Mean) -> dict[str, float | None] | None:
+    """A figure as JSON has it, or None where there is none."""
+    ends = {key: finite(getattr(figure, key)) for key in ("value", "low", "high")}
+    return None if math.isnan(figure.value) else ends
+
+
+def finite(number: float) -> float | None:
+    return round(number, 8) if math.isfinite(number) else None

@@ -1,0 +1,1 @@
+"""The commands that every game has, and their prompts and progress."""

@@ -1,0 +1,95 @@
+"""How a game of Murmel7 stands: the marbles, the dice and the scores, without any rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from types import MappingProxyType
+
+from murmel_sim.board.board import Board
+from murmel_sim.game.actions import Open, Start
+
+
+@dataclass(frozen=True)
+class Marble:
+    """``state`` is base, seated, waiting or scored. Only seated and waiting ones have a place."""
+
+    number: int
+    seat: int
+    color: str
+    special: bool
+    name: str
+    state: str = "base"
+    place: str | None = None
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+
+    def worth(self, points: int) -> int:
+        """What it scores in a compartment of so many points (M17)."""
+        return 2 * points if self.special else points
+
+
+@dataclass(frozen=True)
+class Situation:
+    board: Board = field(compare=False)
+    colors: tuple[str, ...]
+    marbles: tuple[Marble, ...] = field(repr=False)
+    scores: tuple[int, ...]
+    exchanged: tuple[bool, ...]
+    seat: int = 0
+    turn: int = 1
+    phase: str = "roll"
+    rolled: tuple[str, ...] = ()
+    dice: tuple[str, ...] = ()  # kept, and not yet spent
+    flying: Start | None = None
+    winners: tuple[int, ...] = ()
+    _exchanges: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    _turn_of_last_point: int = field(default=0, repr=False)
+    # These last for a turn. The sets hold marbles' numbers.
+    _free_launch: bool = field(default=False, repr=False)
+    _released: frozenset[int] = field(default=frozenset(), repr=False)  # M10
+    _moved: frozenset[int] = field(default=frozenset(), repr=False)
+    _interrupted: frozenset[int] = field(default=frozenset(), repr=False)  # M16
+    # A marble that falls back into its ramp would otherwise start free for ever.
+    _free_starts: frozenset[tuple[int, str]] = field(default=frozenset(), repr=False)
+
+    @property
+    def color(self) -> str:
+        """Of the player on turn."""
+        return self.colors[self.seat]
+
+    @property
+    def is_chance(self) -> bool:
+        return self.phase in ("roll", "flight")
+
+    @property
+    def on_board(self) -> list[Marble]:
+        return [marble for marble in self.marbles if marble.place]
+
+    @property
+    def ramp_colors(self) -> Mapping[str, str]:
+        """Each ramp's colour, after the exchanges so far."""
+        return _ramps_after(self.board, self._exchanges)[0]
+
+    @property
+    def mismatched(self) -> frozenset[str]:
+        """The ramps whose planet has another colour, so that nothing starts there."""
+        return _ramps_after(self.board, self._exchanges)[1]
+
+    def marble_of(self, start: Start) -> Marble:
+        """The marble that this start sends off."""
+        if isinstance(start, Open):
+            return self.marbles[start.marble]
+        wanted = (self.seat, start.special, "base")
+        return next(m for m in self.marbles if (m.seat, m.special, m.state) == wanted)
+
+
+@lru_cache(maxsize=256)
+def _ramps_after(
+    board: Board, exchanges: tuple[tuple[str, str], ...]
+) -> tuple[Mapping[str, str], frozenset[str]]:
+    colors = {name: ramp.color for name, ramp in board.ramps.items()}
+    for a, b in exchanges:
+        colors[a], colors[b] = colors[b], colors[a]
+    mismatched = (p.ramp for p in board.planets.values() if p.color != colors[p.ramp])
+    return MappingProxyType(colors), frozenset(mismatched)

@@ -1,0 +1,162 @@
+"""Read a goals file, and check it against the board."""
+
+import math
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from murmel_sim.board.board import Board
+from murmel_sim.common.files.arguments import path_of
+from murmel_sim.common.files.fields import Fault, faults_of
+from murmel_sim.common.files.origin import Origin, in_file_order, newer_format
+from murmel_sim.common.files.problems import InputError, KeyPath, Problem
+from murmel_sim.common.files.text_files import read_text
+from murmel_sim.common.files.tracks import find_goals
+from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.study.measures import Launches, measure_of
+from murmel_sim.study.trial import check_measure
+from murmel_sim.study.tuning.counts import read_counts
+from murmel_sim.study.tuning.goals import Goal, goal_for_counts
+from murmel_sim.study.tuning.knobs import Knob, knob_of
+from murmel_sim.study.tuning.schema import FORMAT, GoalsFile, Wish
+from murmel_sim.study.variants import claim, variable_paths
+
+# A goals file, a sheet of counts, or what a goals file would hold.
+GoalsSource = str | os.PathLike[str] | Mapping[str, Any]
+
+_COUNT_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
+
+
+@dataclass(frozen=True)
+class TuningTask:
+    knobs: tuple[Knob, ...]
+    goals: tuple[Goal, ...]
+    count_files: tuple[Path, ...]
+    notes: tuple[str, ...]  # on how the counts were read
+
+
+def read_task(
+    board: Board, source: GoalsSource, vary: Mapping[str, Any] | None = None
+) -> TuningTask:
+    """``vary`` adds to the file's. Raises InputError with every fault."""
+    data, folder, locate, problems = _read(source)
+    if isinstance(data, Mapping) and vary:
+        key = next((key for key in data if fold(str(key)) == "vary"), "vary")
+        data = {**data, key: {**(own if isinstance(own := data.get(key), Mapping) else {}), **vary}}
+    if faults := list(_wrong_kind(data)):
+        raise InputError(*locate(faults))
+    try:
+        file = GoalsFile.model_validate(data)
+    except ValidationError as error:
+        raise InputError(*in_file_order([*problems, *locate(faults_of(error))])) from None
+
+    @contextmanager
+    def blaming(*path: str | int, in_key: bool = False) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            for problem in error.problems:
+                key, _, rest = problem.message.partition(": ")
+                fault = Fault(path, problem.message, in_key)
+                if path[0] == "goals" and key in ("start", "resting"):
+                    fault = Fault((*path[:2], key), rest)
+                problems.extend([problem] if problem.source else locate([fault]))
+
+    knobs, goals = [], []
+    notes: list[str] = []
+    reached: dict[str, str] = {}
+    for path, varied in file.vary.items():
+        with blaming("vary", path, in_key=True):
+            knobs.append(knob_of(board, path, varied))
+            claim(reached, board, path)
+        if varied.mirror:
+            with blaming("vary", path, "mirror"):
+                claim(reached, board, varied.mirror)
+    for where, offsets in _offsets(file):
+        for path in offsets:
+            with blaming(*where, path, in_key=True):
+                variable_paths(board, path)
+    for index, wish in enumerate(file.goals):
+        with blaming("goals", index, "counts" if wish.counts else "measure"):
+            goals += _goals(board, wish, file.tolerance | wish.tolerance, folder, notes)
+    if not file.goals:
+        problems += locate([Fault(("goals",), "needs at least one goal")])
+    if problems:
+        raise InputError(*in_file_order(problems))
+    count_files = (folder / wish.counts for wish in file.goals if wish.counts)
+    return TuningTask(tuple(knobs), tuple(goals), tuple(count_files), tuple(notes))
+
+
+def _read(
+    source: GoalsSource,
+) -> tuple[Any, Path, Callable[[list[Fault]], list[Problem]], list[Problem]]:
+    if isinstance(source, Mapping):
+        return source, Path(), Origin().located, []
+    if str(path_of(source)).casefold().endswith(_COUNT_FILES):
+        return {"goals": [{"counts": source}]}, Path(), Origin().located, []
+    path, name = find_goals(source)
+    document = parse_yaml(read_text(path, name), name)
+    return (
+        document.root.data(),
+        path.parent,
+        Origin(name, document).located,
+        list(document.problems),
+    )
+
+
+def _wrong_kind(data: object) -> Iterator[Fault]:
+    top = (
+        {fold(str(key)): value for key, value in data.items()} if isinstance(data, Mapping) else {}
+    )
+    if "lanes" in top:
+        yield Fault((), "this is a board, not a goals file; the board comes first")
+    yield from newer_format(top, FORMAT)
+
+
+def _offsets(file: GoalsFile) -> Iterator[tuple[KeyPath, Mapping[str, float]]]:
+    yield ("tolerance",), file.tolerance
+    for index, wish in enumerate(file.goals):
+        yield ("goals", index, "tolerance"), wish.tolerance
+
+
+def _goals(
+    board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path, notes: list[str]
+) -> list[Goal]:
+    launches = Launches.of(wish.start, wish.resting, wish.journey)
+    if wish.counts:
+        by_start, left_out = read_counts(folder / wish.counts, board)
+        notes += left_out
+        goals = [
+            goal_for_counts(
+                Path(wish.counts).name,
+                counts,
+                Launches(start or launches.start, launches.resting, launches.journey),
+                wish.weight,
+            )
+            for start, counts in by_start.items()
+        ]
+        for goal in goals:
+            check_measure(board, goal.measure)
+        return goals
+    measure, (low, high) = measure_of(wish.measure, launches, board), _bounds(wish)
+    check_measure(board, measure)
+    typed = (*(wish.between or ()), wish.at_least, wish.at_most, wish.target, wish.within)
+    if measure.is_share and (wish.within == 1 or max(filter(None, typed), default=0) > 1):
+        raise InputError(f"{measure.name} is a share, from 0 to 1; write 0.55 or 55%, not 55")
+    if measure.is_share and (low > 1 or high < 0):
+        raise InputError(f"{measure.name} is a share, and cannot be outside 0 to 1")
+    return Goal(measure, low, high, wish.weight).variants(offsets)
+
+
+def _bounds(wish: Wish) -> tuple[float, float]:
+    if wish.target is not None and wish.within is not None:
+        return round(wish.target - wish.within, 12), round(wish.target + wish.within, 12)
+    return wish.between or (
+        -math.inf if wish.at_least is None else wish.at_least,
+        math.inf if wish.at_most is None else wish.at_most,
+    )

@@ -1,0 +1,96 @@
+"""Check a board for the workshop, and write the file that its ending asks for."""
+
+import os
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from murmel_sim.board.board import Board, expect_board
+from murmel_sim.common.files.arguments import Progress, path_of, seed_or_new, whole_number
+from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.problems import InputError, Problem
+from murmel_sim.common.files.safe_write import refuse_overwriting, replacing
+from murmel_sim.workshop.cutter import cutter_warnings
+from murmel_sim.workshop.workpiece import Workpiece, stock_errors, stock_warnings, workpiece_of
+
+if TYPE_CHECKING:
+    from murmel_sim.workshop.hops import Hops
+
+# Each format's module and function. They load when asked for, as two need the workshop extra.
+_WRITERS = {
+    "svg": ("template", "write_svg"),
+    "pdf": ("template", "write_pdf"),
+    "dxf": ("dxf", "write_dxf"),
+    "stl": ("stl", "write_stl"),
+}
+_EXTRA = ("ezdxf", "trimesh")
+_MAX_FLIGHTS = 1_000_000
+
+
+class Exported(NamedTuple):
+    piece: Workpiece
+    hops: "Hops | None"
+    warnings: tuple[Problem, ...]
+
+
+def export(
+    board: Board,
+    path: str | os.PathLike[str],
+    *,
+    flights: int = 1000,
+    seed: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> tuple[Problem, ...]:
+    """Write a 1:1 template (.svg, .pdf), a .dxf or an .stl, and return the workshop's warnings.
+
+    ``flights`` journeys are searched for hops higher than the lanes are deep; 0 skips them.
+    ``seed``, ``jobs`` and ``progress`` are those of `sample_stops`.
+    Raises InputError if the board's ``stock`` is too thin for its deepest cut.
+    """
+    expect_board(board)
+    return run_export(board, path_of(path), flights, seed, jobs, progress).warnings
+
+
+def run_export(
+    board: Board,
+    path: Path,
+    flights: int,
+    seed: int | None,
+    jobs: int | None,
+    progress: Progress | None,
+) -> Exported:
+    origin = board._origin
+    write = _writer(check_output(list(_WRITERS), path), path)
+    if os.path.isfile(origin.source):  # noqa: PTH113 (Path's raises for a long name)
+        refuse_overwriting(Path(origin.source), path)
+    flights = whole_number("the number of flights", flights, 0, _MAX_FLIGHTS)
+    seed = seed_or_new(seed)
+    if errors := origin.located(stock_errors(board)):
+        raise InputError(*errors)
+
+    piece, hops = workpiece_of(board), None
+    faults = [*stock_warnings(board), *cutter_warnings(piece)]
+    if flights:  # Without them, numba need not load.
+        from murmel_sim.workshop.hops import hop_warnings, sample_hops
+
+        hops = sample_hops(board, flights, seed, jobs, progress)
+        faults += hop_warnings(board, hops)
+    with replacing(path) as temporary:
+        write(piece, temporary)
+    return Exported(piece, hops, tuple(origin.located(faults)))
+
+
+def _writer(ending: str, path: Path) -> Callable[[Workpiece, Path], None]:
+    module, function = _WRITERS[ending]
+    try:
+        write: Callable[[Workpiece, Path], None] = getattr(
+            import_module(f"{__package__}.{module}"), function
+        )
+    except ModuleNotFoundError as error:
+        if (library := (error.name or "").partition(".")[0]) not in _EXTRA:
+            raise
+        hint = "in murmel-sim's folder, run: pip install '.[workshop]'"
+        raise InputError(Problem(f"needs {library}; {hint}", source=str(path))) from None
+    return write

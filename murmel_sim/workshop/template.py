@@ -1,0 +1,137 @@
+"""A template that is true to scale on paper, as SVG or PDF."""
+
+import io
+import re
+from functools import partial
+from pathlib import Path
+
+import matplotlib.style
+from matplotlib.figure import Figure
+
+from murmel_sim.board.layout import gravity, primitives
+from murmel_sim.board.primitives import Pad, Pocket, Post, ScoringArea
+from murmel_sim.board.settings import GRAVITY
+from murmel_sim.board.values import XY
+from murmel_sim.common.drawing.canvas import Backdrop, Canvas, polygons
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.workshop.workpiece import Workpiece, millimetres, pocket_depth, rings_of, size_text
+
+_POINTS_PER_INCH = 72
+_MM_PER_INCH = 25.4
+# Lengths on paper, in mm.
+_BORDER = 10
+_LEGEND_WIDTH, _LEGEND_HEIGHT = 150, 66
+_BAR_ACROSS, _BAR_DOWN = 100, 50
+_LINE = 0.2
+_TEXT = 3.0
+_ROW = 5.2
+
+_INK, _WOOD, _LANE, _POCKET = "black", "white", "#f0f0f0", "#d8d8d8"
+# matplotlib would otherwise straighten long outlines, by up to a tenth of a unit.
+_STYLE = {"path.simplify": False, "svg.fonttype": "none", "svg.hashsalt": "template"}
+
+
+def write_pdf(piece: Workpiece, path: Path) -> None:
+    path.write_bytes(_page(piece, "pdf", _MM_PER_INCH, {"CreationDate": None}))
+
+
+def write_svg(piece: Workpiece, path: Path) -> None:
+    """Drawn with a point to the mm and then relabelled, so that the file's own unit is the mm."""
+    svg = _page(piece, "svg", _POINTS_PER_INCH, {"Date": None})
+    path.write_bytes(re.sub(rb'( (?:width|height)="[\d.]+)pt"', rb'\1mm"', svg, count=2))
+
+
+def _page(piece: Workpiece, kind: str, mm_per_inch: float, metadata: dict[str, None]) -> bytes:
+    width = max(piece.size[0], _LEGEND_WIDTH) + 2 * _BORDER
+    height = piece.size[1] + _LEGEND_HEIGHT + 2 * _BORDER
+    left, top = piece.box[0] - _BORDER, piece.box[1] - _BORDER
+    view = (left, top, left + width, top + height)
+    backdrop, page = Backdrop(piece.layout.name, view, 1, partial(_draw, piece)), io.BytesIO()
+    # From the defaults, as a user's own style could crop or darken the page.
+    with matplotlib.style.context(["default", _STYLE]):
+        figure = Figure(figsize=(width / mm_per_inch, height / mm_per_inch))
+        backdrop.draw(Canvas(figure.add_axes((0, 0, 1, 1)), backdrop))
+        figure.savefig(page, format=kind, metadata=metadata)
+    return page.getvalue()
+
+
+def _draw(piece: Workpiece, canvas: Canvas) -> None:
+    canvas.shape(polygons(rings_of(piece.outline)), edge=_INK, width=_LINE, gid="outline")
+    for index, (depth, area) in enumerate(piece.cuts.items()):
+        fill, name = _POCKET if index else _LANE, f"depth-{millimetres(depth)}mm"
+        canvas.shape(polygons(rings_of(area)), fill, _INK, _LINE, gid=name)
+    _draw_labels(piece, canvas)
+    left, _, _, bottom = piece.box
+    _draw_legend(piece, canvas, (left, bottom + 9))
+    _draw_bar(canvas, (left, bottom + _LEGEND_HEIGHT), (1, 0), _BAR_ACROSS)
+    _draw_bar(canvas, (left + _LEGEND_WIDTH, bottom + _LEGEND_HEIGHT), (0, -1), _BAR_DOWN)
+
+
+def _draw_labels(piece: Workpiece, canvas: Canvas) -> None:
+    layout = piece.layout
+    for pocket in primitives(layout, Pocket):
+        _draw_place(canvas, pocket.at, pocket.name, pocket_depth(layout, pocket), pocket.width)
+    level: list[Pad | ScoringArea] = [*primitives(layout, Pad), *primitives(layout, ScoringArea)]
+    for place in level:
+        _draw_place(canvas, place.at, place.name, layout.stock.lane_depth, place.width)
+    for post in primitives(layout, Post):
+        _draw_cross(canvas, post.at, min(1.5, 2 * post.radius / 3))
+
+
+def _draw_place(canvas: Canvas, at: XY, name: str, depth: float, width: float) -> None:
+    (x, y), size = at, min(_TEXT, width / 8)
+    _draw_cross(canvas, at, size / 2)
+    canvas.text((x, y - 1.3 * size), shortened(name, 10), size, _INK)
+    canvas.text((x, y + 1.3 * size), f"{millimetres(depth)} mm", size, _INK)
+
+
+def _draw_cross(canvas: Canvas, at: XY, arm: float) -> None:
+    x, y = at
+    canvas.line([(x - arm, y), (x + arm, y)], _INK, _LINE)
+    canvas.line([(x, y - arm), (x, y + arm)], _INK, _LINE)
+
+
+def _draw_legend(piece: Workpiece, canvas: Canvas, at: XY) -> None:
+    (x, y), layout = at, piece.layout
+    canvas.text(at, shortened(layout.name, 32), 4.5, _INK, ha="left", weight="bold")
+    for fill, text in _legend_rows(piece):
+        y += _ROW
+        if fill:
+            swatch = [(x, y - 0.5), (x + 6, y - 0.5), (x + 6, y + 2.9), (x, y + 2.9)]
+            canvas.shape(polygons([swatch]), fill, _INK, _LINE)
+        canvas.text((x + (8 if fill else 0), y + 1.2), text, _TEXT, _INK, ha="left")
+
+
+def _legend_rows(piece: Workpiece) -> list[tuple[str | None, str]]:
+    layout, (width, length, _) = piece.layout, piece.size
+    lanes, *pockets = map(millimetres, piece.cuts)
+    rows: list[tuple[str | None, str]] = [
+        (_WOOD, f"Wood, {size_text(piece)}, seen from above. White stays standing."),
+        (_LANE, f"Lanes, {lanes} mm deep, for a cutter of {layout.stock.cutter:g} mm"),
+    ]
+    if pockets:
+        span = " to ".join(dict.fromkeys([pockets[0], pockets[-1]]))
+        rows.append((_POCKET, f"Pockets, {span} mm deep. All depths are from the top of the wood."))
+    across, down, _ = (part / GRAVITY for part in gravity(layout))
+    rise = f"the top edge is {down * length:.1f} mm higher than the bottom edge"
+    rows.append((None, f"Tilt {layout.tilt:g}°: {rise if layout.tilt else 'level'}."))
+    if layout.side_tilt:
+        high, low = ("left", "right") if across > 0 else ("right", "left")
+        rise = f"the {high} edge is {abs(across) * width:.1f} mm higher than the {low} edge"
+        rows.append((None, f"Side tilt {layout.side_tilt:g}°: {rise}."))
+    corner = ", ".join(millimetres(value, 1) for value in piece.box[:2])
+    rows.append((None, f"The wood's top left corner is the board's point [{corner}]."))
+    rows.append((None, "Scale 1:1. Print at 100%, and measure both bars before you cut."))
+    return rows
+
+
+def _draw_bar(canvas: Canvas, start: XY, direction: XY, length: int) -> None:
+    """A ruler. Printers can be off in one direction only, so there is one for each."""
+    (x, y), (dx, dy) = start, direction
+    end = (x + dx * length, y + dy * length)
+    canvas.line([start, end], _INK, _LINE, gid=f"bar-{length}mm")
+    for along in range(0, length + 1, 10):
+        px, py, tick = x + dx * along, y + dy * along, 2 if along % 50 else 3.5
+        canvas.line([(px, py), (px + dy * tick, py - dx * tick)], _INK, _LINE)
+    label = (x + dx * length / 2 + dy * 6.5, y + dy * length / 2 - dx * 6.5)
+    canvas.text(label, f"{length} mm", _TEXT, _INK, rotation=-90 * dy, rotation_mode="anchor")

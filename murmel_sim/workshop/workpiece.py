@@ -1,0 +1,141 @@
+"""The wood and what is cut from it. Every workshop file is made from this."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+import shapely
+from shapely import affinity
+from shapely.geometry.base import BaseGeometry
+
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import Layout, places, primitives
+from murmel_sim.board.primitives import Pocket, Post, capsule
+from murmel_sim.board.values import XY
+from murmel_sim.common.drawing.canvas import Box
+from murmel_sim.common.files.fields import Fault
+
+_DEPTH_DECIMALS = 3
+_SPECK_AREA = 1e-3  # mm²; the simulation drops such outlines too
+
+_Shape = TypeVar("_Shape", bound=BaseGeometry)
+
+
+@dataclass(frozen=True)
+class Workpiece:
+    """Shapes are in the board's coordinates, and depths are from the top of the wood.
+
+    ``cuts`` holds the area of each depth, the lanes' first. Theirs includes the pockets.
+    """
+
+    layout: Layout
+    box: Box
+    cuts: Mapping[float, shapely.MultiPolygon]
+
+    @property
+    def size(self) -> tuple[float, float, float]:
+        left, top, right, bottom = self.box
+        return (right - left, bottom - top, self.layout.stock.thickness)
+
+    @property
+    def outline(self) -> shapely.Polygon:
+        return shapely.box(*self.box)
+
+    def on_machine(self, shape: _Shape) -> _Shape:
+        """Seen from above with y running uphill, from the wood's lower left corner.
+
+        The board's y runs down the page, so its numbers as they are would cut a mirror image.
+        """
+        left, _, _, bottom = self.box
+        return affinity.affine_transform(shape, [1, 0, 0, -1, -left, bottom])
+
+
+def workpiece_of(layout: Layout) -> Workpiece:
+    floor, margin = geometry_of(layout).floor, layout.stock.margin
+    posts = shapely.union_all([post.shape for post in primitives(layout, Post)])
+    lanes = _without_specks(floor.difference(posts))
+    pockets = defaultdict(list)
+    for pocket in primitives(layout, Pocket):
+        pockets[pocket_depth(layout, pocket)].append(capsule((pocket.at,), pocket.width))
+    cuts = {round(layout.stock.lane_depth, _DEPTH_DECIMALS): lanes}
+    for depth, discs in sorted(pockets.items()):
+        if area := _without_specks(shapely.union_all(discs).intersection(lanes)):
+            cuts[depth] = area
+    left, top, right, bottom = floor.bounds
+    return Workpiece(layout, (left - margin, top - margin, right + margin, bottom + margin), cuts)
+
+
+def pocket_depth(layout: Layout, pocket: Pocket) -> float:
+    return round(layout.stock.lane_depth + pocket.depth, _DEPTH_DECIMALS)
+
+
+def stock_errors(layout: Layout) -> Iterator[Fault]:
+    stock = layout.stock
+    depth, cut = round(stock.lane_depth, _DEPTH_DECIMALS), "the lanes are"
+    if deepest := max(primitives(layout, Pocket), key=lambda pocket: pocket.depth, default=None):
+        depth = pocket_depth(layout, deepest)
+        parts = f"lane_depth {stock.lane_depth:g} + its own {deepest.depth:g}"
+        cut = f"the pocket of {deepest.name} ({parts}) is"
+    if round(stock.thickness, _DEPTH_DECIMALS) <= depth:
+        yield Fault(
+            ("stock", "thickness"),
+            f"wood {stock.thickness:g} mm thick is too thin: {cut} cut {millimetres(depth)} mm "
+            "deep; use thicker wood, or a smaller stock.lane_depth",
+        )
+
+
+def stock_warnings(layout: Layout) -> Iterator[Fault]:
+    if layout.stock.margin == 0:
+        message = "with no margin, the outermost cuts break through the wood's edge"
+        yield Fault(("stock", "margin"), message)
+    depth, radius = layout.stock.lane_depth, layout.marble.diameter / 2
+    if depth < radius:
+        yield Fault(
+            ("stock", "lane_depth"),
+            f"lanes {depth:g} mm deep are shallower than the marble's radius of {radius:g} mm; "
+            "the simulation has walls touch a marble at its equator, so real flights will differ",
+        )
+
+
+def polygons_in(shape: BaseGeometry, least_area: float) -> list[shapely.Polygon]:
+    parts = shapely.get_parts(shape)
+    return [p for p in parts if isinstance(p, shapely.Polygon) and p.area > least_area]
+
+
+def rings_of(area: BaseGeometry) -> list[list[XY]]:
+    """Outer rings run anticlockwise if y is up, and islands the other way. None repeats a point."""
+    rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
+    return [[(x, y) for x, y in ring.coords[:-1]] for ring in rings]
+
+
+def millimetres(length: float, decimals: int = _DEPTH_DECIMALS) -> str:
+    """
+    >>> millimetres(10), millimetres(12.4500001), millimetres(-0.01, 1)
+    ('10', '12.45', '0')
+    """
+    return f"{length:z.{decimals}f}".rstrip("0").rstrip(".")
+
+
+def size_text(piece: Workpiece) -> str:
+    return " × ".join(millimetres(length, 1) for length in piece.size) + " mm"
+
+
+def spot_text(layout: Layout, at: XY) -> str:
+    """A point's coordinates, and the place or post that is nearest."""
+    landmarks = [(post.title, post.at) for post in primitives(layout, Post)]
+    name, _ = min([*places(layout).items(), *landmarks], key=lambda mark: math.dist(mark[1], at))
+    return f"[{millimetres(at[0], 1)}, {millimetres(at[1], 1)}] near {name}"
+
+
+def _without_specks(shape: BaseGeometry) -> shapely.MultiPolygon:
+    return shapely.MultiPolygon(
+        [
+            shapely.Polygon(
+                part.exterior,
+                [ring for ring in part.interiors if shapely.Polygon(ring).area > _SPECK_AREA],
+            )
+            for part in polygons_in(shape, _SPECK_AREA)
+        ]
+    )

@@ -1,0 +1,17 @@
+from .board import InputError as InputError
+from .board.board import Board as Board
+from .board.board import load_board as load_board
+from .board.track import Move as Move
+from .game.record import Game as Game
+from .game.record import load_game as load_game
+from .game.record import play as play
+from .game.state import GameState as GameState
+from .game.state import Lots as Lots
+from .game.state import Roll as Roll
+from .game.state import draw_chance as draw_chance
+from .game.state import new_game as new_game
+from .render.saving import save as save
+from .study.balance import Balance as Balance
+from .study.balance import balance as balance
+from .study.solution import Solution as Solution
+from .study.solution import solve as solve
