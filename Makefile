@@ -33,6 +33,7 @@ pictures: .venv/installed-dev
 		--resting a2 --resting a4 --resting c1 --resting c4 --resting d3 -o docs/images/flight.gif
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
 	$(BIN)/rotar solve -o docs/images/rotar.png
+	$(BIN)/python tests/test_tutorial.py
 	$(BIN)/python -m benchmarks.studio --picture docs/images/studio.png
 
 $(BIN)/pip:
