@@ -36,15 +36,23 @@ class Floor(Primitive):
         return shapely.GeometryCollection(discs).convex_hull
 
 
+@dataclass(frozen=True, kw_only=True)
+class Upright(Primitive):
+    """Something that marbles hit. A material that is None is the board's `wall`."""
+
+    bounce: float | None = None
+    friction: float | None = None
+
+
 @dataclass(frozen=True)
-class Barrier(Primitive):
+class Barrier(Upright):
     """An upright obstacle of any outline."""
 
     shape: BaseGeometry
 
 
 @dataclass(frozen=True)
-class Post(Primitive):
+class Post(Upright):
     """An upright obstacle that is exactly round."""
 
     at: XY
@@ -53,6 +61,47 @@ class Post(Primitive):
     @property
     def shape(self) -> BaseGeometry:
         return capsule((self.at,), 2 * self.radius)
+
+
+@dataclass(frozen=True)
+class Rotor(Upright):
+    """A moving body: bars from a hinge to the ends ``arms``, which are given from it at angle 0.
+
+    Angles are in degrees, and turn +x towards +y. A torque is in grams' weight times mm.
+    """
+
+    at: XY
+    arms: tuple[XY, ...]
+    thickness: float
+    mass: float  # grams, shared by length
+    angle: float  # at the start, and where the spring is slack
+    swing: tuple[float, float] | None
+    hinge_friction: float  # a torque
+    spring: float  # a torque for each degree
+    spin: float | None  # of a motor, in degrees a second
+
+    @property
+    def reach(self) -> float:
+        """The radius of the circle that it can sweep."""
+        return max(math.hypot(*arm) for arm in self.arms) + self.thickness / 2
+
+    @property
+    def centre_of_mass(self) -> XY:
+        """From the hinge, at angle 0."""
+        bars = list(zip(self._bar_masses, self.arms, strict=True))
+        x, y = (sum(mass * end[axis] / 2 for mass, end in bars) / self.mass for axis in (0, 1))
+        return (x, y)
+
+    @property
+    def moment(self) -> float:
+        """About the hinge, in g mm². Each bar counts as a thin rod."""
+        bars = zip(self._bar_masses, self.arms, strict=True)
+        return sum(mass * (x * x + y * y) / 3 for mass, (x, y) in bars)
+
+    @property
+    def _bar_masses(self) -> list[float]:
+        lengths = [math.hypot(*arm) for arm in self.arms]
+        return [self.mass * length / sum(lengths) for length in lengths]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ class MarbleSettings(FileModel):
     diameter: Annotated[float, number(2, 200, "mm")] = 16.0
     bounce: Bounce = 0.97
     friction: Friction = 0.1
+    mass: Annotated[float, number(0.001, 100_000, "g")] = 5.4
 
 
 class FloorSettings(FileModel):

@@ -1,8 +1,8 @@
 """One flight, in full."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -59,6 +59,7 @@ class Flight(ShownInPlayer, Plottable):
     positions: NDArray[np.float64]
     velocities: NDArray[np.float64]
     spins: NDArray[np.float64]
+    levers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
 
     @property
     def duration(self) -> float:

@@ -1,6 +1,6 @@
 """One flight from a position that is plain data, as a game has it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,10 +37,17 @@ class Motion:
     duration: float
     times: NDArray[np.float64]
     positions: NDArray[np.float64]
+    angles: Mapping[str, float]
+    levers: Mapping[str, NDArray[np.float64]]
 
 
 def fly_from(
-    board: Layout, marbles: Sequence[Rest], start: str | None, seed: int, frames: bool
+    board: Layout,
+    marbles: Sequence[Rest],
+    start: str | None,
+    seed: int,
+    frames: bool,
+    angles: Mapping[str, float] | None = None,
 ) -> Motion:
     """Launch the first marble at ``start``; without one, let all of them find their rest."""
     course = course_of(board)
@@ -61,6 +68,8 @@ def fly_from(
         duration=recording.duration,
         times=recording.times,
         positions=recording.frames[..., :3],
+        angles=dict(angles or {}),
+        levers={},
     )
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from murmel_sim.board.parts.part import Default, Located, Surroundings
 from murmel_sim.board.primitives import Post, Primitive
-from murmel_sim.board.values import Dial, Length
+from murmel_sim.board.values import Bounce, Dial, Friction, Length
 
 
 class Peg(Located):
@@ -13,6 +13,8 @@ class Peg(Located):
     sliders = ("diameter",)
 
     diameter: Annotated[Length, Default("peg_diameter"), Dial(2, 20, 0.5)] = 6.0
+    bounce: Bounce | None = None
+    friction: Friction | None = None
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
-        yield Post(self.at.xy, self.diameter / 2)
+        yield Post(self.at.xy, self.diameter / 2, bounce=self.bounce, friction=self.friction)

@@ -12,6 +12,7 @@ _ROWS = (
     "junction:Junction",
     "compartment:Compartment",
     "peg:Peg",
+    "lever:Lever",
     "lane:Lane",
     "wall:Wall",
 )

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from murmel_sim.board.parts.part import GRIP, Default, Part, Surroundings
 from murmel_sim.board.primitives import Barrier, Handle, Primitive, capsule
-from murmel_sim.board.values import Length, Point, at_least
+from murmel_sim.board.values import Bounce, Friction, Length, Point, at_least
 from murmel_sim.common.files.fields import Listed
 
 
@@ -18,6 +18,8 @@ class Wall(Part):
 
     through: Annotated[Listed[Point], at_least(2, "two points")]
     thickness: Annotated[Length, Default("wall_thickness")] = 2.0
+    bounce: Bounce | None = None
+    friction: Friction | None = None
 
     @classmethod
     def _from_short_form(cls, value: Any) -> Any:
@@ -28,7 +30,8 @@ class Wall(Part):
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
         for a, b in pairwise(self.through):
-            yield Barrier(capsule((a.xy, b.xy), self.thickness))
+            shape = capsule((a.xy, b.xy), self.thickness)
+            yield Barrier(shape, bounce=self.bounce, friction=self.friction)
 
     def handles(self, name: str, marble_diameter: float) -> Iterator[Handle]:
         for k in range(len(self.through)):
