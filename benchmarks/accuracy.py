@@ -19,7 +19,7 @@ from benchmarks.stop_scene import (
     our_stops,
     total_variation,
 )
-from murmel_sim.physics.course import STEP
+from murmel_sim.physics.board_arrays import STEP
 
 CONVERGENCE_FLIGHTS = 20_000
 

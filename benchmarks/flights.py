@@ -18,7 +18,7 @@ from benchmarks.measuring import report, seconds
 from benchmarks.mujoco_peer.world import World
 from benchmarks.plain_loop import PlainLoop
 from benchmarks.stop_scene import launches
-from murmel_sim.physics.course import STEP
+from murmel_sim.physics.board_arrays import STEP
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.placing import plan_flights
 
@@ -55,9 +55,9 @@ def gains_over_mujoco(board):
     So our long steps are switched off. Only MuJoCo's stepping is timed, not the Python around it.
     """
     experiment = plan_flights(board, None, [], seed=0)
-    places = experiment.course.places.copy()
-    places.trap_energy = -math.inf
-    experiment = replace(experiment, course=replace(experiment.course, places=places))
+    sites = experiment.arrays.sites.copy()
+    sites.trap_energy = -math.inf
+    experiment = replace(experiment, arrays=replace(experiment.arrays, sites=sites))
     simulated = fly_batch(experiment, range(200))[0].seconds
     world, some = World(board, 1, STEP), launches(board, range(8))
 

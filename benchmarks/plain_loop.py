@@ -9,15 +9,15 @@ import random
 from types import SimpleNamespace
 
 import pymunk
+from murmel_sim.physics.hits import LEAST_HIT_SPEED
+from murmel_sim.physics.pace import is_rocking
 
 from murmel_sim.board.layout import primitives
 from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.physics import floor
-from murmel_sim.physics.course import course_of
-from murmel_sim.physics.hits import LEAST_HIT_SPEED
+from murmel_sim.physics.board_arrays import course_of
 from murmel_sim.physics.impulses import NO_IMPULSE, drift, press, speed_along
 from murmel_sim.physics.kernel import records
-from murmel_sim.physics.pace import is_rocking
 from murmel_sim.physics.player_actions import MAX_TAPS
 from murmel_sim.physics.rest import QUIET_DISTANCE
 from murmel_sim.physics.sampling import STEPS_PER_FRAME

@@ -15,7 +15,7 @@ import numpy as np
 
 import murmel_sim as ms
 from murmel_sim.physics import journal
-from murmel_sim.physics.course import STEP, course_of
+from murmel_sim.physics.board_arrays import STEP, arrays_of
 from murmel_sim.physics.engine import record_flight
 from murmel_sim.physics.placing import plan_flights
 
@@ -57,11 +57,11 @@ class Scene:
 
 
 def our_engine(board, speed, heading, resting, seconds, until=None, step=STEP):
-    course = course_of(board, step)
-    places = course.places.copy()
-    places.speed, places.heading = speed, math.radians(heading)
+    arrays = arrays_of(board, step)
+    sites = arrays.sites.copy()
+    sites.speed, sites.heading = speed, math.radians(heading)
     experiment = plan_flights(board, "start", resting, seed=0, duration=seconds)
-    flown = record_flight(replace(experiment, course=replace(course, places=places)), 0)
+    flown = record_flight(replace(experiment, arrays=replace(arrays, sites=sites)), 0)
     # No one taps the board in a scene, so it ends where the marbles jam.
     taps = flown.journal.time[flown.journal.kind == journal.TAPPED]
     ends = flown.frames[flown.times < taps[0]][-1] if len(taps) else flown.frames[-1]

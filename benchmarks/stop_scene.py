@@ -12,7 +12,7 @@ import yaml
 import murmel_sim as ms
 from benchmarks.scenes import BOARDS
 from murmel_sim.common.stats.parallel import run_batches
-from murmel_sim.physics.course import STEP, course_of
+from murmel_sim.physics.board_arrays import STEP, arrays_of
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.placing import plan_flights
 
@@ -53,11 +53,11 @@ def launches(board, numbers):
 def our_stops(board, flights, step=STEP, **options):
     """The place of each flight of `SEED`, or "-"."""
     experiment = replace(
-        plan_flights(board, None, [], SEED, **options), course=course_of(board, step)
+        plan_flights(board, None, [], SEED, **options), arrays=arrays_of(board, step)
     )
     batches = [range(k, min(k + 250, flights)) for k in range(0, flights, 250)]
     results = run_batches(partial(fly_batch, experiment), batches, jobs=None)
-    return [experiment.course.name_of(p) or "-" for outcomes, *_ in results for p in outcomes.place]
+    return [experiment.arrays.name_of(p) or "-" for outcomes, *_ in results for p in outcomes.place]
 
 
 def total_variation(some, others):

@@ -31,7 +31,7 @@ from .physics.events import Tapped as Tapped
 from .physics.flight import Flight as Flight
 from .physics.flight import MarbleState as MarbleState
 from .physics.flight import fly as fly
-from .physics.position import Rest as Rest
+from .physics.game_flight import Rest as Rest
 from .render.saving import save as save
 from .study.balance import Balance as Balance
 from .study.balance import balance as balance

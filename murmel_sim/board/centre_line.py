@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from murmel_sim.board.values import XY
 
-# Each seam in a curved wall costs a rolling marble speed: with 48 pieces it keeps 97%.
 PIECES_PER_HALF_CIRCLE = 48
+GENTLE_TURN = math.radians(5.5)  # A corner that turns less may be a seam in a curve.
 
 SAME_POINT = 1e-6
 

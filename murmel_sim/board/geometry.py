@@ -1,13 +1,17 @@
 """From the parts' floors and obstacles to the one floor, its walls, and the room on it."""
 
+import cmath
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
+from shapely.geometry.polygon import orient
 
+from murmel_sim.board.centre_line import GENTLE_TURN
 from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Post, Route, capsule
 from murmel_sim.board.values import XY
@@ -19,7 +23,10 @@ _SLIVER_AREA = 1e-3
 
 @dataclass(frozen=True)
 class Geometry:
-    """``floor`` is what is ``milled``, less the ``barriers``. Posts stand on it."""
+    """``floor`` is what is ``milled``, less the ``barriers``. Posts stand on it.
+
+    Each of the ``outlines`` runs with the floor on its left, the side to which +x turns to +y.
+    """
 
     milled: BaseGeometry
     barriers: BaseGeometry
@@ -37,15 +44,30 @@ def geometry_of(layout: Layout) -> Geometry:
     laneless = [
         capsule((pad.at,), pad.width) for pad in primitives(layout, Pad) if pad.at not in ends
     ]
-    milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless])
+    mitres = [mitre for route in primitives(layout, Route) for mitre in _mitres(route)]
+    milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless, *mitres])
     barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
     floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
         tuple((x, y) for x, y in ring.coords[:-1])
-        for ring in shapely.get_rings(shapely.get_parts(floor))
+        for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(floor)])
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
     return Geometry(milled, barriers, floor, outlines)
+
+
+def _mitres(route: Route) -> Iterator[BaseGeometry]:
+    """Fill the outside of each seam in a bend, so that the bend's wall is made of equal pieces."""
+    points = [complex(*point) for point in route.points]
+    for before, at, after, width in zip(
+        points, points[1:], points[2:], route.widths[1:], strict=False
+    ):
+        turn = cmath.phase((after - at) / (at - before))
+        if 1e-3 < abs(turn) < GENTLE_TURN:
+            out = cmath.rect(width / 2, cmath.phase(at - before) - math.copysign(math.pi / 2, turn))
+            tip = out * cmath.rect(1 / math.cos(turn / 2), turn / 2)
+            corners = (at, at + out, at + tip, at + out * cmath.rect(1, turn))
+            yield shapely.Polygon([(corner.real, corner.imag) for corner in corners])
 
 
 def checkpoints(layout: Layout) -> list[Checkpoint]:

@@ -13,7 +13,7 @@ from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.actions import Landing, Launch, Path, Roll, Start
 from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Event, Scored
-from murmel_sim.physics.position import Motion, Rest, fly_from
+from murmel_sim.physics.game_flight import Motion, Rest, fly_from
 from murmel_sim.physics.rest import QUIET_DISTANCE
 
 _PATH_TOLERANCE = 0.2  # mm

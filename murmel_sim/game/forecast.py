@@ -10,7 +10,7 @@ from threading import Lock
 from murmel_sim.board.board import Board, load_board
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.events import CarriedOver, Hit
-from murmel_sim.physics.position import Motion, fly_from, position_for
+from murmel_sim.physics.game_flight import Motion, fly_from, position_for
 
 _FLIGHTS_FROM_EARTH = 200
 _FLIGHTS_FROM_A_RAMP = 60

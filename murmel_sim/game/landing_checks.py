@@ -9,7 +9,7 @@ from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.game.actions import Landing
 from murmel_sim.game.situation import Situation
 from murmel_sim.physics import events
-from murmel_sim.physics.position import Rest
+from murmel_sim.physics.game_flight import Rest
 from murmel_sim.physics.state import STATE_NAMES
 
 _LONGEST_LANDING = 3600.0  # seconds

@@ -18,7 +18,7 @@ from murmel_sim.game.chance import draw_chance
 from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.state import GameState, new_game
 from murmel_sim.physics.events import Event
-from murmel_sim.physics.position import Rest
+from murmel_sim.physics.game_flight import Rest
 
 if TYPE_CHECKING:
     from murmel_sim.common.drawing.scene import Scene

@@ -1,1 +1,1 @@
-"""Marbles in motion: floor contact, the bridge to pymunk, the flight loop and its events."""
+"""Marbles in motion. Begin with step.py; World drives it from Python, and loop.py compiled."""

@@ -1,173 +1,195 @@
-"""Calls into pymunk's C library from compiled code. All that is private to pymunk is here.
+"""What compiled code does with a Space: find shapes, send marbles, step, and fetch the result."""
 
-The functions take only pointers, integers and doubles, so no calling convention for structs is
-assumed. They are registered on import, because a cached kernel that loads first would crash.
-"""
+import math
+from collections.abc import Sequence
 
-from typing import Any
-
-import llvmlite.binding
-import numpy as np
-from numba import types
-from pymunk._chipmunk_cffi import ffi, lib
-from pymunk.batch import BodyFields, get_body_layout
-
-from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.physics.kernel import hot_kernel, kernel
-from murmel_sim.physics.proximity import on_the_level
-from murmel_sim.physics.space import Plane, make_marble, make_space
-from murmel_sim.physics.state import Marble
-
-_MOTION = BodyFields.POSITION | BodyFields.VELOCITY | BodyFields.ANGULAR_VELOCITY
-_MOTION_AND_LOAD = _MOTION | BodyFields.FORCE | BodyFields.TORQUE
-_OFFSETS = {
-    BodyFields.POSITION: (0, 2),
-    BodyFields.VELOCITY: (2, 2),
-    BodyFields.ANGULAR_VELOCITY: (4, 1),
-    BodyFields.FORCE: (5, 2),
-    BodyFields.TORQUE: (7, 1),
-}
-# With room to spare: C reallocates a buffer that is nearly full, and this one is NumPy's.
-_BUFFER_SIZE = 2 * get_body_layout(_MOTION_AND_LOAD).float_stride
-
-# A lone marble's contacts barely depend on each other, and pymunk starts from the last step's.
-_ITERATIONS, _LONE_ITERATIONS = 10, 2
-
-_LINK = np.dtype(
-    [
-        # These three are C's `pmFloatArray`.
-        ("cursor", np.intc),
-        ("capacity", np.intc),
-        ("buffer_address", np.uintp),
-        ("buffer", np.float64, (_BUFFER_SIZE,)),
-        ("space", np.uintp),
-        ("getter", np.uintp),
-        ("setter", np.uintp),
-        ("bodies", np.uintp, (MAX_MARBLES,)),
-        ("shapes", np.uintp, (MAX_MARBLES, 2)),
-        ("shape_ids", np.uintp, (MAX_MARBLES,)),
-    ],
-    align=True,
+from murmel_sim.physics.pymunk_records import (
+    Link,
+    Mover,
+    Request,
+    Twin,
+    address_of,
+    arbiter_at,
+    c_function,
+    point_at,
 )
+from murmel_sim.physics.state import NONE, Ball, Contact
 
+_step = c_function("cpSpaceStep")
+_last_step = c_function("cpSpaceGetCurrentTimeStep")
+_set_last_step = c_function("cpSpaceSetCurrentTimeStep")
+_iterations = c_function("cpSpaceGetIterations")
+_set_iterations = c_function("cpSpaceSetIterations")
+_query = c_function("cpSpaceShapeQuery")
+_reindex = c_function("cpSpaceReindexShapesForBody")
+_add_body = c_function("cpSpaceAddBody")
+_add_shape = c_function("cpSpaceAddShape")
+_remove_body = c_function("cpSpaceRemoveBody")
+_remove_shape = c_function("cpSpaceRemoveShape")
+_set_next_shape_id = c_function("cpSpaceSetShapeIDCounter")
+_get = c_function("pmSpaceBodyGetIteratorFuncBatched")
+_set = c_function("pmSpaceBodySetIteratorFuncBatched")
+_angle_of = c_function("cpBodyGetAngle")
+_move_body = c_function("cpBodyUpdatePosition")
 
-def _address(pointer: Any) -> int:
-    return int(ffi.cast("uintptr_t", pointer))
-
-
-def _external(name: str, second: Any = types.uintp, returns: Any = types.void) -> Any:
-    llvmlite.binding.add_symbol(name, _address(ffi.addressof(lib, name)))
-    return types.ExternalFunction(name, returns(types.uintp, second))
-
-
-_step = _external("cpSpaceStep", types.float64)
-_get = _external("pmSpaceBodyGetIteratorFuncBatched")
-_set = _external("pmSpaceBodySetIteratorFuncBatched")
-_add_body = _external("cpSpaceAddBody", returns=types.uintp)
-_add_shape = _external("cpSpaceAddShape", returns=types.uintp)
-_remove_body = _external("cpSpaceRemoveBody")
-_remove_shape = _external("cpSpaceRemoveShape")
-_set_next_shape_id = _external("cpSpaceSetShapeIDCounter")
-_set_iterations = _external("cpSpaceSetIterations", types.intc)
-_update_position = _external("cpBodyUpdatePosition", types.float64)
-
-
-class Bridge:
-    """Owns a Space and everything whose address is in ``link``. For one thread at a time.
-
-    Between flights no marble is in the Space, so it remembers nothing of them.
-    """
-
-    def __init__(self, plane: Plane) -> None:
-        self.space = make_space(plane)
-        self.marbles = [make_marble(plane) for _ in range(MAX_MARBLES)]
-        self.link = np.zeros(1, _LINK)
-        link = self.link[0]
-        link["capacity"] = _BUFFER_SIZE
-        link["buffer_address"] = self.link["buffer"].ctypes.data
-        self._batches = [ffi.new("pmBatchedData *") for _ in range(2)]
-        for batch, fields in zip(self._batches, (_MOTION, _MOTION_AND_LOAD), strict=True):
-            batch.fields = fields.value
-            batch.floatArray = ffi.cast("pmFloatArray *", self.link.ctypes.data)
-        link["getter"], link["setter"] = map(_address, self._batches)
-        link["space"] = _address(self.space._space)
-        link["bodies"] = [_address(body._body) for body, *_ in self.marbles]
-        link["shapes"] = [[_address(shape._shape) for shape in two] for _, *two in self.marbles]
-
-        # pymunk visits shapes in the order of a hash table of their ids. Growing that table to
-        # its full size now, and giving each marble the same id every time, fixes the order.
-        first_id = lib.cpSpaceGetShapeIDCounter(self.space._space)
-        link["shape_ids"] = range(first_id, first_id + MAX_MARBLES)
-        for body, shape, _ in self.marbles:
-            self.space.add(body, shape)
-        for body, shape, _ in self.marbles:
-            self.space.remove(shape, body)
-        self._check_layout()
-
-    def _check_layout(self) -> None:
-        """C checks nothing, so make sure that this pymunk packs its buffers as we expect."""
-        ours = [_LINK.fields[name][1] for name in ("cursor", "capacity", "buffer_address")]  # type: ignore[index]
-        theirs = [ffi.offsetof("pmFloatArray", name) for name in ("num", "max", "arr")]
-        if ours == theirs and get_body_layout(_MOTION_AND_LOAD).fields == _OFFSETS:
-            link, body = self.link[0], self.marbles[0][0]
-            link["cursor"], link["buffer"][:8] = 0, range(1, 9)
-            lib.pmSpaceBodySetIteratorFuncBatched(body._body, self._batches[1])
-            lib.cpBodyUpdatePosition(body._body, 1.0)
-            link["cursor"] = 0
-            lib.pmSpaceBodyGetIteratorFuncBatched(body._body, self._batches[0])
-            if [*link["buffer"][:5], *body.force, body.torque] == [4, 6, 3, 4, 5, 6, 7, 8]:
-                return
-        raise RuntimeError("this pymunk packs its buffers differently; install pymunk 7.4")
+# A hit is a step of this many seconds, in which nothing moves and no force or motor acts.
+_INSTANT = 1e-9
+# A hit on a jointed body goes back and forth between the contact and the joints.
+_JOINTED_ITERATIONS = 100
+_UNCHANGED = 1e-4  # mm or mm/s
 
 
 @hot_kernel
-def send(link: Any, index: int, m: Marble, radius: float, dt: float) -> None:
-    """Hand pymunk a marble that has been moved and rolled, as it was before, plus that force."""
-    is_level = on_the_level(m, radius)
-    if m.in_space and is_level != m.is_level:
-        withdraw(link, index, m)
-    link.buffer[0] = m.x - m.entry_vx * dt
-    link.buffer[1] = m.y - m.entry_vy * dt
-    link.buffer[2] = m.entry_vx
-    link.buffer[3] = m.entry_vy
-    link.buffer[4] = m.entry_sz / radius
-    link.buffer[5] = (m.vx - m.entry_vx) / dt
-    link.buffer[6] = (m.vy - m.entry_vy) / dt
-    link.buffer[7] = 2 / 5 * radius * (m.sz - m.entry_sz) / dt
-    link.cursor = 0
-    _set(link.bodies[index], link.setter)
-    if not m.in_space:
-        m.in_space, m.is_level = True, is_level
-        _add_body(link.space, link.bodies[index])
-        _set_next_shape_id(link.space, link.shape_ids[index])
-        _add_shape(link.space, _shape(link, index, m))
-
-
-@hot_kernel
-def step_space(link: Any, marbles: int, dt: float) -> None:
-    _set_iterations(link.space, _ITERATIONS if marbles > 1 else _LONE_ITERATIONS)
-    _step(link.space, dt)
-
-
-@hot_kernel
-def fetch(link: Any, index: int, m: Marble, radius: float) -> None:
-    link.cursor = 0
-    _get(link.bodies[index], link.getter)
-    m.x, m.y = link.buffer[0], link.buffer[1]
-    m.vx, m.vy = link.buffer[2], link.buffer[3]
-    m.sz = link.buffer[4] * radius
+def find_shapes(link: Link, x: float, y: float) -> int:
+    """Fill `link.found` with what a marble here would touch, and return how many those are."""
+    _write(link, link.probe_body, (x, y, 0.0, 0.0, 0.0))
+    link.found_count = 0
+    _query(link.space, link.probe, link.on_found, address_of(link))
+    return link.found_count
 
 
 @kernel
-def withdraw(link: Any, index: int, m: Marble) -> None:
-    """Take a marble out of the Space, if it is in."""
-    if m.in_space:
-        m.in_space = False
-        _remove_shape(link.space, _shape(link, index, m))
-        _remove_body(link.space, link.bodies[index])
-        _update_position(link.bodies[index], 0.0)  # drops pymunk's pending overlap correction
+def send(link: Link, twin: Twin, m: Ball, dt: float, shift: tuple[float, float]) -> None:
+    """Give pymunk the marble so that its step of ``dt`` and its gravity bring it to where it is."""
+    twin.x, twin.y, twin.vx, twin.vy, twin.sz = m.x + shift[0], m.y + shift[1], m.vx, m.vy, m.sz
+    vx, vy = m.vx - link.gx * dt, m.vy - link.gy * dt
+    _write(link, twin.body, (twin.x - vx * dt, twin.y - vy * dt, vx, vy, m.sz / link.radius))
+    if not twin.is_inside:
+        twin.is_inside = True
+        link.marbles_inside += 1
+        _add_body(link.space, twin.body)
+        _set_next_shape_id(link.space, twin.shape_id)
+        _add_shape(link.space, twin.shape)
+
+
+@kernel
+def fetch(link: Link, twin: Twin, m: Ball) -> None:
+    x, y, m.vx, m.vy, turning = _read(link, twin.body)
+    m.x, m.y, m.sz = m.x + (x - twin.x), m.y + (y - twin.y), turning * link.radius
+    twin.x, twin.y, twin.vx, twin.vy, twin.sz, twin.requests = x, y, m.vx, m.vy, m.sz, 0
+
+
+@kernel
+def fetch_changes(link: Link, twin: Twin, m: Ball) -> bool:
+    """Take over what has been done to the body since it was sent, and return whether anything."""
+    x, y, vx, vy, turning = _read(link, twin.body)
+    is_moved = abs(x - twin.x) + abs(y - twin.y) > _UNCHANGED
+    is_pushed = abs(vx - twin.vx) + abs(vy - twin.vy) > _UNCHANGED
+    is_spun = abs(turning * link.radius - twin.sz) > _UNCHANGED
+    if is_moved:
+        m.x, m.y = twin.x, twin.y = x, y
+    if is_pushed:
+        m.vx, m.vy = twin.vx, twin.vy = vx, vy
+    if is_spun:
+        m.sz = twin.sz = turning * link.radius
+    return is_moved or is_pushed or is_spun
 
 
 @hot_kernel
-def _shape(link: Any, index: int, m: Marble) -> Any:
-    return link.shapes[index, 0 if m.is_level else 1]
+def clear_overlap(twin: Twin, dt: float) -> None:
+    """pymunk would move the body out of its overlaps only as its next step begins."""
+    _move_body(twin.body, dt)
+    _move_body(twin.body, -dt)
+
+
+@kernel
+def withdraw(link: Link, twin: Twin) -> None:
+    """Take a marble out of the Space, unless a user can see that."""
+    if twin.is_inside and not link.is_open:
+        twin.is_inside = False
+        link.marbles_inside -= 1
+        _remove_shape(link.space, twin.shape)
+        _remove_body(link.space, twin.body)
+
+
+@hot_kernel
+def hand_in(twin: Twin, request: Request) -> None:
+    request.is_allowed, request.arbiter = False, 0
+    request.next, twin.requests = twin.requests, address_of(request)
+
+
+@hot_kernel
+def collect(link: Link, request: Request) -> None:
+    """Read the impulses that the last step gave this request."""
+    request.impulse = request.friction_impulse = 0.0
+    if request.arbiter and arbiter_at(request.arbiter).count:
+        point = point_at(arbiter_at(request.arbiter).point)
+        request.impulse = point.impulse / link.mass
+        request.friction_impulse = point.friction_impulse / link.mass
+
+
+@hot_kernel
+def step_space(link: Link, dt: float) -> None:
+    # pymunk scales the impulses that it remembers by the ratio of two steps.
+    _set_last_step(link.space, dt)
+    _step(link.space, dt)
+    while link.rejected:
+        arbiter = arbiter_at(link.rejected)
+        arbiter.is_processed, link.rejected, arbiter.next_rejected = True, arbiter.next_rejected, 0
+
+
+@hot_kernel
+def step_an_instant(link: Link, is_jointed: bool) -> None:
+    iterations, last_step = _iterations(link.space), _last_step(link.space)
+    _set_iterations(link.space, max(iterations, _JOINTED_ITERATIONS if is_jointed else 1))
+    step_space(link, _INSTANT)
+    _set_iterations(link.space, iterations)
+    _set_last_step(link.space, last_step)
+
+
+@kernel
+def shift_movers(link: Link, movers: Sequence[Mover], time: float) -> None:
+    """Move levers and a user's bodies on or back, so that they are met where they are."""
+    for k in range(len(movers)):
+        _move_body(movers[k].body, time)
+        _reindex(link.space, movers[k].body)
+    read_movers(link, movers)
+
+
+@hot_kernel
+def set_back_movers(movers: Sequence[Mover], dt: float) -> None:
+    for k in range(len(movers)):
+        _move_body(movers[k].body, -dt)
+
+
+@kernel
+def read_movers(link: Link, movers: Sequence[Mover]) -> None:
+    for k in range(len(movers)):
+        mover = movers[k]
+        x, y, mover.vx, mover.vy, mover.turning = _read(link, mover.body)
+        mover.angle = _angle_of(mover.body)
+        cosine, sine = math.cos(mover.angle), math.sin(mover.angle)
+        mover.x = x + cosine * mover.own_x - sine * mover.own_y
+        mover.y = y + sine * mover.own_x + cosine * mover.own_y
+
+
+@hot_kernel
+def mover_of(movers: Sequence[Mover], body: int) -> int:
+    for k in range(len(movers)):
+        if movers[k].body == body:
+            return k
+    return NONE
+
+
+@hot_kernel
+def speed_towards(mover: Mover, m: Ball, contact: Contact) -> float:
+    """Of the body's surface, along the contact's normal."""
+    vx, vy = mover.vx - mover.turning * (m.y - mover.y), mover.vy + mover.turning * (m.x - mover.x)
+    return vx * contact.nx + vy * contact.ny
+
+
+@hot_kernel
+def _write(link: Link, body: int, motion: tuple[float, float, float, float, float]) -> None:
+    for k in range(5):
+        link.buffer[k] = motion[k]
+    link.cursor = 0  # type: ignore[assignment]
+    _set(body, link.batch)
+
+
+@hot_kernel
+def _read(link: Link, body: int) -> tuple[float, float, float, float, float]:
+    """Position, velocity and angular velocity."""
+    link.cursor = 0  # type: ignore[assignment]
+    _get(body, link.batch)
+    return (link.buffer[0], link.buffer[1], link.buffer[2], link.buffer[3], link.buffer[4])

@@ -1,5 +1,6 @@
 """Compile the flight loop once, and keep it on disk."""
 
+import contextlib
 import gzip
 import hashlib
 import pickle
@@ -7,11 +8,12 @@ import sys
 import threading
 import zlib
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event, serialize
+from numba.core import ccallback, event, serialize
 
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import make_folder, replacing
@@ -19,11 +21,12 @@ from murmel_sim.physics import loop
 from murmel_sim.physics.kernel import JIT_OPTIONS
 
 _lock = threading.Lock()
-_compiled: Callable[..., int] | None = None
+_compiled: Callable[..., bool] | None = None
+_callbacks: list[Any] = []  # Their code lives as long as they do.
 
 
-def compiled_loop(*example_arguments: Any) -> Callable[..., int]:
-    """`loop.fly_many`, compiled for arguments of these types and no others."""
+def compiled_loop(*example_arguments: Any) -> Callable[..., bool]:
+    """`loop.run_loop`, compiled for arguments of these types and no others."""
     global _compiled
     with _lock:
         if _compiled is None:
@@ -31,8 +34,21 @@ def compiled_loop(*example_arguments: Any) -> Callable[..., int]:
         return _compiled
 
 
-def _compile(signature: tuple[Any, ...]) -> Callable[..., int]:
-    dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(loop.fly_many)
+@cache
+def compiled_callback(function: Callable[[int, int, int], None]) -> int:
+    """The address of this function, compiled for C to call with three pointers."""
+    signature = ((numba.intp,) * 3, numba.void)
+    callback = ccallback.CFunc(function, signature, locals={}, options=JIT_OPTIONS)
+    with contextlib.suppress(RuntimeError):  # No folder is writable, which the loop will say.
+        callback.enable_caching()
+        callback._cache._cache_file = _CacheFiles(Path(callback._cache.cache_path))
+    callback.compile()
+    _callbacks.append(callback)
+    return int(callback.address)
+
+
+def _compile(signature: tuple[Any, ...]) -> Callable[..., bool]:
+    dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(loop.run_loop)
     try:
         dispatcher.enable_caching()
         dispatcher._cache._cache_file = _CacheFiles(Path(dispatcher.stats.cache_path))
@@ -42,7 +58,7 @@ def _compile(signature: tuple[Any, ...]) -> Callable[..., int]:
     with event.install_listener("numba:compile", _Announcer(afterwards)):
         dispatcher.compile(signature)
     dispatcher.disable_compile()
-    compiled: Callable[..., int] = dispatcher
+    compiled: Callable[..., bool] = dispatcher
     return compiled
 
 

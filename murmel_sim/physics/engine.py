@@ -1,59 +1,71 @@
-"""Python's side of the compiled loop: it lends out Spaces, and owns the arrays to be filled."""
+"""Python's side of the compiled loop: it lends out rigs, and owns the arrays to be filled."""
 
 import math
 import os
 import threading
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from murmel_sim.physics.bridge import Bridge
+from murmel_sim.board.settings import MAX_MARBLES
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.physics.board_arrays import BoardArrays
 from murmel_sim.physics.compiled import compiled_loop
-from murmel_sim.physics.course import Course
 from murmel_sim.physics.kernel import records
+from murmel_sim.physics.plane import Plane
 from murmel_sim.physics.player_actions import MAX_TAPS
+from murmel_sim.physics.pymunk_records import Request
 from murmel_sim.physics.randomness import key_of
-from murmel_sim.physics.sampling import Samples
-from murmel_sim.physics.space import Plane
+from murmel_sim.physics.rig import Rig
+from murmel_sim.physics.sampling import FRAME_FIELDS, Samples
 from murmel_sim.physics.state import (
-    FRAME_FIELDS,
     NONE,
+    Ball,
     Contact,
-    Entry,
-    Lean,
-    Marble,
-    Outcome,
+    Ending,
+    JournalLine,
+    Nearby,
     Run,
-    World,
+    Simulation,
+    Spring,
+    Stillness,
+    Story,
 )
 
-_FIRST_FRAME_CAPACITY = 8192
+MAX_POUR = 500
+MOST_ON_BOARD = MAX_POUR + MAX_MARBLES
+TOO_MANY_CONTACTS = "the marbles touch more shapes at once than the simulation can list"
+
+_MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
 _CONTACTS_PER_MARBLE = 12
+_ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
 
 # Building a Space costs as much as a hundred flights, so idle ones are kept for the next call.
-_idle: deque[tuple[Plane, Bridge]] = deque(maxlen=(os.cpu_count() or 1) + 2)
+_idle: deque[Rig] = deque(maxlen=(os.cpu_count() or 1) + 2)
 _idle_lock = threading.Lock()
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Numbered flights from the same resting marbles. Marble 0 is the one that is launched.
+    """Numbered flights from the same position. The first ``pour`` marbles are launched.
 
     With the start NONE there is no launch, and the marbles only come to rest. With ``hurry``,
     the last rocking is left out: places are right, but not positions or times.
     """
 
-    course: Course
+    arrays: BoardArrays
     marbles: Any
     starts: tuple[int, ...]
     seed: int = 0
     journey: bool = False
     duration: float = math.inf
     hurry: bool = False
+    pour: int = 1
+    every: float = 0.0
+    angles: Mapping[str, float] = field(default_factory=dict)  # of levers that have been turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,44 +75,39 @@ class Recording:
     duration: float
     times: Any
     frames: Any
+    levers: dict[str, Any]  # degrees in each frame
+    angles: dict[str, float]  # at the end
 
 
 def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any, Any]:
-    """Each flight's outcome, their traffic, and each one's `Samples.visits` as packed bits."""
-    outcomes = records(Outcome, len(flights))
-    samples = _samples(experiment, batch=flights)
-    with _world(experiment) as world:
-        _run(world, experiment, flights.start, outcomes, samples)
-    return outcomes, samples.traffic, np.packbits(samples.visits, axis=1)
+    """Each launched marble's ending, their traffic, and their `Samples.visits` as packed bits."""
+    _, endings, samples = _fly(experiment, flights, frames=0, has_traffic=True)
+    return endings, samples.traffic, np.packbits(samples.visits, axis=1)
 
 
 def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> Recording:
-    """One flight in full. If it outgrows its buffers, it is flown again with larger ones."""
-    room = 1
-    while True:
-        samples = _samples(experiment, frames=room * _FIRST_FRAME_CAPACITY if frames else 0)
-        with _world(experiment, room) as world:
-            run = world.run[0]
-            run.recording = frames
-            _run(world, experiment, flight, records(Outcome, 1), samples)
-        if not run.overflowed:
-            return Recording(
-                world.marbles,
-                world.journal[: run.entries],
-                float(run.time),
-                samples.times[: run.frames].copy(),
-                samples.frames[: run.frames].copy(),
-            )
-        room *= 4
+    """One flight in full."""
+    capacity = _MOST_MARBLE_FRAMES // max(len(experiment.marbles), 8) if frames else 0
+    sim, _, samples = _fly(experiment, range(flight, flight + 1), capacity, has_traffic=False)
+    run, names = sim.run[0], experiment.arrays.lever_names
+    return Recording(
+        marbles=sim.balls,
+        journal=sim.journal[: run.lines],
+        duration=float(run.time),
+        times=samples.times[: run.frames].copy(),
+        frames=samples.frames[: run.frames].copy(),
+        levers=dict(zip(names, np.degrees(samples.angles[: run.frames].T), strict=True)),
+        angles=dict(zip(names, np.degrees(sim.movers.angle).tolist(), strict=True)),
+    )
 
 
-def settle(course: Course, marbles: Any) -> Any:
-    """The marbles after they have been let go and come to rest, ready to be flown among."""
-    at_rest = record_flight(Experiment(course, marbles, starts=(NONE,)), 0, frames=False).marbles
-    settled = records(Marble, len(marbles))
-    for field in ("x", "y", "z", "state", "place"):
-        settled[field] = at_rest[field]
-    return settled
+def settle(arrays: BoardArrays, marbles: Any) -> tuple[Any, dict[str, float]]:
+    """The marbles and the levers' angles, after the marbles were let go and came to rest."""
+    at_rest = record_flight(Experiment(arrays, marbles, starts=(NONE,)), 0, frames=False)
+    settled = new_balls(len(marbles))
+    for name in ("x", "y", "z", "state", "place"):
+        settled[name] = at_rest.marbles[name]
+    return settled, at_rest.angles
 
 
 def prepare(experiment: Experiment) -> None:
@@ -108,61 +115,90 @@ def prepare(experiment: Experiment) -> None:
     fly_batch(experiment, range(0))
 
 
-def _run(world: World, experiment: Experiment, first: int, outcomes: Any, samples: Samples) -> None:
-    fixed = (world, experiment.marbles, np.array(experiment.starts, np.int64))
-    loop = compiled_loop(*fixed, first, outcomes, samples)
-    done = 0
-    while done < len(outcomes):
-        done += loop(*fixed, first + done, outcomes[done:], samples)
+def new_balls(count: int) -> Any:
+    balls = records(Ball, count)
+    balls["inverse_mass"], balls["place"], balls["zone"] = 1.0, NONE, NONE
+    return balls
 
 
-def _samples(experiment: Experiment, frames: int = 0, batch: range = range(0)) -> Samples:
-    course = experiment.course
-    raster = course.raster_shape if batch else (0, 0)
-    spots = int(course.constants[0].ramps) + len(course.checkpoints)
+def new_simulation(arrays: BoardArrays, rig: Rig, marbles: int, room: int) -> Simulation:
+    contacts = room * (_CONTACTS_PER_MARBLE * marbles + 64)
+    # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
+    lines = marbles * (int(arrays.constants[0].ramps) + min(marbles, 64) + MAX_TAPS + 3)
+    return Simulation(
+        constants=arrays.constants,
+        sites=arrays.sites,
+        obstacles=arrays.obstacles,
+        cell_starts=arrays.cell_starts,
+        cell_obstacles=arrays.cell_obstacles,
+        run=records(Run, 1),
+        balls=new_balls(marbles),
+        nearby=records(Nearby, marbles),
+        stillness=records(Stillness, marbles),
+        stories=records(Story, marbles),
+        met=np.zeros((marbles, marbles), np.bool_),
+        awake=np.zeros(marbles, np.int64),
+        contacts=records(Contact, 2 * contacts),
+        springs=records(Spring, contacts),
+        journal=records(JournalLine, room**2 * max(lines, 256)),
+        links=rig.links,
+        twins=rig.twins,
+        movers=rig.movers,
+        requests=records(Request, 2 * contacts),
+    )
+
+
+def new_samples(arrays: BoardArrays, marbles: int, frames: int, endings: int = 0) -> Samples:
+    raster = arrays.raster_shape if endings else (0, 0)
+    spots = int(arrays.constants[0].ramps) + len(arrays.checkpoints)
     return Samples(
         times=np.empty(frames),
-        frames=np.empty((frames, len(experiment.marbles), len(FRAME_FIELDS))),
+        frames=np.empty((frames, marbles, len(FRAME_FIELDS))),
+        angles=np.empty((frames, len(arrays.lever_names))),
         traffic=np.zeros(raster, np.int32),
-        last_flight=np.full(raster, NONE, np.int64),
-        checkpoints=course.checkpoints,
-        visits=np.zeros((len(batch), spots), np.bool_),
-        first_flight=batch.start,
+        last_visitor=np.full(raster, NONE, np.int64),
+        last_pixel=np.full(endings, NONE, np.int64),
+        checkpoints=arrays.checkpoints,
+        visits=np.zeros((endings, spots), np.bool_),
     )
 
 
-@contextmanager
-def _world(experiment: Experiment, room: int = 1) -> Iterator[World]:
-    course, count = experiment.course, len(experiment.marbles)
-    run = records(Run, 1)
-    run.key, run.journey = key_of(experiment.seed), experiment.journey
-    run.duration, run.hurry = experiment.duration, experiment.hurry
-    # In one launch each marble can leave each ramp, hit each other one, be pushed, and end.
-    entries = count * (int(course.constants[0].ramps) + count + 3) + MAX_TAPS + 1
-    bridge = _idle_bridge(course.plane) or Bridge(course.plane)
-    yield World(
-        constants=course.constants,
-        places=course.places,
-        obstacles=course.obstacles,
-        cell_starts=course.cell_starts,
-        cell_obstacles=course.cell_obstacles,
-        run=run,
-        marbles=records(Marble, count),
-        awake=np.zeros(count, np.int64),
-        contacts=records(Contact, _CONTACTS_PER_MARBLE * count),
-        leans=records(Lean, _CONTACTS_PER_MARBLE * count),
-        former_leans=records(Lean, _CONTACTS_PER_MARBLE * count),
-        journal=records(Entry, room * max(entries, 256)),
-        link=bridge.link,
-    )
-    with _idle_lock:
-        _idle.append((course.plane, bridge))
+def _fly(
+    experiment: Experiment, flights: range, frames: int, has_traffic: bool
+) -> tuple[Simulation, Any, Samples]:
+    arrays, marbles = experiment.arrays, len(experiment.marbles)
+    rig, count = _borrow_rig(arrays.plane, marbles), len(flights) * experiment.pour
+    for room in _ROOMS:
+        sim, endings = new_simulation(arrays, rig, marbles, room), records(Ending, count)
+        samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
+        run = sim.run[0]
+        run.key, run.journey = key_of(experiment.seed), experiment.journey
+        run.duration, run.recording = experiment.duration, frames > 0
+        run.pour, run.every = experiment.pour, round(experiment.every / arrays.constants[0].step)
+        run.hurry = experiment.hurry and experiment.pour == 1
+        run.flight = run.first_flight = flights.start
+        inputs = (experiment.marbles, np.array(experiment.starts, np.int64), endings, samples)
+        loop = compiled_loop(sim, *inputs)
+        # Each flight gets new levers. Without any, compiled code flies the whole batch.
+        for end in [flight + 1 for flight in flights] if arrays.lever_names else [flights.stop]:
+            if arrays.lever_names:
+                rig.set_levers(experiment.angles)
+                sim = sim._replace(movers=rig.movers)
+            run.end_flight = end
+            while not loop(sim, *inputs):
+                pass
+        if not run.overflowed:
+            with _idle_lock:
+                _idle.append(rig)
+            return sim, endings, samples
+    raise InputError(TOO_MANY_CONTACTS)
 
 
-def _idle_bridge(plane: Plane) -> Bridge | None:
+def _borrow_rig(plane: Plane, marbles: int) -> Rig:
+    capacity, spaces = (MAX_MARBLES, 1) if marbles <= MAX_MARBLES else (MOST_ON_BOARD, 2)
     with _idle_lock:
-        for index, (its_plane, bridge) in enumerate(_idle):
-            if its_plane is plane or its_plane == plane:
-                del _idle[index]
-                return bridge
-    return None
+        for rig in _idle:
+            if rig.capacity == capacity and (rig.plane is plane or rig.plane == plane):
+                _idle.remove(rig)
+                return rig
+    return Rig(plane, capacity, spaces)

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from murmel_sim.board.layout import Layout, by_name
 from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.common.files.wording import counted
 from murmel_sim.physics import journal
-from murmel_sim.physics.course import course_of
+from murmel_sim.physics.board_arrays import arrays_of
 
 
 @dataclass(frozen=True)
@@ -123,16 +123,22 @@ class Escaped(Event):
         return f"Marble {self.marble} has left the board"
 
 
-def events_from(entries: Any, board: Layout, numbers: Sequence[int]) -> tuple[Event, ...]:
-    """The journal's entries as events, in order of time. ``numbers`` are those of its marbles."""
-    events = [_event(board, numbers, *e) for e in entries.tolist() if e[0] != journal.RETRACTED]
+def events_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Event, ...]:
+    """The journal's lines as events, in order of time. ``numbers`` are those of its marbles."""
+    events: list[Event] = []
+    for line in lines[lines.kind != journal.RETRACTED].tolist():
+        event, last = _event(board, numbers, *line), events[-1] if events else None
+        if isinstance(event, Tapped) and isinstance(last, Tapped) and event.time == last.time:
+            events[-1] = replace(last, marbles=(*last.marbles, event.marble))
+        else:
+            events.append(event)
     return tuple(sorted(events, key=lambda event: event.time))
 
 
-def _event(board: Layout, numbers: Sequence[int], *entry: Any) -> Event:
-    kind, time, marble, other, place_number, speed, heading = entry
+def _event(board: Layout, numbers: Sequence[int], *line: Any) -> Event:
+    kind, time, marble, other, place_number, speed, heading = line
     when_and_who = (round(time, 9), numbers[marble])
-    place = course_of(board).name_of(place_number) or ""
+    place = arrays_of(board).name_of(place_number) or ""
     match kind:
         case journal.LAUNCHED:
             return Launched(*when_and_who, place, speed, math.degrees(heading))
@@ -144,8 +150,7 @@ def _event(board: Layout, numbers: Sequence[int], *entry: Any) -> Event:
             # A marble that left its seat untouched is put down to the launched one.
             return Pushed(*when_and_who, place, numbers[max(other, 0)])
         case journal.TAPPED:
-            kicked = tuple(number for i, number in enumerate(numbers) if other >> i & 1)
-            return Tapped(*when_and_who, kicked, speed)
+            return Tapped(*when_and_who, (numbers[marble],), speed)
         case journal.CAUGHT:
             return Caught(*when_and_who, place)
         case journal.QUEUED:

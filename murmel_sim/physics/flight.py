@@ -1,7 +1,8 @@
 """One flight, in full."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +14,10 @@ from murmel_sim.common.drawing.showing import Plottable, ShownInPlayer
 from murmel_sim.common.files.arguments import seed_or_new, whole_number
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.physics.course import Course
-from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
+from murmel_sim.physics.engine import Recording, record_flight
 from murmel_sim.physics.events import Event, events_from
-from murmel_sim.physics.placing import Resting, plan_flights
+from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 from murmel_sim.physics.state import STATE_NAMES
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ MAX_FLIGHTS = 100_000_000
 
 @dataclass(frozen=True)
 class MarbleState:
-    """``state`` is seated, waiting, scored, stalled, escaped or moving. z is a height."""
+    """``state`` is seated, waiting, scored, stalled, escaped, moving or unlaunched."""
 
     place: str | None
     state: str
@@ -37,7 +38,7 @@ class MarbleState:
     y: float
     vx: float
     vy: float
-    z: float = math.nan
+    z: float = math.nan  # the centre's height
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,8 +46,8 @@ class Flight(ShownInPlayer, Plottable):
     """A flight's events, and its marbles ``before`` it and at its end.
 
     ``positions``, ``velocities`` and ``spins`` are indexed [frame, marble, xyz], with a frame at
-    each of ``times``, at most 2 ms apart. z is the centre's height above the board's surface;
-    spins are in radians per second.
+    each of ``times``, 2 ms apart except in a long pour. z is the centre's height above the board's
+    surface; spins are in radians per second. ``levers`` has each lever's degrees in each frame.
     """
 
     board: Board
@@ -91,6 +92,8 @@ def fly(
     flight: int = 0,
     journey: bool = False,
     duration: float | None = None,
+    marbles: int = 1,
+    every: float = EVERY,
 ) -> Flight:
     """Launch a marble, and follow it until the board is at rest.
 
@@ -98,6 +101,7 @@ def fly(
     ``resting`` puts other marbles at places or (x, y) points; they settle before the launch.
     ``flight`` is the number of the flight, from 0, among those of `sample_stops` with that seed.
     ``journey`` reopens each ramp until the Milky Way. ``duration`` cuts it short, in seconds.
+    ``marbles`` pours up to 500, one ``every`` so many seconds, or later if its start is blocked.
 
     >>> from murmel_sim import load_board
     >>> flight = fly(load_board("murmel7"), start="earth2", resting=["a2"], seed=7)
@@ -106,40 +110,51 @@ def fly(
     """
     seed = seed_or_new(seed)
     number = whole_number("flight", flight, 0, MAX_FLIGHTS)
-    experiment = plan_flights(board, start, resting, seed, journey, _seconds(duration))
-    recording = record_flight(experiment, number)
-    course, frames = experiment.course, recording.frames
-    before = experiment.marbles.copy()
-    before[0].x, before[0].y = frames[0, 0, :2]
+    seconds = math.inf if duration is None else positive_seconds("duration", duration)
+    experiment = plan_flights(board, start, resting, seed, journey, seconds, marbles, every)
+    return flight_from(board, seed, number, experiment.marbles, record_flight(experiment, number))
+
+
+def flight_from(
+    board: Board,
+    seed: int,
+    number: int,
+    before: Any,
+    recording: Recording,
+    order: Sequence[int] | None = None,
+) -> Flight:
+    """``order`` lists the recorded marbles as the flight is to number them."""
+    arrays, columns = arrays_of(board), slice(None) if order is None else list(order)
+    frames, first, last = recording.frames[:, columns], before.copy(), recording.marbles.copy()
+    numbers = np.argsort(np.arange(len(before))[columns]).tolist()
+    first.x, first.y = recording.frames[0, :, :2].T
+    last.vx, last.vy = recording.frames[-1, :, 3:5].T
     return Flight(
         board=board,
         seed=seed,
         number=number,
-        events=events_from(recording.journal, board, range(len(before))),
-        before=marble_states(before, course),
-        marbles=marble_states(recording.marbles, course),
+        events=events_from(recording.journal, board, numbers),
+        before=marble_states(first[columns], arrays),
+        marbles=marble_states(last[columns], arrays),
         times=recording.times,
         positions=frames[..., 0:3],
         velocities=frames[..., 3:6],
-        spins=frames[..., 6:9] / course.plane.marble_radius,
+        spins=frames[..., 6:9] / (board.marble.diameter / 2),
+        levers=recording.levers,
     )
 
 
-def marble_states(marbles: Any, course: Course) -> tuple[MarbleState, ...]:
+def marble_states(marbles: Any, arrays: BoardArrays) -> tuple[MarbleState, ...]:
     return tuple(
         MarbleState(
-            course.name_of(m.place), STATE_NAMES[m.state], *map(float, (m.x, m.y, m.vx, m.vy, m.z))
+            arrays.name_of(m.place), STATE_NAMES[m.state], *map(float, (m.x, m.y, m.vx, m.vy, m.z))
         )
         for m in marbles
     )
 
 
-def _seconds(duration: float | None) -> float:
-    if duration is None:
-        return math.inf
-    try:
-        if (seconds := parse_number(duration)) > 0:
+def positive_seconds(name: str, value: float) -> float:
+    with suppress(ValueError):
+        if (seconds := parse_number(value)) > 0:
             return seconds
-    except ValueError:
-        pass
-    raise InputError(f"duration must be a positive number of seconds, not {quote(duration)}")
+    raise InputError(f"{name} must be a positive number of seconds, not {quote(value)}")

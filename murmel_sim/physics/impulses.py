@@ -1,157 +1,126 @@
-"""Impulses on a solid ball in three dimensions, with Coulomb friction. Its mass is 1."""
+"""The one impulse law: solid balls in three dimensions, with Coulomb friction.
+
+Impulses are accumulated and clamped as in Catto, "Iterative Dynamics with Temporal Coherence",
+2005. A ball's friction does not change its normal speed, so the two parts can be taken in turn
+(Stronge, "Impact Mechanics", chapter 2), and pymunk can supply the normal one.
+"""
 
 import math
+from collections.abc import Sequence
 
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.state import Marble
+from murmel_sim.physics.state import NONE, Ball, Contact
 
 # A solid ball's moment is 2/5 m r², so 2/7 of a slip, as an impulse, cancels it.
 SPIN_PER_IMPULSE = 5 / 2
 IMPULSE_PER_SLIP = 2 / 7
 
 Vector = tuple[float, float, float]
-Impulse = tuple[float, float, float, float]  # normal, then friction along x, y and z
-NO_IMPULSE = (0.0, 0.0, 0.0, 0.0)
 
 
 @hot_kernel
-def drift(m: Marble, time: float) -> None:
-    m.x += m.vx * time
-    m.y += m.vy * time
-    m.z += m.vz * time
+def press(balls: Sequence[Ball], contact: Contact, target: float) -> float:
+    """Correct the impulse so that the sides part at ``target`` or faster. Returns by how much."""
+    push = max(contact.push + (target + closing_speed(balls, contact)) * contact.mass, 0.0)
+    change, contact.push = push - contact.push, push
+    (x, y, z), n = _grip(balls, contact), normal_of(contact)
+    apply(balls, contact, (change * n[0], change * n[1], change * n[2]), (x, y, z))
+    return abs(change) + abs(x) + abs(y) + abs(z)
 
 
 @hot_kernel
-def shift(m: Marble, direction: Vector, distance: float) -> None:
-    m.x += direction[0] * distance
-    m.y += direction[1] * distance
-    m.z += direction[2] * distance
+def rub(balls: Sequence[Ball], contact: Contact) -> None:
+    """Correct the friction alone, for a normal impulse that is given."""
+    apply(balls, contact, (0.0, 0.0, 0.0), _grip(balls, contact))
 
 
 @hot_kernel
-def speed_along(m: Marble, n: Vector) -> float:
-    return m.vx * n[0] + m.vy * n[1] + m.vz * n[2]
+def _grip(balls: Sequence[Ball], contact: Contact) -> Vector:
+    """Set the friction that stops the slip, or else μ times the push. Returns its change."""
+    slip, mass = slip_of(balls, contact), IMPULSE_PER_SLIP * contact.mass
+    x, y, z = contact.fx - mass * slip[0], contact.fy - mass * slip[1], contact.fz - mass * slip[2]
+    if contact.mover != NONE:  # pymunk rubs a moving body in the plane, as it knows its inertia.
+        x = y = 0.0
+    squared, limit = x * x + y * y + z * z, contact.friction * contact.push
+    if squared > limit * limit:
+        scale = limit / math.sqrt(squared)
+        x, y, z = x * scale, y * scale, z * scale
+    change = (x - contact.fx, y - contact.fy, z - contact.fz)
+    contact.fx, contact.fy, contact.fz = x, y, z
+    return change
 
 
 @hot_kernel
-def press(m: Marble, n: Vector, target: float, friction: float, so_far: Impulse) -> Impulse:
-    """Correct the impulse of a fixed surface with normal n, and return it.
-
-    The marble is to leave at the speed ``target``, or faster if it already does.
-    """
-    normal = max(so_far[0] + target - speed_along(m, n), 0.0)
-    sx, sy, sz = _slip(m, n)
-    tx = so_far[1] - IMPULSE_PER_SLIP * sx
-    ty = so_far[2] - IMPULSE_PER_SLIP * sy
-    tz = so_far[3] - IMPULSE_PER_SLIP * sz
-    scale = coulomb_scale(tx * tx + ty * ty + tz * tz, friction * normal)
-    tx, ty, tz = tx * scale, ty * scale, tz * scale
-    apply(m, n, (normal - so_far[0], tx - so_far[1], ty - so_far[2], tz - so_far[3]))
-    return (normal, tx, ty, tz)
-
-
-@hot_kernel
-def press_together(
-    a: Marble, b: Marble, n: Vector, target: float, friction: float, so_far: Impulse
-) -> Impulse:
-    """`press` for two marbles. n points from a to b, and the impulse is that on b."""
-    normal = max(so_far[0] + (target - speed_along(b, n) + speed_along(a, n)) / 2, 0.0)
-    sx, sy, sz = _slip_between(a, b, n)
-    tx = so_far[1] - IMPULSE_PER_SLIP / 2 * sx
-    ty = so_far[2] - IMPULSE_PER_SLIP / 2 * sy
-    tz = so_far[3] - IMPULSE_PER_SLIP / 2 * sz
-    scale = coulomb_scale(tx * tx + ty * ty + tz * tz, friction * normal)
-    tx, ty, tz = tx * scale, ty * scale, tz * scale
-    apply_between(a, b, n, (normal - so_far[0], tx - so_far[1], ty - so_far[2], tz - so_far[3]))
-    return (normal, tx, ty, tz)
-
-
-@hot_kernel
-def change_of(a: Impulse, b: Impulse) -> float:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1]) + abs(a[2] - b[2]) + abs(a[3] - b[3])
-
-
-@hot_kernel
-def line_between(a: Marble, b: Marble) -> Vector:
-    dx, dy, dz = b.x - a.x, b.y - a.y, b.z - a.z
-    scale = 1.0 / math.sqrt(dx * dx + dy * dy + dz * dz)
-    return (dx * scale, dy * scale, dz * scale)
-
-
-@hot_kernel
-def approach_of(a: Marble, b: Marble) -> float:
-    line = line_between(a, b)
-    return speed_along(a, line) - speed_along(b, line)
-
-
-@hot_kernel
-def push_off(m: Marble, n: Vector, normal: float, friction: float) -> None:
-    """This impulse from a fixed surface, and its friction."""
-    x, y, z = _slip(m, n)
-    share = _gripped(IMPULSE_PER_SLIP, x * x + y * y + z * z, friction * normal)
-    apply(m, n, (normal, -share * x, -share * y, -share * z))
-
-
-@hot_kernel
-def push_apart(a: Marble, b: Marble, n: Vector, normal: float, friction: float) -> None:
-    """This impulse between two marbles, and its friction. n points from a to b."""
-    x, y, z = _slip_between(a, b, n)
-    share = _gripped(IMPULSE_PER_SLIP / 2, x * x + y * y + z * z, friction * normal)
-    apply_between(a, b, n, (normal, -share * x, -share * y, -share * z))
-
-
-@hot_kernel
-def apply_between(a: Marble, b: Marble, n: Vector, on_b: Impulse) -> None:
-    apply(a, (-n[0], -n[1], -n[2]), (on_b[0], -on_b[1], -on_b[2], -on_b[3]))
-    apply(b, n, on_b)
-
-
-@hot_kernel
-def apply(m: Marble, n: Vector, impulse: Impulse) -> None:
-    """At the point −r·n."""
-    (nx, ny, nz), (push, jx, jy, jz) = n, impulse
-    m.vx += push * nx + jx
-    m.vy += push * ny + jy
-    m.vz += push * nz + jz
-    m.sx -= SPIN_PER_IMPULSE * (ny * jz - nz * jy)
-    m.sy -= SPIN_PER_IMPULSE * (nz * jx - nx * jz)
-    m.sz -= SPIN_PER_IMPULSE * (nx * jy - ny * jx)
-
-
-@hot_kernel
-def resist_rolling(m: Marble, resistance: float, normal: float) -> None:
+def resist_rolling(m: Ball, resistance: float, push: float) -> None:
     """A torque of μr N r against the spin."""
-    loss = SPIN_PER_IMPULSE * resistance * normal
+    loss = SPIN_PER_IMPULSE * resistance * push * m.inverse_mass
     spin = math.sqrt(m.sx * m.sx + m.sy * m.sy + m.sz * m.sz)
     kept = 1.0 - loss / spin if spin > loss else 0.0
-    m.sx *= kept
-    m.sy *= kept
-    m.sz *= kept
+    m.sx, m.sy, m.sz = m.sx * kept, m.sy * kept, m.sz * kept
 
 
 @hot_kernel
-def coulomb_scale(friction_squared: float, limit: float) -> float:
-    return limit / math.sqrt(friction_squared) if friction_squared > limit * limit else 1.0
+def closing_speed(balls: Sequence[Ball], contact: Contact) -> float:
+    """Of the marbles along the normal. A moving body's own speed is not in it."""
+    a = balls[contact.marble]
+    speed = -(a.vx * contact.nx + a.vy * contact.ny + a.vz * contact.nz)
+    if contact.other != NONE:
+        b = balls[contact.other]
+        speed += b.vx * contact.nx + b.vy * contact.ny + b.vz * contact.nz
+    return speed
 
 
 @hot_kernel
-def _gripped(share: float, slip_squared: float, limit: float) -> float:
-    return share * coulomb_scale(share * share * slip_squared, limit)
-
-
-@hot_kernel
-def _slip_between(a: Marble, b: Marble, n: Vector) -> Vector:
-    """Of b on a."""
-    (ax, ay, az), (bx, by, bz) = _slip(a, (-n[0], -n[1], -n[2])), _slip(b, n)
-    return (bx - ax, by - ay, bz - az)
-
-
-@hot_kernel
-def _slip(m: Marble, n: Vector) -> Vector:
-    """The velocity of the point −r·n, across n."""
-    (nx, ny, nz), along = n, speed_along(m, n)
+def slip_of(balls: Sequence[Ball], contact: Contact) -> Vector:
+    """The velocity of the marble's surface over the other's: v − s × n, across n."""
+    a, (nx, ny, nz) = balls[contact.marble], normal_of(contact)
+    vx, vy, vz, sx, sy, sz = a.vx, a.vy, a.vz, a.sx, a.sy, a.sz
+    if contact.other != NONE:
+        b = balls[contact.other]
+        vx, vy, vz, sx, sy, sz = vx - b.vx, vy - b.vy, vz - b.vz, sx + b.sx, sy + b.sy, sz + b.sz
+    along = vx * nx + vy * ny + vz * nz
     return (
-        m.vx - along * nx - (m.sy * nz - m.sz * ny),
-        m.vy - along * ny - (m.sz * nx - m.sx * nz),
-        m.vz - along * nz - (m.sx * ny - m.sy * nx),
+        vx - along * nx - (sy * nz - sz * ny),
+        vy - along * ny - (sz * nx - sx * nz),
+        vz - along * nz - (sx * ny - sy * nx),
     )
+
+
+@hot_kernel
+def apply(balls: Sequence[Ball], contact: Contact, central: Vector, friction: Vector) -> None:
+    """Give the marble these impulses, and the other marble their opposite."""
+    (nx, ny, nz), (fx, fy, fz) = normal_of(contact), friction
+    total = (central[0] + fx, central[1] + fy, central[2] + fz)
+    twist = (nz * fy - ny * fz, nx * fz - nz * fx, ny * fx - nx * fy)
+    _kick(balls[contact.marble], 1.0, total, twist)
+    if contact.other != NONE:
+        _kick(balls[contact.other], -1.0, total, twist)
+
+
+@hot_kernel
+def apply_again(balls: Sequence[Ball], contact: Contact) -> None:
+    """Begin with the last step's impulse, which is nearly right for a contact that lasts."""
+    push, n = contact.push, normal_of(contact)
+    friction = (contact.fx, contact.fy, contact.fz)
+    apply(balls, contact, (push * n[0], push * n[1], push * n[2]), friction)
+
+
+@hot_kernel
+def forget(contact: Contact) -> None:
+    contact.push = contact.fx = contact.fy = contact.fz = 0.0
+
+
+@hot_kernel
+def normal_of(contact: Contact) -> Vector:
+    return (contact.nx, contact.ny, contact.nz)
+
+
+@hot_kernel
+def _kick(m: Ball, sign: float, impulse: Vector, twist: Vector) -> None:
+    along, around = sign * m.inverse_mass, SPIN_PER_IMPULSE * m.inverse_mass
+    m.vx += along * impulse[0]
+    m.vy += along * impulse[1]
+    m.vz += along * impulse[2]
+    m.sx += around * twist[0]
+    m.sy += around * twist[1]
+    m.sz += around * twist[2]

@@ -1,16 +1,20 @@
 """The loop's record of what happened. It only watches: nothing here moves a marble."""
 
-from murmel_sim.physics.kernel import kernel
+from collections.abc import Sequence
+
+from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.state import (
+    ESCAPED,
     MOVING,
     NONE,
     SCORED,
     SEATED,
     STALLED,
     WAITING,
-    Entry,
-    Outcome,
-    World,
+    Contact,
+    Ending,
+    JournalLine,
+    Simulation,
 )
 
 (
@@ -19,7 +23,7 @@ from murmel_sim.physics.state import (
     CARRIED_OVER,
     HIT,
     PUSHED,
-    TAPPED,
+    TAPPED,  # a line for each marble; `other` is the first of them
     CAUGHT,
     QUEUED,
     REACHED_COMPARTMENT,
@@ -29,116 +33,161 @@ from murmel_sim.physics.state import (
 
 
 @kernel
-def note(w: World, kind: int, marble: int, place: int) -> Entry:
-    """Add an entry at the present time, and return it for further details."""
-    run = w.run[0]
-    if run.entries == len(w.journal):
-        run.overflowed = True
-        run.entries -= 1
-    entry = w.journal[run.entries]
-    run.entries += 1
-    entry.kind, entry.time, entry.marble, entry.place = kind, run.time, marble, place
-    entry.other, entry.speed, entry.heading = NONE, 0.0, 0.0
-    return entry
-
-
-@kernel
-def note_zone_change(w: World, index: int, zone: int) -> None:
-    """The marble's centre has left its zone, for another or for none."""
-    run, ramps, m = w.run[0], w.constants[0].ramps, w.marbles[index]
-    if 0 <= m.zone < ramps:
-        if m.zone == m.seat:
-            m.seat = NONE
-            note(w, PUSHED, index, m.zone).other = m.struck_by
-        elif m.entered_empty and not _already_left(w, index, m.zone):
-            note(w, CARRIED_OVER, index, m.zone)
-    m.entered_at = run.time
-    m.entered_empty = zone != m.former_place or m.former_state != SEATED
-    if index == 0 and 0 <= zone < ramps and m.entered_empty and run.first_ramp == NONE:
-        run.first_ramp = zone
-    for other in range(run.marbles):
-        if other != index and w.marbles[other].zone == zone:
-            m.entered_empty = False
-
-
-@kernel
-def note_touch(w: World, striker: int, struck: int) -> None:
-    """A marble that is only ever leant on can still be pushed out."""
-    if w.marbles[struck].struck_by == NONE:
-        w.marbles[struck].struck_by = striker
-
-
-@kernel
-def note_hit(w: World, striker: int, struck: int, speed: float) -> None:
-    """The first hit of each pair is an event."""
-    w.marbles[struck].struck_by = striker
-    if not w.marbles[striker].met >> struck & 1:
-        w.marbles[striker].met |= 1 << struck
-        w.marbles[struck].met |= 1 << striker
-        entry = note(w, HIT, striker, w.marbles[struck].seat)
-        entry.other, entry.speed = struck, speed
-
-
-@kernel
-def note_endings(w: World, launched: int) -> None:
-    """Say where each marble that got somewhere new has come to rest."""
-    run = w.run[0]
-    for k in range(run.first_entry, run.entries):
-        entry = w.journal[k]
-        # A marble that left a pocket and rolled back was neither carried over it nor pushed out.
-        if (entry.kind == CARRIED_OVER or entry.kind == PUSHED) and (
-            w.marbles[entry.marble].place == entry.place
-        ):
-            entry.kind = RETRACTED
+def begin_launch(sim: Simulation) -> None:
+    """Events are told from how the marbles lie now."""
+    run = sim.run[0]
+    if not run.recording:
+        run.lines = 0
+    run.first_line = run.lines
     for index in range(run.marbles):
-        m = w.marbles[index]
-        unchanged = m.state == m.former_state and m.place == m.former_place
-        if m.state == MOVING or (unchanged and index != launched):
+        begin_story(sim, index)
+
+
+@kernel
+def begin_story(sim: Simulation, index: int) -> None:
+    m, story = sim.balls[index], sim.stories[index]
+    story.former_state, story.former_place = m.state, m.place
+    story.seat, story.struck_by = m.place if m.state == SEATED else NONE, NONE
+    story.launched = story.disturbed = story.entered_empty = False
+    story.entered_at = sim.run[0].time
+    for other in range(index):
+        sim.met[index, other] = False
+
+
+@kernel
+def note(sim: Simulation, kind: int, marble: int, place: int) -> JournalLine:
+    """Add a line at the present time, and return it for further details."""
+    run = sim.run[0]
+    if run.lines == len(sim.journal):
+        run.overflowed = True
+        run.lines -= 1
+    line = sim.journal[run.lines]
+    run.lines += 1
+    line.kind, line.time, line.marble, line.place = kind, run.time, marble, place
+    line.other, line.speed, line.heading = NONE, 0.0, 0.0
+    return line
+
+
+@kernel
+def note_zone_change(sim: Simulation, index: int, zone: int) -> None:
+    """The marble's centre has left its zone, for another or for none."""
+    run, ramps, m, story = sim.run[0], sim.constants[0].ramps, sim.balls[index], sim.stories[index]
+    if 0 <= m.zone < ramps:
+        if m.zone == story.seat:
+            story.seat = NONE
+            note(sim, PUSHED, index, m.zone).other = story.struck_by
+        elif story.entered_empty and not _already_left(sim, index, m.zone):
+            note(sim, CARRIED_OVER, index, m.zone)
+    story.entered_at = run.time
+    story.entered_empty = zone != story.former_place or story.former_state != SEATED
+    if 0 <= zone < ramps and story.entered_empty and story.first_ramp == NONE:
+        story.first_ramp = zone
+    for other in range(run.marbles):
+        if other != index and sim.balls[other].zone == zone:
+            story.entered_empty = False
+
+
+@hot_kernel
+def striker_of(sim: Simulation, contact: Contact) -> int:
+    """Of two marbles, the one that is behind as they move."""
+    a, b = sim.balls[contact.marble], sim.balls[contact.other]
+    is_ahead = (a.vx + b.vx) * contact.nx + (a.vy + b.vy) * contact.ny > 0.0
+    return contact.other if is_ahead else contact.marble
+
+
+@hot_kernel
+def note_touch(sim: Simulation, contact: Contact) -> None:
+    """A marble that is only ever leant on can still be pushed out."""
+    striker = striker_of(sim, contact)
+    struck = sim.stories[contact.marble + contact.other - striker]
+    if struck.struck_by == NONE:
+        struck.struck_by = striker
+
+
+@kernel
+def note_hit(sim: Simulation, striker: int, struck: int, speed: float) -> None:
+    """The first hit of each pair is an event."""
+    sim.stories[struck].struck_by, sim.stories[struck].disturbed = striker, True
+    pair = (max(striker, struck), min(striker, struck))
+    if not sim.met[pair]:
+        sim.met[pair] = True
+        line = note(sim, HIT, striker, sim.stories[struck].seat)
+        line.other, line.speed = struck, speed
+
+
+@kernel
+def note_endings(sim: Simulation) -> None:
+    """Say where each marble that got somewhere new has come to rest."""
+    run = sim.run[0]
+    for k in range(run.first_line, run.lines):
+        line = sim.journal[k]
+        # A marble that left a pocket and rolled back was neither carried over it nor pushed out.
+        if line.kind in (CARRIED_OVER, PUSHED) and sim.balls[line.marble].place == line.place:
+            line.kind = RETRACTED
+    for index in range(run.marbles):
+        m, story = sim.balls[index], sim.stories[index]
+        unchanged = m.state == story.former_state and m.place == story.former_place
+        if m.state == MOVING or (unchanged and not story.launched):
             continue
-        time = _time_of_arrival(w, index)
+        time = _time_of_arrival(sim, index)
         if m.state == SEATED:
-            note(w, CAUGHT, index, m.place).time = time
+            note(sim, CAUGHT, index, m.place).time = time
         elif m.state == WAITING:
-            note(w, QUEUED, index, m.place).time = max(time, m.anchored_at)
+            note(sim, QUEUED, index, m.place).time = max(time, sim.stillness[index].since)
         elif m.state == SCORED:
-            note(w, REACHED_COMPARTMENT, index, m.place).time = m.entered_at
+            note(sim, REACHED_COMPARTMENT, index, m.place).time = story.entered_at
         elif m.state == STALLED:
-            note(w, STUCK, index, NONE)
+            note(sim, STUCK, index, NONE)
+        elif m.state == ESCAPED:
+            note(sim, LEFT_BOARD, index, NONE).time = sim.stillness[index].since
 
 
 @kernel
-def tally(w: World, outcome: Outcome) -> None:
-    """Add the present launch's entries to the outcome."""
-    run = w.run[0]
-    for k in range(run.first_entry, run.entries):
-        entry = w.journal[k]
-        if entry.kind == CARRIED_OVER and entry.marble == 0:
-            outcome.carried_over += 1
-        elif entry.kind == TAPPED:
-            outcome.taps += 1
-        elif entry.kind == HIT and entry.place != NONE:
-            outcome.hit_seated = True
-        elif entry.kind == PUSHED:
-            outcome.hit_seated = outcome.pushed_out = True
+def tally(sim: Simulation, endings: Sequence[Ending], first: int) -> None:
+    """Add the present launch to the launched marbles' endings, which begin at ``first``."""
+    run = sim.run[0]
+    for index in range(run.pour):
+        m, story, ending = sim.balls[index], sim.stories[index], endings[first + index]
+        ending.start, ending.place, ending.state = story.start, m.place, m.state  # type: ignore[assignment]
+        ending.x, ending.y, ending.seconds = m.x, m.y, run.time  # type: ignore[assignment]
+        if run.openings == 0:
+            at_ramp = 0 <= m.place < sim.constants[0].ramps
+            ending.caught_first = at_ramp and story.first_ramp in (NONE, m.place)
+    for k in range(run.first_line, run.lines):
+        line = sim.journal[k]
+        # A lone marble is the cause of all that happens. In a pour, each answers for itself.
+        actor = 0 if run.pour == 1 else line.other if line.kind == PUSHED else line.marble
+        if not 0 <= actor < run.pour:
+            continue
+        ending = endings[first + actor]
+        if line.kind == CARRIED_OVER and line.marble == actor:
+            ending.carried_over += 1
+        elif line.kind == TAPPED and (run.pour > 1 or line.marble == line.other):
+            ending.taps += 1
+        elif line.kind == HIT and line.place != NONE:
+            ending.hit_seated = True
+        elif line.kind == PUSHED:
+            ending.hit_seated = ending.pushed_out = True
 
 
-@kernel
-def _time_of_arrival(w: World, index: int) -> float:
+@hot_kernel
+def _time_of_arrival(sim: Simulation, index: int) -> float:
     """When the marble was at its place and the hitting there was over. It rocks on after that."""
-    run, m = w.run[0], w.marbles[index]
-    time = m.entered_at
-    for k in range(run.first_entry, run.entries):
-        entry = w.journal[k]
-        if entry.kind == LAUNCHED or (entry.kind in (HIT, PUSHED) and entry.place == m.place):
-            time = max(time, entry.time)
+    run, m, time = sim.run[0], sim.balls[index], sim.stories[index].entered_at
+    for k in range(run.first_line, run.lines):
+        line = sim.journal[k]
+        is_its_own = run.pour == 1 or index in (line.marble, line.other)
+        is_there = line.kind in (HIT, PUSHED) and line.place == m.place
+        if is_its_own and (line.kind == LAUNCHED or is_there):
+            time = max(time, line.time)
     return time
 
 
-@kernel
-def _already_left(w: World, index: int, ramp: int) -> bool:
-    run = w.run[0]
-    for k in range(run.first_entry, run.entries):
-        entry = w.journal[k]
-        if entry.kind == CARRIED_OVER and entry.marble == index and entry.place == ramp:
+@hot_kernel
+def _already_left(sim: Simulation, index: int, ramp: int) -> bool:
+    run = sim.run[0]
+    for k in range(run.first_line, run.lines):
+        line = sim.journal[k]
+        if line.kind == CARRIED_OVER and line.marble == index and line.place == ramp:
             return True
     return False

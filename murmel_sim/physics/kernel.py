@@ -13,29 +13,30 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 # The loop allocates nothing, so it needs no reference counts; they would cost more than the
 # arithmetic, and make threads that share an array wait for each other.
 JIT_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-
-_FIELD_TYPES = {float: np.float64, int: np.int64, bool: np.bool_}
+_INNER_OPTIONS = JIT_OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
 def kernel(function: _Function) -> _Function:
     """Compiled when the flight loop calls it; still plain Python when Python does."""
-    register_jitable(**JIT_OPTIONS)(function)
+    register_jitable(**_INNER_OPTIONS)(function)
     return function
 
 
 def hot_kernel(function: _Function) -> _Function:
     """A kernel that runs on every step, and so is inlined."""
-    register_jitable(forceinline=True, **JIT_OPTIONS)(function)
+    register_jitable(forceinline=True, **_INNER_OPTIONS)(function)
     return function
 
 
 def records(record: type, count: int) -> Any:
     """A zeroed array whose fields are the class's annotations."""
     # Not np.recarray: unless numpy.rec is imported, cloudpickle copies the class and breaks it.
-    return np.zeros(count, _dtype(record)).view(rec.recarray)
+    return np.zeros(count, dtype_of(record)).view(rec.recarray)
 
 
 @cache
-def _dtype(record: type) -> np.dtype[Any]:
-    fields = [(name, _FIELD_TYPES.get(kind, kind)) for name, kind in get_type_hints(record).items()]
+def dtype_of(record: type) -> np.dtype[Any]:
+    """A field that is an array is annotated with its type and shape."""
+    hints = get_type_hints(record, include_extras=True).items()
+    fields = [(name, getattr(kind, "__metadata__", [kind])[0]) for name, kind in hints]
     return np.dtype((np.record, np.dtype(fields, align=True)))

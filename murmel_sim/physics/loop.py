@@ -1,20 +1,34 @@
-"""The flight loop: launch, step until all is at rest, tap, and go on for a journey."""
+"""The flight loop: launch, step until all is at rest, tap, and go on for a pour or a journey."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
-from murmel_sim.physics import journal
-from murmel_sim.physics.bridge import withdraw
-from murmel_sim.physics.kernel import kernel
-from murmel_sim.physics.pace import advance, is_decided
-from murmel_sim.physics.player_actions import MAX_TAPS, launch, tap
-from murmel_sim.physics.proximity import find_zone
+from murmel_sim.physics import bridge, journal
+from murmel_sim.physics.classify import classify
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.player_actions import (
+    MAX_TAPS,
+    close_ramp,
+    draw_throw,
+    is_blocked,
+    launch,
+    pour_next,
+    tap,
+)
 from murmel_sim.physics.randomness import begin_stream
-from murmel_sim.physics.rest import all_quiet, classify, sleep_together, wake
-from murmel_sim.physics.sampling import STEPS_PER_FRAME, Samples, record_frame, record_traffic
-from murmel_sim.physics.state import NONE, SEATED, Marble, Outcome, World
-from murmel_sim.physics.step import close_ramp
+from murmel_sim.physics.rest import (
+    fall_asleep,
+    movers_are_quiet,
+    sleep_quiet,
+    take_users_changes,
+    wake,
+    watch,
+)
+from murmel_sim.physics.sampling import TICKS_PER_FRAME, Samples, record_frame, record_traffic
+from murmel_sim.physics.state import NONE, SEATED, Ball, Ending, Simulation
+from murmel_sim.physics.step_length import advance, is_decided
+from murmel_sim.physics.whereabouts import find_zone
 
 # A board without any resistance never comes to rest, so each launch has an end.
 LONGEST_FLIGHT = 60.0
@@ -25,121 +39,154 @@ _WORK_PER_CALL = 500_000
 
 
 @kernel
-def fly_many(
-    w: World,
-    initial: Sequence[Marble],
+def run_loop(
+    sim: Simulation,
+    initial: Sequence[Ball],
     starts: Any,
-    first_flight: int,
-    outcomes: Sequence[Outcome],
+    endings: Sequence[Ending],
     samples: Samples,
-) -> int:
-    """Fill the first outcomes, taking the starts in turn, and return how many were filled."""
-    run = w.run[0]
+) -> bool:
+    """The one way into compiled code. It takes a World one step on, or flies for a while.
+
+    Returns whether the World is at rest, or whether all flights are flown.
+    """
+    run = sim.run[0]
     run.work = 0
-    for done in range(len(outcomes)):
-        if run.work > _WORK_PER_CALL:
-            return done
-        run.flight = first_flight + done
-        start = starts[run.flight % len(starts)]
-        _set_up(w, initial, start)
-        _fly_one(w, start, outcomes[done], samples)
-        for index in range(run.marbles):
-            withdraw(w.link[0], index, w.marbles[index])
-    return len(outcomes)
+    if sim.links[0].is_open:
+        return _step_world(sim, samples)
+    while run.flight < run.end_flight and run.work < _WORK_PER_CALL:
+        if not run.under_way:
+            _begin_flight(sim, initial, starts)
+        if _run_until(sim, samples, math.inf) or run.work < _WORK_PER_CALL:
+            _end_launch(sim, endings, samples)
+    return run.flight == run.end_flight
 
 
 @kernel
-def _set_up(w: World, initial: Sequence[Marble], start: int) -> None:
-    run, c = w.run[0], w.constants[0]
+def begin_run(sim: Simulation) -> None:
+    run = sim.run[0]
     begin_stream(run, run.flight)
-    run.ticks = run.awake = run.entries = run.frames = run.former_leans = run.in_company = 0
-    run.time = run.fastest_squared = 0.0
-    run.open_ramp = run.opened_for = run.first_ramp = run.last_pixel = NONE
-    run.marbles, run.settling = len(initial), start == NONE
+    run.ticks = run.launched_at = run.awake = run.lines = run.frames = run.openings = 0
+    run.first_contact = run.end_contact = 0
+    run.time, run.stirred_at, run.dt = 0.0, 0.0, sim.constants[0].step
+    run.open_ramp = run.opened_for = NONE
+    run.frame_ticks, run.taps_left = TICKS_PER_FRAME, MAX_TAPS
+
+
+@kernel
+def _step_world(sim: Simulation, samples: Samples) -> bool:
+    link = sim.links[0]
+    take_users_changes(sim)
+    bridge.read_movers(link, sim.movers)
+    is_at_rest = _run_until(sim, samples, sim.run[0].ticks + 1.0)
+    take_users_changes(sim)
+    for index in range(sim.run[0].marbles):
+        if sim.twins[0, index].is_inside:
+            bridge.send(link, sim.twins[0, index], sim.balls[index], 0.0, (0.0, 0.0))
+    return is_at_rest
+
+
+@kernel
+def _begin_flight(sim: Simulation, initial: Sequence[Ball], starts: Any) -> None:
+    run, c = sim.run[0], sim.constants[0]
+    begin_run(sim)
+    run.under_way, run.marbles = True, len(initial)
+    bridge.read_movers(sim.links[0], sim.movers)
     for index in range(run.marbles):
-        w.marbles[index] = initial[index]  # type: ignore[index]
-        m = w.marbles[index]
-        if index == 0 and start >= c.ramps:
-            m.x, m.y = w.places[start].x, w.places[start].y
-        m.zone = find_zone(w, m)
-
-
-@kernel
-def _fly_one(w: World, start: int, outcome: Outcome, samples: Samples) -> None:
-    run, ramps, m = w.run[0], w.constants[0].ramps, w.marbles[0]
-    launched, origin = NONE if run.settling else 0, start
-    for opening in range(run.marbles * ramps + _SPARE_OPENINGS):
-        _begin_launch(w)
-        if run.settling:
-            for index in range(run.marbles):
-                wake(w, index)
-        else:
-            launch(w, launched, origin)
-        _run_to_rest(w, samples)
-        journal.note_endings(w, launched)
-        journal.tally(w, outcome)
-        at_ramp = 0 <= m.place < ramps
-        if opening == 0:
-            outcome.caught_first = at_ramp and run.first_ramp in (NONE, m.place)
-        if not (run.journey and at_ramp and run.awake == 0 and run.time < run.duration):
-            break
-        origin, launched = m.place, _seated_in(w, m.place)
-    outcome.start, outcome.place, outcome.state = start, m.place, m.state  # type: ignore[assignment]
-    outcome.x, outcome.y, outcome.seconds = m.x, m.y, run.time  # type: ignore[assignment]
-
-
-@kernel
-def _begin_launch(w: World) -> None:
-    run = w.run[0]
-    if not run.recording:
-        run.entries = 0
-    run.first_entry = run.entries
+        sim.balls[index] = initial[index]  # type: ignore[index]
+        m, story = sim.balls[index], sim.stories[index]
+        story.start, story.first_ramp = starts[(run.flight * run.pour + index) % len(starts)], NONE
+        if index < run.pour and story.start >= c.ramps:
+            m.x, m.y = sim.sites[story.start].x, sim.sites[story.start].y
+        m.zone = find_zone(sim, index)
+        watch(sim, index)
+    journal.begin_launch(sim)
+    run.poured, start = 1, sim.stories[0].start
+    if start != NONE:
+        _launch_by_hand(sim, 0, start)
+        return
     for index in range(run.marbles):
-        m = w.marbles[index]
-        m.former_state, m.former_place = m.state, m.place
-        m.seat = m.place if m.state == SEATED else NONE
-        m.entered_empty, m.disturbed, m.struck_by, m.met = False, False, NONE, 0
-
-
-@kernel
-def _seated_in(w: World, ramp: int) -> int:
-    """Marble 0 if it is seated, or else the one that it waits behind."""
-    for index in range(w.run[0].marbles):
-        if w.marbles[index].state == SEATED and w.marbles[index].place == ramp:
-            return index
-    return 0
-
-
-@kernel
-def _run_to_rest(w: World, samples: Samples) -> None:
-    run, c = w.run[0], w.constants[0]
-    end = min(run.time + LONGEST_FLIGHT, run.duration)
+        wake(sim, index)
     # A marble that is put down on level floor is meant to lie there.
-    is_level = math.hypot(c.gx, c.gy) <= -c.gz * c.rolling_resistance
-    taps, most_taps = 0, 0 if run.settling and is_level else MAX_TAPS
-    while _run_until_quiet(w, samples, end):
-        sleep_together(w)
-        close_ramp(w)
-        if run.awake == 0:
-            classify(w)
-            if taps == most_taps or not tap(w, taps):
-                break
-            taps += 1
-    classify(w)
-    if run.recording:
-        record_frame(w, samples)
+    if math.hypot(c.gx, c.gy) <= -c.gz * c.rolling_resistance:
+        run.taps_left = 0
 
 
 @kernel
-def _run_until_quiet(w: World, samples: Samples, end: float) -> bool:
-    """Step until all marbles are quiet, and return whether that happened before ``end``."""
-    run, c = w.run[0], w.constants[0]
-    while run.time < end - c.step / 2:
-        if run.recording:
-            record_frame(w, samples)
-        if len(samples.traffic):
-            record_traffic(w, samples)
-        advance(w, min(STEPS_PER_FRAME, int((end - run.time) / c.step + 0.5)))
-        if all_quiet(w) or (run.hurry and is_decided(w)):
+def _launch_by_hand(sim: Simulation, index: int, origin: int) -> None:
+    speed, heading = draw_throw(sim.run[0], sim.sites[origin])
+    launch(sim, index, origin, speed, heading)
+
+
+@kernel
+def _run_until(sim: Simulation, samples: Samples, last_tick: float) -> bool:
+    """Step until that tick, or until time or work runs out. Returns early, and True, at rest."""
+    run, c = sim.run[0], sim.constants[0]
+    while run.work < _WORK_PER_CALL:
+        if not sim.links[0].is_open:
+            last_tick = min(run.launched_at + LONGEST_FLIGHT / c.step, run.duration / c.step)
+        ticks = min(TICKS_PER_FRAME - run.ticks % TICKS_PER_FRAME, int(last_tick + 0.5) - run.ticks)
+        if ticks <= 0:
+            break
+        if run.ticks % TICKS_PER_FRAME == 0:
+            if run.poured < run.pour and run.ticks - run.launched_at >= run.every:
+                pour_next(sim)
+            if run.recording and run.ticks % run.frame_ticks == 0:
+                record_frame(sim, samples)
+            if len(samples.traffic):
+                record_traffic(sim, samples)
+        advance(sim, ticks)
+        if run.ticks % TICKS_PER_FRAME == 0 and _has_come_to_rest(sim):
             return True
     return False
+
+
+@hot_kernel
+def _has_come_to_rest(sim: Simulation) -> bool:
+    run = sim.run[0]
+    fall_asleep(sim)
+    if run.hurry and is_decided(sim):
+        for k in range(run.awake):
+            sim.stillness[sim.awake[k]].restless = False
+        sleep_quiet(sim)
+    is_quiet = len(sim.movers) == 0 or movers_are_quiet(sim)
+    if run.awake == 0 and run.open_ramp != NONE:
+        close_ramp(sim)
+    if run.awake or not is_quiet:
+        return False
+    if not run.is_classified:
+        classify(sim)
+        run.is_classified = True
+        if tap(sim):
+            return False
+    return run.poured >= run.pour or is_blocked(sim, sim.stories[run.poured].start)
+
+
+@kernel
+def _end_launch(sim: Simulation, endings: Sequence[Ending], samples: Samples) -> None:
+    """Note how it ended, and open the next ramp of a journey or end the flight."""
+    run, ramps, first = sim.run[0], sim.constants[0].ramps, sim.balls[0]
+    first_ending = (run.flight - run.first_flight) * run.pour
+    classify(sim)
+    if run.recording:
+        record_frame(sim, samples)
+    journal.note_endings(sim)
+    journal.tally(sim, endings, first_ending)
+    run.openings += 1
+    can_go_on = run.awake == 0 and run.time < run.duration and 0 <= first.place < ramps
+    if run.journey and can_go_on and run.openings < run.marbles * ramps + _SPARE_OPENINGS:
+        journal.begin_launch(sim)
+        _launch_by_hand(sim, _seated_in(sim, first.place), first.place)
+        return
+    for index in range(run.marbles):
+        bridge.withdraw(sim.links[0], sim.twins[0, index])
+    run.flight, run.under_way = run.flight + 1, False
+
+
+@hot_kernel
+def _seated_in(sim: Simulation, ramp: int) -> int:
+    """Marble 0 if it is seated, or else the one that it waits behind."""
+    for index in range(sim.run[0].marbles):
+        if sim.balls[index].state == SEATED and sim.balls[index].place == ramp:
+            return index
+    return 0

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -13,17 +14,19 @@ from murmel_sim.board.names import name_key, spellings
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, Route, ScoringArea, rim_reach
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.board.values import XY
-from murmel_sim.common.files.arguments import expect
+from murmel_sim.common.files.arguments import expect, whole_number
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote, unknown
-from murmel_sim.physics.course import Course, course_of
-from murmel_sim.physics.engine import Experiment, settle
-from murmel_sim.physics.kernel import records
+from murmel_sim.physics.board_arrays import arrays_of
+from murmel_sim.physics.engine import MAX_POUR, Experiment, new_balls, settle
 from murmel_sim.physics.loop import LONGEST_FLIGHT
-from murmel_sim.physics.state import MOVING, NONE, SEATED, Marble
+from murmel_sim.physics.state import MOVING, SEATED, UNLAUNCHED
 
 Resting = str | Sequence[float]
 
+EVERY = 0.25  # seconds between the marbles of a pour, by default
+
+_LONGEST_INTERVAL = 30.0
 _QUEUE_GAP = 0.05
 _SEARCH_STEP = 0.5
 _OVERLAP_GRACE = 0.02
@@ -36,34 +39,51 @@ def plan_flights(
     seed: int,
     journey: bool = False,
     duration: float = math.inf,
+    marbles: int = 1,
+    every: float = EVERY,
 ) -> Experiment:
     """Raises InputError if a place is unknown, or a marble has no room."""
     expect(board, Layout, "a board from load_board()")
-    course, wanted = course_of(board), resting_list(resting)
+    arrays, wanted = arrays_of(board), resting_list(resting)
     pads = {pad.name: pad.at for pad in primitives(board, Pad)}
+    pour, every = whole_number("marbles", marbles, 1, MAX_POUR), _interval(every)
     if len(wanted) >= MAX_MARBLES:
         raise InputError(
             f"{len(wanted)} resting marbles and the launched one are more than the "
             f"limit of {MAX_MARBLES} marbles"
         )
-    starts = list(pads) if start is None else [_start_name(board, start)]
+    starts = list(pads) if start is None else [start_name(board, start)]
+    if pour > 1 and journey:
+        raise InputError("marbles: a journey follows one marble, so it cannot be a pour")
+    if pour > 1 and starts[0] not in pads:
+        raise InputError(f"start: a pour begins on Earth, and {starts[0]} is a ramp")
+    angles: dict[str, float] = {}
     if starts[0] not in pads:
-        marbles = _settled(course, board, _spots(board, [starts[0], *wanted]))
-        if (marbles[0].state, course.name_of(marbles[0].place)) != (SEATED, starts[0]):
+        balls, angles = settled(board, spots(board, [starts[0], *wanted]))
+        if (balls[0].state, arrays.name_of(balls[0].place)) != (SEATED, starts[0]):
             raise InputError(
                 f"start: no marble stays seated in {starts[0]}, so none can start there"
             )
     else:
-        marbles = records(Marble, 1 + len(wanted))
-        marbles[0].z, marbles[0].place = board.marble.diameter / 2, NONE
+        balls = new_balls(pour + len(wanted))
+        balls.z[:pour], balls.state[1:pour] = board.marble.diameter / 2, UNLAUNCHED
         if wanted:
-            marbles[1:] = _settled(course, board, _spots(board, wanted))
-        others = list(zip(marbles.x[1:], marbles.y[1:], strict=True))
+            balls[pour:], angles = settled(board, spots(board, wanted))
+        others = list(zip(balls.x[pour:], balls.y[pour:], strict=True))
         for name in starts:
             if not _is_clear(board, pads[name], others):
                 raise InputError(f"resting: a marble lies in the way of the launch at {name}")
-    numbers = tuple(map(course.place_names.index, starts))
-    return Experiment(course, marbles, numbers, seed, bool(journey), duration)
+    numbers = tuple(map(arrays.place_names.index, starts))
+    return Experiment(
+        arrays, balls, numbers, seed, bool(journey), duration, pour=pour, every=every, angles=angles
+    )
+
+
+def _interval(every: float) -> float:
+    with suppress(ValueError):
+        if 0 <= (seconds := parse_number(every)) <= _LONGEST_INTERVAL:
+            return seconds
+    raise InputError(f"every must be from 0 to {_LONGEST_INTERVAL:g} seconds, not {quote(every)}")
 
 
 def resting_list(resting: Iterable[Resting] | None) -> list[Resting]:
@@ -75,11 +95,10 @@ def resting_list(resting: Iterable[Resting] | None) -> list[Resting]:
 
 def places_of_rest(board: Layout, resting: Sequence[Resting]) -> list[str | None]:
     """Returns the place in or behind which each marble settles, when no other is on the board."""
-    course = course_of(board)
-    return [course.name_of(m.place) for m in _settled(course, board, _spots(board, resting))]
+    return [arrays_of(board).name_of(m.place) for m in settled(board, spots(board, resting))[0]]
 
 
-def _start_name(board: Layout, start: str) -> str:
+def start_name(board: Layout, start: str) -> str:
     known = [site.name for site in primitives(board, Launcher)]
     if name := spellings(known).get(name_key(str(start))):
         return name
@@ -88,11 +107,11 @@ def _start_name(board: Layout, start: str) -> str:
     raise InputError(f"start: {unknown('place', str(start), known)}")
 
 
-def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
+def spots(board: Layout, wanted: Sequence[Resting], taken: Sequence[XY] = ()) -> list[XY]:
     """Marbles that are given the same place queue up behind the first."""
     where = places(board)
     targets = [place_or_point(where, item) for item in wanted]
-    spots: dict[int, XY] = {}
+    found = dict(enumerate(taken, start=len(targets)))
     # Fixed points and the heads of queues choose first.
     for index in sorted(range(len(targets)), key=lambda i: targets[i] in targets[:i]):
         target = targets[index]
@@ -100,19 +119,19 @@ def _spots(board: Layout, wanted: Sequence[Resting]) -> list[XY]:
             free = (
                 spot
                 for spot in _candidates(board, target, where[target])
-                if _is_clear(board, spot, spots.values(), _QUEUE_GAP) and has_room(board, spot)
+                if _is_clear(board, spot, found.values(), _QUEUE_GAP) and has_room(board, spot)
             )
             if (spot := next(free, None)) is None:
                 raise InputError(f"there is no room for another marble at or behind {target}")
-            spots[index] = spot
+            found[index] = spot
             continue
         label = f"resting: a marble at {target[0]:g},{target[1]:g}"
         if not has_room(board, target):
             raise InputError(f"{label} would be off the lanes, or inside an obstacle")
-        if not _is_clear(board, target, spots.values()):
+        if not _is_clear(board, target, found.values()):
             raise InputError(f"{label} would overlap another marble")
-        spots[index] = target
-    return [spots[index] for index in range(len(targets))]
+        found[index] = target
+    return [found[index] for index in range(len(targets))]
 
 
 def place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
@@ -151,26 +170,27 @@ def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
 def _is_clear(board: Layout, spot: XY, others: Iterable[XY], gap: float = -_OVERLAP_GRACE) -> bool:
     least = board.marble.diameter + gap
     return all(
-        math.dist(_centre(board, spot), _centre(board, other)) >= least
+        math.dist(centre_at(board, spot), centre_at(board, other)) >= least
         for other in others
         if math.dist(spot, other) < least
     )
 
 
-def _settled(course: Course, board: Layout, spots: Sequence[XY]) -> Any:
-    marbles = records(Marble, len(spots))
-    for marble, spot in zip(marbles, spots, strict=True):
-        marble.x, marble.y, marble.z = _centre(board, spot)
-    marbles = settle(course, marbles)
+def settled(board: Layout, points: Sequence[XY]) -> tuple[Any, dict[str, float]]:
+    """Marbles that were let go at these points, and the angles at which they leave the levers."""
+    marbles = new_balls(len(points))
+    for marble, spot in zip(marbles, points, strict=True):
+        marble.x, marble.y, marble.z = centre_at(board, spot)
+    marbles, angles = settle(arrays_of(board), marbles)
     if MOVING in marbles.state:
         raise InputError(
             f"resting: the marbles are still rolling after {LONGEST_FLIGHT:g} s; "
             "raise floor.rolling_resistance or floor.friction, or put them in ramps"
         )
-    return marbles
+    return marbles, angles
 
 
-def _centre(board: Layout, spot: XY) -> tuple[float, float, float]:
+def centre_at(board: Layout, spot: XY) -> tuple[float, float, float]:
     radius = board.marble.diameter / 2
     for pocket in primitives(board, Pocket):
         if (from_rim := pocket.radius - math.dist(spot, pocket.at)) > 0:

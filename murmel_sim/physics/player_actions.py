@@ -1,4 +1,4 @@
-"""What players do to the board: launch a marble, and tap. These are the only randomness."""
+"""What players do to the board: launch, pour, and tap. These are the only randomness."""
 
 import math
 
@@ -6,7 +6,8 @@ from murmel_sim.physics import journal
 from murmel_sim.physics.kernel import kernel
 from murmel_sim.physics.randomness import normal, uniform
 from murmel_sim.physics.rest import wake
-from murmel_sim.physics.state import NONE, STALLED, World
+from murmel_sim.physics.state import ESCAPED, MOVING, NONE, STALLED, Run, Simulation, Site
+from murmel_sim.physics.whereabouts import find_zone, within
 
 MAX_TAPS = 5
 _FIRST_TAP_SPEED = 50.0
@@ -14,40 +15,81 @@ _HARDEST_TAP_SPEED = 150.0
 
 
 @kernel
-def launch(w: World, index: int, origin: int) -> None:
-    """Send a marble off rolling. A ramp's bottom is first lifted flush with the board."""
-    run, c, m, place = w.run[0], w.constants[0], w.marbles[index], w.places[origin]
-    wake(w, index)
-    if origin < c.ramps:
-        run.open_ramp, run.opened_for = origin, index
-        for k in range(run.marbles):
-            if w.marbles[k].zone == origin:
-                w.marbles[k].z, w.marbles[k].seat = c.radius, NONE
-                wake(w, k)
-    speed = max(place.speed + place.speed_spread * normal(run), 0.0)
-    heading = place.heading + place.aim_spread * normal(run)
-    m.vx, m.vy = speed * math.sin(heading), speed * math.cos(heading)
-    m.sx, m.sy = -m.vy, m.vx
-    run.fastest_squared = speed * speed
-    entry = journal.note(w, journal.LAUNCHED, index, origin)
-    entry.speed, entry.heading = speed, heading
+def draw_throw(run: Run, site: Site) -> tuple[float, float]:
+    """The hand's speed and heading."""
+    speed = max(site.speed + site.speed_spread * normal(run), 0.0)
+    return speed, site.heading + site.aim_spread * normal(run)
 
 
 @kernel
-def tap(w: World, earlier_taps: int) -> bool:
+def launch(sim: Simulation, index: int, origin: int, speed: float, heading: float) -> None:
+    """Send a marble off rolling, from a start or from a ramp whose bottom is lifted flush."""
+    run, c, m, site = sim.run[0], sim.constants[0], sim.balls[index], sim.sites[origin]
+    if origin < c.ramps:
+        close_ramp(sim)
+        run.open_ramp, run.opened_for = origin, index
+        for k in range(run.marbles):
+            if sim.balls[k].zone == origin:
+                sim.balls[k].z, sim.stories[k].seat = c.radius, NONE
+                wake(sim, k)
+    else:
+        m.x, m.y, m.z, m.state = site.x, site.y, c.radius, MOVING
+        m.zone = find_zone(sim, index)
+    wake(sim, index)
+    m.vx, m.vy, m.vz, m.lead = speed * math.sin(heading), speed * math.cos(heading), 0.0, 0.0
+    m.sx, m.sy, m.sz = -m.vy, m.vx, 0.0
+    run.launched_at, run.taps_left, sim.stories[index].launched = run.ticks, MAX_TAPS, True
+    line = journal.note(sim, journal.LAUNCHED, index, origin)
+    line.speed, line.heading = speed, heading
+
+
+@kernel
+def close_ramp(sim: Simulation) -> None:
+    """Lower the open ramp's bottom again, under whatever is on it."""
+    run = sim.run[0]
+    if run.open_ramp != NONE:
+        for index in range(run.marbles):
+            if sim.balls[index].zone == run.open_ramp:
+                sim.stories[index].entered_at = run.time
+                wake(sim, index)
+    run.open_ramp = run.opened_for = NONE
+
+
+@kernel
+def pour_next(sim: Simulation) -> None:
+    """Launch the next marble of a pour, unless its start is blocked."""
+    run = sim.run[0]
+    start = sim.stories[run.poured].start
+    if not is_blocked(sim, start):
+        speed, heading = draw_throw(run, sim.sites[start])
+        launch(sim, run.poured, start, speed, heading)
+        run.poured += 1
+
+
+@kernel
+def is_blocked(sim: Simulation, start: int) -> bool:
+    """Whether a marble lies in the way of a launch."""
+    site, reach = sim.sites[start], 2 * sim.constants[0].radius
+    for index in range(sim.run[0].marbles):
+        m = sim.balls[index]
+        if m.state < ESCAPED and within(m.x, m.y, site.x, site.y, reach):
+            return True
+    return False
+
+
+@kernel
+def tap(sim: Simulation) -> bool:
     """Kick each marble that stalled since the launch, in a random direction. False if none did."""
-    run = w.run[0]
-    speed = min(_FIRST_TAP_SPEED * (earlier_taps + 1), _HARDEST_TAP_SPEED)
-    kicked = 0
-    for index in range(run.marbles):
-        m = w.marbles[index]
-        if m.state == STALLED and m.disturbed:
-            wake(w, index)
+    run, first = sim.run[0], NONE
+    speed = min(_FIRST_TAP_SPEED * (MAX_TAPS - run.taps_left + 1), _HARDEST_TAP_SPEED)
+    for index in range(run.marbles if run.taps_left else 0):
+        m = sim.balls[index]
+        if m.state == STALLED and sim.stories[index].disturbed:
+            wake(sim, index)
             direction = 2 * math.pi * uniform(run)
             m.vx, m.vy = speed * math.sin(direction), speed * math.cos(direction)
-            kicked |= 1 << index
-    if kicked:
-        run.fastest_squared = speed * speed
-        entry = journal.note(w, journal.TAPPED, w.awake[0], NONE)
-        entry.other, entry.speed = kicked, speed
-    return kicked != 0
+            first = index if first == NONE else first
+            line = journal.note(sim, journal.TAPPED, index, NONE)
+            line.other, line.speed = first, speed
+    run.taps_left -= first != NONE
+    return first != NONE

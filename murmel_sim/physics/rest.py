@@ -1,160 +1,165 @@
-"""Waking, coming to rest, and what a resting marble's state is."""
+"""Waking, and coming to rest. A sleeping marble is on no list that a step goes through."""
 
 import math
 
-from murmel_sim.physics.bridge import withdraw
+from murmel_sim.physics import bridge
 from murmel_sim.physics.kernel import hot_kernel, kernel
-from murmel_sim.physics.proximity import in_touch, within
-from murmel_sim.physics.state import (
-    ESCAPED,
-    MOVING,
-    NONE,
-    SCORED,
-    SEATED,
-    STALLED,
-    WAITING,
-    Marble,
-    World,
-)
+from murmel_sim.physics.state import CONTACT_MARGIN, ESCAPED, NONE, Simulation
+from murmel_sim.physics.whereabouts import on_grid, within
 
 # A marble is quiet when it has stayed within this distance for `Constants.quiet_time`.
 QUIET_DISTANCE = 0.3
-# Marbles lose their support once it has moved this far.
-_SUPPORT_SHIFT = 0.05
+_LOST = 1000.0  # mm beyond the floor, where a marble is no longer followed
+_SURROUNDINGS_CHANGED = 1e-3  # mm
 
 
 @kernel
-def wake(w: World, index: int) -> None:
-    run, m = w.run[0], w.marbles[index]
-    if not m.awake and m.state != ESCAPED:
-        m.awake, m.supports, m.disturbed, m.touching = True, True, True, False
-        m.rest_x, m.rest_y, m.clearance, m.alone_within = m.x, m.y, 0.0, 0.0
-        m.entry_vx = m.entry_vy = m.entry_sz = 0.0
-        _anchor(m, run.time)
-        w.awake[run.awake] = index
+def wake(sim: Simulation, index: int) -> None:
+    run, m, near = sim.run[0], sim.balls[index], sim.nearby[index]
+    sim.stories[index].disturbed = True
+    if not m.awake and m.state < ESCAPED:
+        m.awake, m.airborne, m.lead = True, False, 0.0
+        near.clearance, near.alone_within, near.first, near.upright, near.end = 0.0, 0.0, 0, 0, 0
+        _anchor(sim, index)
+        sim.awake[run.awake] = index
         run.awake += 1
+        run.is_classified = False
 
 
 @hot_kernel
-def wake_unsupported(w: World, m: Marble) -> None:
-    """Once a marble has left its resting place, wake those that lay against it."""
-    if m.supports and not within(m.x, m.y, m.rest_x, m.rest_y, _SUPPORT_SHIFT):
-        m.supports = False
-        reach = 2 * w.constants[0].radius + QUIET_DISTANCE
-        for index in range(w.run[0].marbles):
-            if within(w.marbles[index].x, w.marbles[index].y, m.rest_x, m.rest_y, reach):
-                wake(w, index)
+def wake_touched(sim: Simulation) -> None:
+    """Wake the sleepers that awake marbles touch, and so whole queues at once."""
+    k = 0
+    while k < sim.run[0].awake:
+        m, near = sim.balls[sim.awake[k]], sim.nearby[sim.awake[k]]
+        if not within(m.x, m.y, near.alone_x, near.alone_y, near.alone_within):
+            _wake_around(sim, sim.awake[k])
+        k += 1
 
 
 @kernel
-def wake_touched(w: World, m: Marble) -> None:
-    """Wake the sleepers that the marble touches, and see how far off the others are."""
-    radius, nearest = w.constants[0].radius, math.inf
-    for index in range(w.run[0].marbles):
-        other = w.marbles[index]
-        if not other.awake and other.state != ESCAPED:
-            squared = (m.x - other.x) ** 2 + (m.y - other.y) ** 2
-            nearest = min(nearest, squared)
-            if squared < 4 * radius * radius and in_touch(m, other, radius):
-                wake(w, index)
-    m.alone_x, m.alone_y, m.alone_within = m.x, m.y, max(math.sqrt(nearest) - 2 * radius, 0.0)
+def wake_watched(sim: Simulation) -> None:
+    """Wake the sleepers at which a shape has come, gone or moved."""
+    link = sim.links[0]
+    for index in range(sim.run[0].marbles):
+        m, still = sim.balls[index], sim.stillness[index]
+        if still.is_watched and not m.awake and m.state < ESCAPED:
+            surroundings = 0.0
+            for k in range(min(bridge.find_shapes(link, m.x, m.y), len(link.found))):
+                surroundings += CONTACT_MARGIN - link.found[k, 2]
+            if math.isnan(still.surroundings):
+                still.surroundings = surroundings
+            elif abs(surroundings - still.surroundings) > _SURROUNDINGS_CHANGED:
+                wake(sim, index)
+
+
+@kernel
+def take_users_changes(sim: Simulation) -> None:
+    """Take over what was done to the marbles' bodies, and wake those marbles."""
+    for index in range(sim.run[0].marbles):
+        m, twin = sim.balls[index], sim.twins[0, index]
+        x, y, reach = m.x, m.y, 2 * sim.constants[0].radius + CONTACT_MARGIN
+        if twin.is_inside and bridge.fetch_changes(sim.links[0], twin, m):
+            wake(sim, index)
+            for other in range(sim.run[0].marbles):
+                if within(sim.balls[other].x, sim.balls[other].y, x, y, reach):
+                    wake(sim, other)
 
 
 @hot_kernel
-def is_quiet(w: World, m: Marble) -> bool:
-    time = w.run[0].time
-    dx, dy, dz = m.x - m.anchor_x, m.y - m.anchor_y, m.z - m.anchor_z
-    if dx * dx + dy * dy + dz * dz > QUIET_DISTANCE**2:
-        _anchor(m, time)
-    return time - m.anchored_at >= w.constants[0].quiet_time
+def fall_asleep(sim: Simulation) -> None:
+    """Put to sleep each group of touching marbles that are all quiet."""
+    run, c, quiet = sim.run[0], sim.constants[0], 0
+    for k in range(run.awake):
+        m, still = sim.balls[sim.awake[k]], sim.stillness[sim.awake[k]]
+        if (m.x - still.x) ** 2 + (m.y - still.y) ** 2 + (m.z - still.z) ** 2 > QUIET_DISTANCE**2:
+            _anchor(sim, sim.awake[k])
+        still.restless = run.time - still.since < c.quiet_time and on_grid(c, m, _LOST)
+        quiet += not still.restless
+    if quiet < run.awake:
+        run.stirred_at = run.time
+    if quiet:
+        _spread_restlessness(sim, quiet == run.awake and movers_are_quiet(sim))
+        sleep_quiet(sim)
 
 
-@hot_kernel
-def all_quiet(w: World) -> bool:
-    quiet = True
-    for k in range(w.run[0].awake):
-        quiet &= is_quiet(w, w.marbles[w.awake[k]])
+@kernel
+def sleep_quiet(sim: Simulation) -> None:
+    run, kept = sim.run[0], 0
+    for k in range(run.awake):
+        index = sim.awake[k]
+        if sim.stillness[index].restless:
+            sim.awake[kept] = index
+            kept += 1
+        else:
+            m = sim.balls[index]
+            m.awake = False
+            m.vx = m.vy = m.vz = m.sx = m.sy = m.sz = 0.0
+            bridge.withdraw(sim.links[0], sim.twins[0, index])
+            watch(sim, index)
+    for k in range(kept if kept < run.awake else 0):
+        sim.nearby[sim.awake[k]].alone_within = 0.0
+    run.awake = kept
+
+
+@kernel
+def watch(sim: Simulation, index: int) -> None:
+    """Decide whether `wake_watched` must look at this sleeper."""
+    m, still, radius = sim.balls[index], sim.stillness[index], sim.constants[0].radius
+    still.is_watched, still.surroundings = sim.links[0].is_open, math.nan
+    # The last obstacles are the discs that the levers sweep.
+    for k in range(0 if still.is_watched else len(sim.movers)):
+        disc = sim.obstacles[len(sim.obstacles) - 1 - k]
+        still.is_watched |= within(m.x, m.y, disc.x, disc.y, disc.radius + radius + QUIET_DISTANCE)
+
+
+@kernel
+def movers_are_quiet(sim: Simulation) -> bool:
+    """Whether each lever or user's body is quiet, or has been waited for long enough."""
+    run, quiet = sim.run[0], True
+    for k in range(len(sim.movers)):
+        mover = sim.movers[k]
+        turned = mover.reach * abs(mover.angle - mover.still_angle)
+        if math.hypot(mover.x - mover.still_x, mover.y - mover.still_y) + turned > QUIET_DISTANCE:
+            mover.still_x, mover.still_y, mover.still_angle = mover.x, mover.y, mover.angle
+            mover.still_since = run.time
+        is_still = run.time - mover.still_since >= sim.constants[0].quiet_time
+        quiet &= is_still or run.time - run.stirred_at >= mover.patience
     return quiet
 
 
 @kernel
-def sleep(w: World, index: int) -> None:
-    """The caller takes it off the list of those that are awake."""
-    m = w.marbles[index]
-    m.awake = False
-    m.vx = m.vy = m.vz = m.sx = m.sy = m.sz = 0.0
-    withdraw(w.link[0], index, m)
-    for other in range(w.run[0].marbles):
-        w.marbles[other].alone_within = 0.0
-
-
-@kernel
-def sleep_together(w: World) -> None:
+def _spread_restlessness(sim: Simulation, all_is_quiet: bool) -> None:
     """Sleeping one by one, the marbles of a queue would wake each other for ever."""
-    run = w.run[0]
-    for k in range(run.awake):
-        sleep(w, w.awake[k])
-    run.awake, run.fastest_squared = 0, 0.0
-
-
-@kernel
-def classify(w: World) -> None:
-    """Give each marble its state and place."""
-    run, c = w.run[0], w.constants[0]
-    for index in range(run.marbles):
-        m = w.marbles[index]
-        m.place = NONE
-        if m.state == ESCAPED:
-            continue
-        if m.awake and run.time - m.anchored_at < c.quiet_time:
-            m.state = MOVING
-        elif m.zone >= c.ramps:
-            m.state, m.place = SCORED, m.zone
-        elif m.zone != NONE and m.zone != run.open_ramp and _on_bottom(w, m):
-            m.state, m.place = WAITING, m.zone
-        else:
-            m.state = STALLED
-
-    # The marble on a pocket's bottom may have wedged the one before it up onto the lower rim.
-    # That one is still the first to leave, so it has the seat.
-    for index in range(run.marbles):
-        if w.marbles[index].state == WAITING:
-            front = w.marbles[_furthest_down_its_pocket(w, index)]
-            front.state, front.place = SEATED, front.zone
-
-    spreading = True
+    spreading = not all_is_quiet
     while spreading:
         spreading = False
-        for index in range(run.marbles):
-            m = w.marbles[index]
-            for k in range(run.marbles if m.state == STALLED else 0):
-                other = w.marbles[k]
-                if other.place != NONE and within(
-                    m.x, m.y, other.x, other.y, 2 * c.radius + QUIET_DISTANCE
-                ):
-                    m.state, m.place, spreading = WAITING, other.place, True
-                    break
+        for k in range(sim.run[0].first_contact, sim.run[0].end_contact):
+            contact = sim.contacts[k]
+            one = sim.stillness[contact.marble]
+            if contact.mover != NONE and not one.restless:
+                one.restless = spreading = True  # Asleep, it would no longer load that body.
+            elif contact.other != NONE and one.restless != sim.stillness[contact.other].restless:
+                one.restless = sim.stillness[contact.other].restless = spreading = True
 
 
 @kernel
-def _furthest_down_its_pocket(w: World, index: int) -> int:
-    """Of the marbles that rest in this one's pocket, the one furthest downhill."""
-    c, front, furthest = w.constants[0], index, -math.inf
-    for k in range(w.run[0].marbles):
-        m = w.marbles[k]
-        downhill = m.x * c.gx + m.y * c.gy
-        rests_there = m.zone == w.marbles[index].zone and m.state not in (MOVING, ESCAPED)
-        if rests_there and downhill > furthest:
-            front, furthest = k, downhill
-    return front
-
-
-@kernel
-def _on_bottom(w: World, m: Marble) -> bool:
-    depth = w.places[m.zone].depth
-    return m.z - (w.constants[0].radius - depth) < min(QUIET_DISTANCE, depth / 2)
+def _wake_around(sim: Simulation, index: int) -> None:
+    """Wake the sleepers that the marble touches, and see how far off the others are."""
+    m, near = sim.balls[index], sim.nearby[index]
+    reach, nearest = 2 * sim.constants[0].radius + CONTACT_MARGIN, math.inf
+    for number in range(sim.run[0].marbles):
+        other = sim.balls[number]
+        if not other.awake and other.state < ESCAPED:
+            squared = (m.x - other.x) ** 2 + (m.y - other.y) ** 2
+            if squared < reach * reach:
+                wake(sim, number)
+            else:
+                nearest = min(nearest, squared)
+    near.alone_x, near.alone_y, near.alone_within = m.x, m.y, math.sqrt(nearest) - reach
 
 
 @hot_kernel
-def _anchor(m: Marble, time: float) -> None:
-    m.anchor_x, m.anchor_y, m.anchor_z, m.anchored_at = m.x, m.y, m.z, time
+def _anchor(sim: Simulation, index: int) -> None:
+    m, still = sim.balls[index], sim.stillness[index]
+    still.x, still.y, still.z, still.since = m.x, m.y, m.z, sim.run[0].time

@@ -3,10 +3,12 @@
 from typing import Any, NamedTuple
 
 from murmel_sim.physics.kernel import hot_kernel, kernel
-from murmel_sim.physics.proximity import within
-from murmel_sim.physics.state import World
+from murmel_sim.physics.motion import motion_at
+from murmel_sim.physics.state import Simulation
+from murmel_sim.physics.whereabouts import within
 
-STEPS_PER_FRAME = 4
+TICKS_PER_FRAME = 4
+FRAME_FIELDS = ("x", "y", "z", "vx", "vy", "vz", "sx", "sy", "sz")
 
 
 class Samples(NamedTuple):
@@ -14,49 +16,75 @@ class Samples(NamedTuple):
 
     times: Any  # [frame]
     frames: Any  # [frame, marble, FRAME_FIELDS]
-    traffic: Any  # [row, column]: flights in which marble 0 covered the pixel
-    last_flight: Any  # [row, column]: the last of them, so that none counts twice
+    angles: Any  # [frame, lever]
+    traffic: Any  # [row, column]: the launched marbles that covered the pixel
+    last_visitor: Any  # [row, column]: the last of them, so that none counts twice
+    last_pixel: Any  # [ending]: where that marble's centre was
     checkpoints: Any  # [checkpoint, x y radius]
-    visits: Any  # [flight, ramps and then checkpoints]: whether marble 0 was there
-    first_flight: int
+    visits: Any  # [ending, ramps and then checkpoints]: whether that marble was there
 
 
 @kernel
-def record_frame(w: World, samples: Samples) -> None:
-    run = w.run[0]
+def record_frame(sim: Simulation, samples: Samples) -> None:
+    run = sim.run[0]
     # A launch or a tap replaces the frame of the same moment.
     if run.frames > 0 and samples.times[run.frames - 1] == run.time:
         run.frames -= 1
     if run.frames == len(samples.times):
-        run.overflowed = True
-        return
+        _drop_every_other_frame(sim, samples)
     samples.times[run.frames] = run.time
     for index in range(run.marbles):
-        m = w.marbles[index]
-        for column, value in enumerate((m.x, m.y, m.z, m.vx, m.vy, m.vz, m.sx, m.sy, m.sz)):
+        m = sim.balls[index]
+        for column, value in enumerate((m.x, m.y, m.z, *motion_at(m, sim.constants[0], 0.0))):
             samples.frames[run.frames, index, column] = value
+    for k in range(samples.angles.shape[1]):
+        samples.angles[run.frames, k] = sim.movers[k].angle
     run.frames += 1
 
 
 @hot_kernel
-def record_traffic(w: World, samples: Samples) -> None:
-    run, c, m = w.run[0], w.constants[0], w.marbles[0]
+def _drop_every_other_frame(sim: Simulation, samples: Samples) -> None:
+    """A long pour would otherwise fill the memory."""
+    run = sim.run[0]
+    run.frames, run.frame_ticks = (run.frames + 1) // 2, 2 * run.frame_ticks
+    for frame in range(run.frames):
+        samples.times[frame] = samples.times[2 * frame]
+        for index in range(run.marbles):
+            for column in range(len(FRAME_FIELDS)):
+                samples.frames[frame, index, column] = samples.frames[2 * frame, index, column]
+        for k in range(samples.angles.shape[1]):
+            samples.angles[frame, k] = samples.angles[2 * frame, k]
+
+
+@hot_kernel
+def record_traffic(sim: Simulation, samples: Samples) -> None:
+    run = sim.run[0]
+    for k in range(run.awake):
+        if sim.awake[k] < run.pour:
+            ending = (run.flight - run.first_flight) * run.pour + sim.awake[k]
+            _record_visit(sim, samples, sim.awake[k], ending)
+
+
+@hot_kernel
+def _record_visit(sim: Simulation, samples: Samples, index: int, ending: int) -> None:
+    c, m = sim.constants[0], sim.balls[index]
     if 0 <= m.zone < c.ramps:
-        samples.visits[run.flight - samples.first_flight, m.zone] = True
+        samples.visits[ending, m.zone] = True
     rows, columns = samples.traffic.shape
     row, column = int((m.y - c.top) / c.pixel), int((m.x - c.left) / c.pixel)
-    if row * columns + column == run.last_pixel:
+    if row * columns + column == samples.last_pixel[ending]:
         return
-    run.last_pixel = row * columns + column
+    samples.last_pixel[ending] = row * columns + column
     circles = samples.checkpoints
     for k in range(len(circles)):
         if within(m.x, m.y, circles[k, 0], circles[k, 1], circles[k, 2]):
-            samples.visits[run.flight - samples.first_flight, c.ramps + k] = True
+            samples.visits[ending, c.ramps + k] = True
     radius = c.radius / c.pixel
     span = int(radius)
     for i in range(max(row - span, 0), min(row + span + 1, rows)):
         for k in range(max(column - span, 0), min(column + span + 1, columns)):
             covered = (i - row) ** 2 + (k - column) ** 2 <= radius * radius
-            if covered and samples.last_flight[i, k] != run.flight:
-                samples.last_flight[i, k] = run.flight
+            # In a pour, a marble that comes after a later one is missed, but none counts twice.
+            if covered and samples.last_visitor[i, k] < ending:
+                samples.last_visitor[i, k] = ending
                 samples.traffic[i, k] += 1

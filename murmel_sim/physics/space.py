@@ -1,65 +1,95 @@
-"""The plane, as a pymunk Space: walls, pegs and marbles, through pymunk's public API.
+"""The board as a pymunk Space, through pymunk's public API. Units are mm, s and grams.
 
-Nothing in it bounces: it gets the contacts that last, after `hits.py` has dealt with hits.
+pymunk multiplies the materials of two shapes. A marble's are 1, so that a wall's are the board's.
 """
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import pymunk
 from pymunk.space import SolverMode
 
-from murmel_sim.board.values import XY
+from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.settings import GRAVITY
+from murmel_sim.physics.plane import Plane, Surface
 
-WALLS, _MARBLES = 1, 2  # categories
-SLOP = 0.01  # mm of overlap that is left alone
-# pymunk wants the share of an overlap that is left after a second; this clears 25% in 0.5 ms.
-_OVERLAP_LEFT = 0.75**2000
+MARBLE, WALL, PEG, LEVER = range(1, 5)  # collision types
 
-
-@dataclass(frozen=True)
-class Plane:
-    """What pymunk is told about a board. A friction is that of the pair."""
-
-    outlines: tuple[tuple[XY, ...], ...]
-    pegs: tuple[tuple[XY, float], ...]
-    marble_radius: float
-    marble_friction: float
-    wall_friction: float
+_SLOP = 0.01  # mm of overlap that is left alone
+# pymunk wants the share of an error that is left after a second; this clears 25% in 0.5 ms.
+_ERROR_LEFT = 0.75**2000
+# A stop undoes its overshoot as a real speed, so more slowly, or the lever would bounce.
+_OVERSHOOT_LEFT = 0.98**2000
+_ITERATIONS, _ITERATIONS_WITH_JOINTS = 10, 40
+_MOTOR_LIFTS = 20  # marbles, at the end of its longest arm. A motor that never stalls would crush.
 
 
-def make_space(plane: Plane) -> pymunk.Space:
+class LeverParts(NamedTuple):
+    body: pymunk.Body
+    bars: list[pymunk.Shape]
+    joints: list[pymunk.Constraint]
+
+
+def make_space(plane: Plane) -> tuple[pymunk.Space, dict[str, list[pymunk.Shape]]]:
+    """A Space with the walls and pegs, and their shapes by each part's path."""
     space = pymunk.Space()
     space.solver_mode = SolverMode.BASELINE
-    space.collision_slop = SLOP
-    space.collision_bias = _OVERLAP_LEFT
+    space.gravity, space.collision_slop, space.collision_bias = plane.gravity, _SLOP, _ERROR_LEFT
+    space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS
     # A contact that is made again starts afresh. (0 would turn collisions off.)
     space.collision_persistence = 1
 
-    shapes: list[pymunk.Shape] = [
-        pymunk.Circle(space.static_body, radius, at) for at, radius in plane.pegs
-    ]
-    for ring in plane.outlines:
-        for i in range(len(ring)):
-            segment = pymunk.Segment(space.static_body, ring[i - 2], ring[i - 1], 0)
-            segment.set_neighbors(ring[i - 3], ring[i])  # or each seam kicks the marble sideways
-            shapes.append(segment)
-    for shape in shapes:
-        shape.friction = plane.wall_friction / _marble_factor(plane.marble_friction)
-    space.add(*shapes)
-    return space
+    shapes: dict[str, list[pymunk.Shape]] = {}
+
+    def add(shape: pymunk.Shape, surface: Surface, kind: int) -> None:
+        space.add(_with_surface(shape, surface, kind))
+        shapes.setdefault(surface.path, []).append(shape)
+
+    for piece in plane.pieces:
+        segment = pymunk.Segment(space.static_body, piece.start, piece.end, 0)
+        segment.set_neighbors(piece.before, piece.after)  # or each seam kicks the marble sideways
+        add(segment, piece.surface, WALL)
+    for post, surface in plane.posts:
+        add(pymunk.Circle(space.static_body, post.radius, post.at), surface, PEG)
+    return space, shapes
 
 
-def make_marble(plane: Plane) -> tuple[pymunk.Body, pymunk.Circle, pymunk.Circle]:
-    """A body, its shape on the level floor, and one that other marbles do not meet."""
-    body = pymunk.Body(1, 2 / 5 * plane.marble_radius**2)
-    level, off_level = (pymunk.Circle(body, plane.marble_radius) for _ in range(2))
-    level.friction = off_level.friction = _marble_factor(plane.marble_friction)
-    level.filter = pymunk.ShapeFilter(categories=_MARBLES)
-    off_level.filter = pymunk.ShapeFilter(categories=_MARBLES, mask=WALLS)
-    return body, level, off_level
+def make_marble(plane: Plane) -> pymunk.Circle:
+    mass, radius = plane.marble.mass, plane.marble.diameter / 2
+    circle = pymunk.Circle(pymunk.Body(mass, 2 / 5 * mass * radius**2), radius)
+    circle.elasticity, circle.friction, circle.collision_type = 1, 1, MARBLE
+    return circle
 
 
-def _marble_factor(pair_value: float) -> float:
-    """pymunk multiplies two shapes' values. Never 0, which would cancel the wall's too."""
-    return max(math.sqrt(pair_value), 1e-8)
+def make_lever(
+    plane: Plane, rotor: Rotor, surface: Surface, ground: pymunk.Body, angle: float
+) -> LeverParts:
+    """At rest at this angle, in degrees. Its body's position is the hinge."""
+    own_moment = rotor.moment - rotor.mass * math.hypot(*rotor.centre_of_mass) ** 2
+    body = pymunk.Body(rotor.mass, own_moment)
+    body.center_of_gravity, body.angle = rotor.centre_of_mass, math.radians(angle)
+    body.position = rotor.at
+    segments = (pymunk.Segment(body, (0, 0), end, rotor.thickness / 2) for end in rotor.arms)
+    bars = [_with_surface(segment, surface, LEVER) for segment in segments]
+
+    joints: list[pymunk.Constraint] = [pymunk.PivotJoint(ground, body, rotor.at, (0, 0))]
+    joints[-1].error_bias = _ERROR_LEFT
+    if rotor.swing:
+        joints.append(pymunk.RotaryLimitJoint(ground, body, *map(math.radians, rotor.swing)))
+        joints[-1].error_bias = _OVERSHOOT_LEFT
+    if rotor.spring:
+        stiffness = rotor.spring * GRAVITY / math.radians(1)
+        slack = math.radians(rotor.angle)
+        joints.append(pymunk.DampedRotarySpring(body, ground, slack, stiffness, 0))
+    if rotor.hinge_friction:
+        joints.append(pymunk.SimpleMotor(body, ground, 0))
+        joints[-1].max_force = rotor.hinge_friction * GRAVITY
+    if rotor.spin is not None:
+        joints.append(pymunk.SimpleMotor(body, ground, math.radians(rotor.spin)))
+        joints[-1].max_force = _MOTOR_LIFTS * plane.marble.mass * GRAVITY * rotor.reach
+    return LeverParts(body, bars, joints)
+
+
+def _with_surface(shape: pymunk.Shape, surface: Surface, kind: int) -> pymunk.Shape:
+    shape.elasticity, shape.friction, shape.collision_type = surface.bounce, surface.friction, kind
+    return shape

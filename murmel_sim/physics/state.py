@@ -1,4 +1,4 @@
-"""The records that the compiled loop works on. Units are mm and s; a marble's mass is 1."""
+"""The records that the step works on. Units are mm and s; impulses are per marble's mass."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -7,12 +7,15 @@ import numpy as np
 
 NONE = -1
 
-# A marble's state, and its name outside the loop.
-MOVING, SEATED, WAITING, SCORED, STALLED, ESCAPED = range(6)
-STATE_NAMES = ("moving", "seated", "waiting", "scored", "stalled", "escaped")
+# A marble's state, and its name outside the loop. From ESCAPED on, it is not on the board.
+MOVING, SEATED, WAITING, SCORED, STALLED, ESCAPED, UNLAUNCHED = range(7)
+STATE_NAMES = ("moving", "seated", "waiting", "scored", "stalled", "escaped", "unlaunched")
 
-# The columns of a recorded frame, for each marble.
-FRAME_FIELDS = ("x", "y", "z", "vx", "vy", "vz", "sx", "sy", "sz")
+# The relief, where a contact otherwise names a shape of the Space.
+FLAT, RIM = -1, -2
+
+# A marble this near to something touches it.
+CONTACT_MARGIN = 0.02
 
 
 class Constants:
@@ -24,14 +27,6 @@ class Constants:
     floor_bounce: float
     floor_friction: float
     rolling_resistance: float
-    wall_bounce: float
-    wall_friction: float
-    marble_bounce: float
-    marble_friction: float
-    # The three bounces, as springs.py has them.
-    floor_damping: float
-    wall_damping: float
-    marble_damping: float
     quiet_time: float
     # The obstacle grid and the traffic raster share their top left corner.
     left: float
@@ -41,12 +36,14 @@ class Constants:
     rows: int
     reach: float  # a cell lists every obstacle that a marble in it is this near to
     pixel: float
-    # Places are numbered: ramps, then compartments, then Earth's starts.
+    # Sites are numbered: ramps, then compartments, then Earth's starts.
     ramps: int
     compartments: int
 
 
-class Place:
+class Site:
+    """A ramp, a compartment or a start."""
+
     x: float
     y: float
     radius: float  # of a pocket; half the width of a compartment
@@ -62,20 +59,26 @@ class Place:
 
 
 class Obstacle:
-    """A piece of wall from (x, y) along (dx, dy), or a peg: a point with a radius."""
+    """A piece of wall from (x, y) along (dx, dy), or a disc: a peg, or all that a lever sweeps.
+
+    A wall's or a peg's index is the id of its shape.
+    """
 
     x: float
     y: float
     dx: float
     dy: float
     inverse_length_squared: float
-    # Along the piece that ends where this one begins.
-    previous_dx: float
-    previous_dy: float
     radius: float
+    # The hollow curve that this piece stands for, if its radius is not 0.
+    curve_x: float
+    curve_y: float
+    curve_radius: float
 
 
-class Marble:
+class Ball:
+    """A marble's motion, and where it counts as being."""
+
     x: float
     y: float
     z: float  # of the centre, above the board's surface
@@ -86,90 +89,102 @@ class Marble:
     sx: float
     sy: float
     sz: float
-    # What pymunk is told was the velocity; our changes to it go in as a force.
-    entry_vx: float
-    entry_vy: float
-    entry_sz: float
-    # The rim's force in the last step, if the marble lay against both it and the bottom.
-    in_corner: bool
-    rim_push: float
-    rim_fx: float
-    rim_fy: float
-    rim_fz: float
+    lead: float  # seconds by which the velocity is ahead of the position
+    inverse_mass: float  # 1, unless a user has changed the body's mass
+    airborne: bool
     awake: bool
-    touching: bool  # something that pymunk sees
-    in_space: bool
-    is_level: bool  # as pymunk was last told
+    zone: int  # the pocket or compartment that the centre is over
     state: int
     place: int
-    # The pocket or compartment that the centre is over. It holds within a circle.
-    zone: int
+
+
+class Nearby:
+    """What `collide` remembers of a marble, so that most steps look nothing up."""
+
+    # Its zone holds within this circle.
     zone_x: float
     zone_y: float
     zone_slack: float
-    entered_at: float
-    entered_empty: bool
-    # No sleeping marble can be touched within this circle.
+    # No sleeping marble can be touched within this one.
     alone_x: float
     alone_y: float
     alone_within: float
-    # Nor a wall or a peg within this one.
+    # Nor an obstacle within this one.
     clear_x: float
     clear_y: float
     clearance: float
     nearest_obstacle: int
-    # The rest test.
-    anchor_x: float
-    anchor_y: float
-    anchor_z: float
-    anchored_at: float
-    # Where it last slept, and whether others may still lean on it there.
-    rest_x: float
-    rest_y: float
-    supports: bool
-    # For this flight's events.
+    # Its part of the list of contacts: the relief, and from `upright` on the rest.
+    first: int
+    upright: int
+    end: int
+    touches_upright: bool
+    in_blow: bool
+
+
+class Stillness:
+    """For the test of rest."""
+
+    x: float
+    y: float
+    z: float
+    since: float
+    restless: bool
+    is_watched: bool  # asleep where something other than a marble may come or go
+    surroundings: float  # what it then touched, as one number
+
+
+class Story:
+    """What the journal needs to know of a marble since the launch."""
+
+    launched: bool
     disturbed: bool
     former_state: int
     former_place: int
     seat: int
     struck_by: int
-    met: int  # a bit for each marble that it has hit
+    entered_at: float
+    entered_empty: bool
+    start: int
+    first_ramp: int
 
 
 class Contact:
-    """Between a marble and another one, or the wood, during a hit. n points to ``marble``."""
+    """Between a marble and the relief, a shape of the Space or another marble."""
 
     marble: int
-    other: int
+    other: int  # the other marble, or NONE
+    shape: int  # FLAT, RIM, or the id of the other side's shape
+    mover: int  # the body of that shape, or NONE if it is fixed
+    # The normal points to `marble`.
     nx: float
     ny: float
     nz: float
-    damping: float
+    gap: float
+    offset: float  # a shape's surface lies in the plane n · p = offset
+    turning: float  # the speed along n that follows a curved wall for one step
+    mass: float
+    bounce: float
     friction: float
-    squeeze: float
-    impulse: float
-    total: float
-
-
-class Lean:
-    """A lasting contact of a marble with its support. n points to ``marble``."""
-
-    marble: int
-    support: int
-    nx: float
-    ny: float
-    nz: float
-    target: float  # the least speed along n
-    # An impulse; among `World.former_leans`, a force.
+    is_off: bool  # for the rest of this step
+    # The impulse so far: along the normal, and of friction.
     push: float
     fx: float
     fy: float
     fz: float
 
 
-class Entry:
-    """A line of the journal."""
+class Spring:
+    """A contact during a blow."""
 
+    contact: int
+    squeeze: float
+    damping: float
+    impulse: float
+    total: float
+
+
+class JournalLine:
     kind: int
     time: float
     marble: int
@@ -184,34 +199,47 @@ class Run:
 
     key: np.uint64
     journey: bool
-    settling: bool  # only let the marbles come to rest: there is no launch
     recording: bool
     hurry: bool  # end a flight as soon as its places are certain
+    pour: int  # the marbles that are launched in a flight
+    every: int  # ticks between them
     duration: float
-    marbles: int
-    random: np.uint64
+    first_flight: int
+    end_flight: int
+
     flight: int
+    under_way: bool
+    random: np.uint64
+    marbles: int
+    awake: int
     ticks: int
     time: float
+    dt: float  # of the last step
     work: int
-    awake: int
-    contacts: int
-    leans: int
-    former_leans: int
-    in_company: int  # a bit for each marble that touched another in the last step
-    fastest_squared: float
+    overflowed: bool
+
+    poured: int
+    launched_at: int  # tick
+    openings: int
+    taps_left: int
     open_ramp: int
     opened_for: int
-    first_ramp: int
-    entries: int
-    first_entry: int  # of the present launch
+    stirred_at: float  # when a marble was last restless
+    is_classified: bool
+
+    first_contact: int
+    end_contact: int
+    upright_contacts: int
+    sunk_pairs: int  # contacts between marbles of which one is down in a pocket
+
+    lines: int
+    first_line: int  # of the present launch
     frames: int
-    overflowed: bool
-    last_pixel: int
+    frame_ticks: int
 
 
-class Outcome:
-    """What became of marble 0 in one flight or journey. Narrow, as there may be millions."""
+class Ending:
+    """What became of a launched marble. Narrow, as there may be millions."""
 
     x: np.float32
     y: np.float32
@@ -226,19 +254,27 @@ class Outcome:
     pushed_out: bool
 
 
-class World(NamedTuple):
-    """Everything that a flight reads and writes. One-record arrays stand in for structs."""
+class Simulation(NamedTuple):
+    """Everything that a step reads and writes. One-record arrays stand in for structs."""
 
     constants: Sequence[Constants]
-    places: Sequence[Place]
+    sites: Sequence[Site]
     obstacles: Sequence[Obstacle]
     cell_starts: Any
     cell_obstacles: Any
     run: Sequence[Run]
-    marbles: Sequence[Marble]
+    # One for each marble.
+    balls: Sequence[Ball]
+    nearby: Sequence[Nearby]
+    stillness: Sequence[Stillness]
+    stories: Sequence[Story]
+    met: Any  # [marble, marble]: whether the two have hit each other
     awake: Any  # marble numbers; the first `run.awake` count
-    contacts: Sequence[Contact]
-    leans: Sequence[Lean]
-    former_leans: Sequence[Lean]
-    journal: Sequence[Entry]
-    link: Any  # to pymunk: see bridge.py
+    contacts: Sequence[Contact]  # two halves, for this step and the last
+    springs: Sequence[Spring]
+    journal: Sequence[JournalLine]
+    # pymunk's side: see bridge.py.
+    links: Any
+    twins: Any
+    movers: Any
+    requests: Any  # one for each contact

@@ -67,7 +67,7 @@ class Sample:
         self._outcomes: list[Any] = []
         self._visits: list[Any] = []
         self._round, self._lock = _FIRST_ROUND, Lock()
-        self.resting = marble_states(self._experiment.marbles[1:], self._experiment.course)
+        self.resting = marble_states(self._experiment.marbles[1:], self._experiment.arrays)
 
     @property
     def flown(self) -> int:
@@ -84,7 +84,7 @@ class Sample:
 
     def flight_to(self, place: str, nth: int) -> int:
         """The number of a flight that ended there. After the last comes the first again."""
-        names = self._experiment.course.place_names
+        names = self._experiment.arrays.place_names
         ends = [end for batch in list(self._outcomes) for end in batch["place"].tolist()]
         if numbers := [k for k, end in enumerate(ends) if end >= 0 and names[end] == place]:
             return numbers[nth % len(numbers)]

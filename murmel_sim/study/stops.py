@@ -202,17 +202,17 @@ def stops_from(
     board: Board, experiment: Experiment, batches: Iterable[tuple[Any, Any, Any]]
 ) -> Stops:
     """Put together what `fly_batch` returned for flights 0, 1, 2 and so on."""
-    course = experiment.course
-    some_outcomes, visits, traffic = [], [], np.zeros(course.raster_shape)
+    arrays = experiment.arrays
+    some_outcomes, visits, traffic = [], [], np.zeros(arrays.raster_shape)
     for outcomes, some_traffic, some_visits in batches:
         some_outcomes.append(outcomes)
         visits.append(some_visits)
         traffic += some_traffic
     outcomes = np.concatenate(some_outcomes).view(np.recarray)
-    c, (rows, columns) = course.constants[0], traffic.shape
+    c, (rows, columns) = arrays.constants[0], traffic.shape
     box = (c.left, c.top, c.left + columns * c.pixel, c.top + rows * c.pixel)
-    spots, shares = (*board.ramps, *course.checkpoint_names), traffic / len(outcomes)
-    details = Details(outcomes, course.place_names, shares, box, np.concatenate(visits), spots)
-    starts = tuple(course.place_names[number] for number in experiment.starts)
-    resting = marble_states(experiment.marbles[1:], course)
+    spots, shares = (*board.ramps, *arrays.checkpoint_names), traffic / len(outcomes)
+    details = Details(outcomes, arrays.place_names, shares, box, np.concatenate(visits), spots)
+    starts = tuple(arrays.place_names[number] for number in experiment.starts)
+    resting = marble_states(experiment.marbles[1:], arrays)
     return Stops(board, experiment.seed, starts, resting, experiment.journey, _details=details)

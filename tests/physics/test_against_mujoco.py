@@ -19,7 +19,7 @@ from benchmarks.stop_scene import (
     our_stops,
     total_variation,
 )
-from murmel_sim.physics.course import STEP
+from murmel_sim.physics.board_arrays import STEP
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.placing import plan_flights
 
@@ -68,9 +68,9 @@ def test_half_the_step_gives_the_same_stops(murmel7):
 @pytest.mark.parametrize("resting", [[], ["a1", "a2", "a2", "a4", "b3"]])
 def test_long_steps_change_no_stop(murmel7, resting):
     experiment = plan_flights(murmel7, None, resting, seed=3)
-    places = experiment.course.places.copy()
-    places.trap_energy = -math.inf
-    plain = replace(experiment, course=replace(experiment.course, places=places))
+    sites = experiment.arrays.sites.copy()
+    sites.trap_energy = -math.inf
+    plain = replace(experiment, arrays=replace(experiment.arrays, sites=sites))
     quick, slow = (fly_batch(e, range(300))[0] for e in (experiment, plain))
     assert (quick.place == slow.place).all()
     assert (quick.seconds != slow.seconds).any()

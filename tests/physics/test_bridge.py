@@ -9,7 +9,7 @@ import murmel_sim as ms
 from benchmarks.plain_loop import PlainLoop
 from murmel_sim.board.layout import gravity
 from murmel_sim.physics import bridge
-from murmel_sim.physics.course import STEP, course_of
+from murmel_sim.physics.board_arrays import STEP, course_of
 from murmel_sim.physics.space import make_marble, make_space
 
 

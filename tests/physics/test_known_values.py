@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 from helpers import G, frame_at, open_lane, rig
+from murmel_sim.physics.floor import bounce_in_pocket, roll_in_pocket
 
 import murmel_sim as ms
 from benchmarks.plain_loop import plain
-from murmel_sim.physics.course import STEP, course_of
-from murmel_sim.physics.floor import bounce_in_pocket, roll_in_pocket
+from murmel_sim.physics.board_arrays import STEP, course_of
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.state import Marble
 

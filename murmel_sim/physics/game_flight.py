@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.layout import Layout
-from murmel_sim.physics.course import Course, course_of
-from murmel_sim.physics.engine import Experiment, record_flight
+from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
+from murmel_sim.physics.engine import Experiment, new_balls, record_flight
 from murmel_sim.physics.events import Event, events_from
-from murmel_sim.physics.kernel import records
 from murmel_sim.physics.placing import plan_flights
-from murmel_sim.physics.state import NONE, STATE_NAMES, Marble
+from murmel_sim.physics.state import NONE, STATE_NAMES
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,10 @@ class Rest:
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """``positions`` is indexed [frame, marble, xyz], in the order of ``marbles``."""
+    """``positions`` is indexed [frame, marble, xyz], in the order of ``marbles``.
+
+    ``levers`` has each lever's angle in each frame, and ``angles`` its last one.
+    """
 
     marbles: tuple[Rest, ...]
     events: tuple[Event, ...]
@@ -50,38 +52,39 @@ def fly_from(
     angles: Mapping[str, float] | None = None,
 ) -> Motion:
     """Launch the first marble at ``start``; without one, let all of them find their rest."""
-    course = course_of(board)
+    arrays = arrays_of(board)
 
     def number(place: str | None) -> int:
-        return NONE if place is None else course.place_names.index(place)
+        return NONE if place is None else arrays.place_names.index(place)
 
-    initial = records(Marble, len(marbles))
+    initial = new_balls(len(marbles))
     initial["x"], initial["y"], initial["z"] = zip(*((m.x, m.y, m.z) for m in marbles), strict=True)
     initial["state"] = [STATE_NAMES.index(marble.state) for marble in marbles]
     initial["place"] = [number(marble.place) for marble in marbles]
-    recording = record_flight(Experiment(course, initial, (number(start),), seed), 0, frames)
+    experiment = Experiment(arrays, initial, (number(start),), seed, angles=angles or {})
+    recording = record_flight(experiment, 0, frames)
 
     numbers = [marble.marble for marble in marbles]
     return Motion(
-        marbles=_rests(recording.marbles, numbers, course),
+        marbles=_rests(recording.marbles, numbers, arrays),
         events=events_from(recording.journal, board, numbers),
         duration=recording.duration,
         times=recording.times,
         positions=recording.frames[..., :3],
-        angles=dict(angles or {}),
-        levers={},
+        angles=recording.angles,
+        levers=recording.levers,
     )
 
 
 def position_for(board: Layout, start: str, resting: Sequence[str]) -> tuple[Rest, ...]:
     """A marble that is ready at ``start``, and others that have settled at those places."""
     experiment = plan_flights(board, start, resting, seed=0)
-    return _rests(experiment.marbles, range(1 + len(resting)), experiment.course)
+    return _rests(experiment.marbles, range(1 + len(resting)), experiment.arrays)
 
 
-def _rests(marbles: Any, numbers: Sequence[int], course: Course) -> tuple[Rest, ...]:
+def _rests(marbles: Any, numbers: Sequence[int], arrays: BoardArrays) -> tuple[Rest, ...]:
     columns = (marbles[field].tolist() for field in ("state", "place", "x", "y", "z"))
     return tuple(
-        Rest(number, STATE_NAMES[state], course.name_of(place), x, y, z)
+        Rest(number, STATE_NAMES[state], arrays.name_of(place), x, y, z)
         for number, state, place, x, y, z in zip(numbers, *columns, strict=True)
     )

@@ -9,18 +9,18 @@ import numpy as np
 
 from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
 from murmel_sim.board.layout import Layout, gravity, primitives
-from murmel_sim.board.primitives import Launcher, Pad, Pocket, Post, ScoringArea
+from murmel_sim.board.primitives import Launcher, Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.physics.grid import grid_of
 from murmel_sim.physics.kernel import records
+from murmel_sim.physics.plane import Plane, plane_of
 from murmel_sim.physics.rest import QUIET_DISTANCE
-from murmel_sim.physics.space import Plane
-from murmel_sim.physics.springs import GLASS_SLICES, WOOD_SLICES, damping_for
-from murmel_sim.physics.state import Constants, Obstacle, Place
+from murmel_sim.physics.state import Constants, Obstacle, Site
 
 STEP = 0.0005
 
 _TRAP_MARGIN = 0.3 * GRAVITY  # more than the long steps of a trapped marble can add to its energy
+_HINGE_PLAY = 0.2  # mm
 _QUIET_TIME = 0.15
 _LONGEST_QUIET_TIME = 2.0
 _MOST_CELLS_ACROSS = 256
@@ -28,13 +28,13 @@ _MOST_PIXELS_ACROSS = 600
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class BoardArrays:
     """Picklable, and shared by threads: nothing writes to it."""
 
     plane: Plane
     place_names: tuple[str, ...]
     constants: Any
-    places: Any
+    sites: Any
     obstacles: Any
     cell_starts: Any
     cell_obstacles: Any
@@ -46,29 +46,34 @@ class Course:
         c = self.constants[0]
         return (math.ceil(c.rows * c.cell / c.pixel), math.ceil(c.columns * c.cell / c.pixel))
 
+    @property
+    def lever_names(self) -> list[str]:
+        return [rotor.name for rotor, _ in self.plane.rotors]
+
     def name_of(self, place: int) -> str | None:
         return self.place_names[place] if place >= 0 else None
 
 
 @lru_cache(maxsize=8)
-def course_of(board: Layout, step: float = STEP) -> Course:
+def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
     geometry = geometry_of(board)
-    plane = Plane(
-        outlines=geometry.outlines,
-        pegs=tuple((post.at, post.radius) for post in primitives(board, Post)),
-        marble_radius=board.marble.diameter / 2,
-        marble_friction=board.marble.friction,
-        wall_friction=board.wall.friction,
-    )
+    plane = plane_of(board)
     constants = _constants(board, geometry, step)
     obstacles = _obstacles(plane)
     sites: list[Launcher | ScoringArea] = [*primitives(board, Pocket)]
     sites += [*primitives(board, ScoringArea), *primitives(board, Pad)]
-    names, places = tuple(site.name for site in sites), _places(board, sites)
+    names, site_records = tuple(site.name for site in sites), _sites(board, sites)
     grid, circles = grid_of(constants[0], obstacles), checkpoints(board)
     rows = np.array([(*circle.at, circle.radius) for circle in circles]).reshape(-1, 3)
-    return Course(
-        plane, names, constants, places, obstacles, *grid, tuple(c.name for c in circles), rows
+    return BoardArrays(
+        plane,
+        names,
+        constants,
+        site_records,
+        obstacles,
+        *grid,
+        tuple(c.name for c in circles),
+        rows,
     )
 
 
@@ -79,11 +84,6 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     c.gx, c.gy, c.gz = gravity(board)
     c.floor_bounce, c.floor_friction = board.floor.bounce, board.floor.friction
     c.rolling_resistance = board.floor.rolling_resistance
-    c.wall_bounce, c.wall_friction = board.wall.bounce, board.wall.friction
-    c.marble_bounce, c.marble_friction = board.marble.bounce, board.marble.friction
-    c.floor_damping = damping_for(c.floor_bounce, WOOD_SLICES)
-    c.wall_damping = damping_for(c.wall_bounce, WOOD_SLICES)
-    c.marble_damping = damping_for(c.marble_bounce, GLASS_SLICES)
     c.quiet_time = _quiet_time(c)
     c.ramps, c.compartments = len(primitives(board, Pocket)), len(primitives(board, ScoringArea))
 
@@ -106,8 +106,8 @@ def _quiet_time(c: Constants) -> float:
     return min(max(_QUIET_TIME, 1.1 * turning), _LONGEST_QUIET_TIME)
 
 
-def _places(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
-    places, radius = records(Place, len(sites)), board.marble.diameter / 2
+def _sites(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
+    places, radius = records(Site, len(sites)), board.marble.diameter / 2
     gx, gy, gz = gravity(board)
     for site, place in zip(sites, places, strict=True):
         (place.x, place.y), place.radius = site.at, site.width / 2
@@ -134,17 +134,16 @@ def _places(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
 
 
 def _obstacles(plane: Plane) -> Any:
-    rows = [
-        (*ring[i - 2], *ring[i - 1], *ring[i], 0.0)
-        for ring in plane.outlines
-        for i in range(len(ring))
-    ]
-    rows += [(*at, *at, *at, radius) for at, radius in plane.pegs]
-    previous_x, previous_y, x, y, end_x, end_y, radius = np.array(rows).T
+    """In the order of the Space's shapes, and then the disc that each lever can sweep."""
+    discs = [(post.at, post.radius) for post, _ in plane.posts]
+    discs += [(rotor.at, rotor.reach + _HINGE_PLAY) for rotor, _ in plane.rotors]
+    rows = [(*piece.start, *piece.end, 0.0, *piece.curve) for piece in plane.pieces]
+    rows += [(*at, *at, radius, 0.0, 0.0, 0.0) for at, radius in discs]
+    x, y, end_x, end_y, radius, *curve = np.array(rows).T
     obstacles = records(Obstacle, len(rows))
     obstacles.x, obstacles.y, obstacles.radius = x, y, radius
     obstacles.dx, obstacles.dy = end_x - x, end_y - y
-    obstacles.previous_dx, obstacles.previous_dy = x - previous_x, y - previous_y
+    obstacles.curve_x, obstacles.curve_y, obstacles.curve_radius = curve
     squared = obstacles.dx**2 + obstacles.dy**2
     np.divide(1, squared, out=obstacles.inverse_length_squared, where=squared > 0)
     return obstacles

@@ -1,0 +1,133 @@
+"""A hit that goes through touching marbles of which one is down in a pocket.
+
+While it lasts, the blow is shared by the rim, the floor and the next marbles. Taken pair by pair
+it unseats too few (docs/physics.md has the figures), so it is played out with springs.
+"""
+
+from murmel_sim.physics import journal
+from murmel_sim.physics.collide import is_sunk, measure
+from murmel_sim.physics.impulses import apply_again, closing_speed, forget, resist_rolling, rub
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.motion import catch_up, rewind
+from murmel_sim.physics.springs import GLASS_SLICES, WOOD_SLICES, damping_for, spring_impulse
+from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Contact, Simulation
+from murmel_sim.physics.upright import LEAST_HIT_SPEED, ask_materials, deliver
+
+_MOST_LINKS = 4  # from the hit. Further along a queue, it goes on pair by pair.
+_MOST_SLICES = 8 * WOOD_SLICES
+_NEGLIGIBLE_IMPULSE = 1e-3
+
+
+@kernel
+def play_out(sim: Simulation, number: int, late: float, dt: float) -> bool:
+    """Solve this hit if it is such a blow, and return whether it was."""
+    run, c = sim.run[0], sim.constants[0]
+    if sim.contacts[number].mover != NONE or not _gather(sim, sim.contacts[number]):
+        return False
+    for k in range(run.awake):
+        if sim.nearby[sim.awake[k]].in_blow:
+            rewind(sim.balls[sim.awake[k]], c, late)
+    count = _make_springs(sim, number)
+    _squeeze(sim, count)
+    _report(sim, count)
+    for k in range(run.awake):
+        if sim.nearby[sim.awake[k]].in_blow:
+            catch_up(sim.balls[sim.awake[k]], c, late, dt)
+    for k in range(run.first_contact, run.end_contact):
+        measure(sim, sim.contacts[k])
+    run.work += 10 * count
+    return True
+
+
+@hot_kernel
+def _gather(sim: Simulation, hit: Contact) -> bool:
+    """Mark the marbles that the hit reaches. Returns whether they are several, and one is sunk."""
+    run = sim.run[0]
+    for k in range(run.awake):
+        sim.nearby[sim.awake[k]].in_blow = sim.awake[k] in (hit.marble, hit.other)
+    for _ in range(_MOST_LINKS):
+        for k in range(run.first_contact, run.end_contact):
+            contact = sim.contacts[k]
+            if contact.other != NONE and contact.gap < CONTACT_MARGIN and not contact.is_off:
+                a, b = sim.nearby[contact.marble], sim.nearby[contact.other]
+                a.in_blow = b.in_blow = a.in_blow or b.in_blow
+    marbles = sunk = 0
+    for k in range(run.awake):
+        if sim.nearby[sim.awake[k]].in_blow:
+            marbles += 1
+            sunk += is_sunk(sim, sim.awake[k])
+    return marbles > 1 and sunk > 0
+
+
+@hot_kernel
+def _make_springs(sim: Simulation, hit: int) -> int:
+    """One for each contact within the blow. Returns how many."""
+    count = 0
+    for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
+        contact = sim.contacts[number]
+        other = contact.marble if contact.other == NONE else contact.other
+        if not (sim.nearby[contact.marble].in_blow and sim.nearby[other].in_blow):
+            continue
+        measure(sim, contact)
+        if contact.mover != NONE or (contact.gap >= CONTACT_MARGIN and number != hit):
+            continue
+        if contact.shape >= 0:
+            ask_materials(sim, number)
+        if not contact.is_off:
+            spring = sim.springs[count]
+            count += 1
+            spring.contact, spring.squeeze, spring.total = number, 0.0, 0.0
+            spring.damping = damping_for(contact.bounce, _slices(contact))
+            if contact.other != NONE and number == hit:
+                striker = journal.striker_of(sim, contact)
+                speed = closing_speed(sim.balls, contact)
+                journal.note_hit(sim, striker, contact.marble + other - striker, speed)
+    return count
+
+
+@hot_kernel
+def _squeeze(sim: Simulation, count: int) -> None:
+    """Until no spring presses any more. Nothing moves measurably in that time."""
+    for _ in range(_MOST_SLICES):
+        largest = 0.0
+        for k in range(count):
+            spring = sim.springs[k]
+            contact = sim.contacts[spring.contact]
+            speed = closing_speed(sim.balls, contact)
+            spring.squeeze += speed
+            spring.impulse = spring_impulse(spring.squeeze, speed, _slices(contact), spring.damping)
+            largest = max(largest, spring.impulse)
+        if largest < _NEGLIGIBLE_IMPULSE:
+            break
+        for k in range(count):
+            spring = sim.springs[k]
+            contact = sim.contacts[spring.contact]
+            forget(contact)
+            if spring.impulse > 0.0:
+                contact.push = spring.impulse * contact.mass
+                spring.total += contact.push
+                apply_again(sim.balls, contact)
+                rub(sim.balls, contact)
+                if contact.shape < 0:
+                    resistance = sim.constants[0].rolling_resistance
+                    resist_rolling(sim.balls[contact.marble], resistance, contact.push)
+
+
+@hot_kernel
+def _report(sim: Simulation, count: int) -> None:
+    """Tell pymunk and the journal of each upright contact that passed on as much as a hit."""
+    for k in range(count):
+        spring = sim.springs[k]
+        contact = sim.contacts[spring.contact]
+        forget(contact)
+        speed = spring.total / contact.mass / (1 + contact.bounce)
+        if contact.shape >= 0 and speed > LEAST_HIT_SPEED:
+            deliver(sim, spring.contact, spring.total)
+            if contact.other != NONE:
+                striker = journal.striker_of(sim, contact)
+                journal.note_hit(sim, striker, contact.marble + contact.other - striker, speed)
+
+
+@hot_kernel
+def _slices(contact: Contact) -> int:
+    return WOOD_SLICES if contact.other == NONE else GLASS_SLICES

@@ -1,0 +1,178 @@
+"""List each contact once: with the relief, with the Space's shapes, and between marbles.
+
+Walls, pegs, levers and a user's shapes are looked up in the Space, so what is done to it counts.
+"""
+
+import math
+
+from murmel_sim.physics import bridge, journal
+from murmel_sim.physics.impulses import forget
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.rest import wake_touched, wake_watched
+from murmel_sim.physics.state import CONTACT_MARGIN, FLAT, NONE, RIM, Contact, Simulation
+from murmel_sim.physics.whereabouts import may_touch_obstacle, over_pocket, within
+
+_SUNK = 0.1  # mm. Marbles that are less far down in a pocket meet as discs do, to 0.001 mm.
+# A piece that is further from its curve has been moved by a user.
+_MOST_BULGE, _LEAST_ALIGNMENT = 0.3, math.cos(math.radians(6))
+
+
+@hot_kernel
+def collide(sim: Simulation, dt: float) -> None:
+    run, is_open = sim.run[0], sim.links[0].is_open
+    if is_open or len(sim.movers):
+        wake_watched(sim)
+    if run.awake < run.marbles:
+        wake_touched(sim)
+    if run.awake > 1:
+        _sort_downhill(sim)
+    run.first_contact = run.end_contact = len(sim.contacts) // 2 - run.first_contact
+    run.upright_contacts = run.sunk_pairs = 0
+    for k in range(run.awake):
+        index = sim.awake[k]
+        near, first = sim.nearby[index], run.end_contact
+        _add_relief(sim, index, FLAT)
+        if over_pocket(sim, sim.balls[index]):
+            _add_relief(sim, index, RIM)
+        near.upright = run.end_contact
+        if is_open or may_touch_obstacle(sim, index):
+            _add_shapes(sim, index, dt)
+        if run.awake > 1:
+            _add_marbles(sim, k)
+        run.upright_contacts += run.end_contact - near.upright
+        _inherit_impulses(sim, index, first, dt / run.dt)
+        near.first, near.end = first, run.end_contact
+    run.dt = dt
+
+
+@hot_kernel
+def measure(sim: Simulation, contact: Contact) -> None:
+    """Set the contact's normal and gap from where its marbles are now."""
+    m, radius = sim.balls[contact.marble], sim.constants[0].radius
+    if contact.shape == FLAT:
+        depth = sim.sites[m.zone].depth if over_pocket(sim, m) else 0.0
+        contact.nx, contact.ny, contact.nz, contact.gap = 0.0, 0.0, 1.0, m.z + depth - radius
+    elif contact.shape == RIM:
+        pocket = sim.sites[m.zone]
+        dx, dy = m.x - pocket.x, m.y - pocket.y
+        from_centre = max(math.sqrt(dx * dx + dy * dy), 1e-12)
+        inward = (from_centre - pocket.radius) / from_centre
+        _point_along(contact, dx * inward, dy * inward, m.z, radius)
+    elif contact.other != NONE:
+        other = sim.balls[contact.other]
+        _point_along(contact, m.x - other.x, m.y - other.y, m.z - other.z, 2 * radius)
+    else:
+        contact.gap = contact.nx * m.x + contact.ny * m.y - contact.offset
+
+
+@hot_kernel
+def is_sunk(sim: Simulation, index: int) -> bool:
+    return sim.balls[index].z < sim.constants[0].radius - _SUNK
+
+
+@hot_kernel
+def _point_along(contact: Contact, x: float, y: float, z: float, touching: float) -> None:
+    distance = math.sqrt(x * x + y * y + z * z)
+    scale = 1.0 / distance
+    contact.nx, contact.ny, contact.nz = x * scale, y * scale, z * scale
+    contact.gap = distance - touching
+
+
+@hot_kernel
+def _add(sim: Simulation, index: int, other: int, shape: int) -> Contact:
+    run = sim.run[0]
+    if run.end_contact - run.first_contact == len(sim.contacts) // 2:
+        run.overflowed = True  # The caller flies again with more room, or raises.
+        run.end_contact -= 1
+    contact = sim.contacts[run.end_contact]
+    run.end_contact += 1
+    contact.marble, contact.other, contact.shape, contact.mover = index, other, shape, NONE
+    contact.mass, contact.turning, contact.is_off = 1.0 / sim.balls[index].inverse_mass, 0.0, False
+    forget(contact)
+    return contact
+
+
+@hot_kernel
+def _add_relief(sim: Simulation, index: int, shape: int) -> None:
+    c, contact = sim.constants[0], _add(sim, index, NONE, shape)
+    contact.bounce, contact.friction = c.floor_bounce, c.floor_friction
+    measure(sim, contact)
+
+
+@kernel
+def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
+    m, link = sim.balls[index], sim.links[0]
+    for k in range(bridge.find_shapes(link, m.x, m.y)):
+        if k == len(link.found):
+            sim.run[0].overflowed = True
+            break
+        contact = _add(sim, index, NONE, link.found_ids[k])
+        contact.mover = bridge.mover_of(sim.movers, link.found_bodies[k])
+        contact.nx, contact.ny, contact.nz = link.found[k, 0], link.found[k, 1], 0.0
+        contact.gap = link.found[k, 2]
+        if contact.shape < len(sim.obstacles):
+            _follow_curve(sim, contact, dt)
+        contact.offset = contact.nx * m.x + contact.ny * m.y - contact.gap
+
+
+@hot_kernel
+def _follow_curve(sim: Simulation, contact: Contact, dt: float) -> None:
+    """Meet the arc that a straight piece stands for, as each seam would cost speed."""
+    m, piece = sim.balls[contact.marble], sim.obstacles[contact.shape]
+    dx, dy = piece.curve_x - m.x, piece.curve_y - m.y
+    distance, path_radius = math.hypot(dx, dy), piece.curve_radius - sim.constants[0].radius
+    is_aligned = dx * contact.nx + dy * contact.ny > _LEAST_ALIGNMENT * distance
+    gap = path_radius - distance
+    if path_radius > _MOST_BULGE and is_aligned and abs(gap - contact.gap) < _MOST_BULGE:
+        contact.nx, contact.ny, contact.gap = dx / distance, dy / distance, gap
+        along = m.vx * contact.ny - m.vy * contact.nx
+        contact.turning = along * along * dt / (2 * path_radius) + 1e-12
+
+
+@hot_kernel
+def _add_marbles(sim: Simulation, position: int) -> None:
+    """Those with lower numbers, so that a pair keeps its place from step to step."""
+    index, reach = sim.awake[position], 2 * sim.constants[0].radius + CONTACT_MARGIN
+    m, first = sim.balls[index], position
+    while first > 0 and sim.balls[sim.awake[first - 1]].y > m.y - reach:
+        first -= 1
+    for k in range(first, sim.run[0].awake):
+        other = sim.awake[k]
+        b = sim.balls[other]
+        if b.y > m.y + reach:
+            break
+        if other < index and within(m.x, m.y, b.x, b.y, reach):
+            contact = _add(sim, index, other, sim.links[0].first_marble_id + other)
+            contact.mass = 1.0 / (m.inverse_mass + b.inverse_mass)
+            measure(sim, contact)
+            sim.run[0].sunk_pairs += is_sunk(sim, index) or is_sunk(sim, other)
+            if contact.gap < CONTACT_MARGIN:
+                journal.note_touch(sim, contact)
+
+
+@hot_kernel
+def _inherit_impulses(sim: Simulation, index: int, first: int, scale: float) -> None:
+    """Give the marble's new contacts the impulses that they had in the last step."""
+    near = sim.nearby[index]
+    for k in range(first, sim.run[0].end_contact):
+        new = sim.contacts[k]
+        for former in range(near.first, near.end):
+            old = sim.contacts[former]
+            if old.shape == new.shape:
+                tilted = old.fx * new.nx + old.fy * new.ny + old.fz * new.nz
+                new.push = scale * old.push
+                new.fx = scale * (old.fx - tilted * new.nx)
+                new.fy = scale * (old.fy - tilted * new.ny)
+                new.fz = scale * (old.fz - tilted * new.nz)
+                break
+
+
+@hot_kernel
+def _sort_downhill(sim: Simulation) -> None:
+    """By insertion, as the order hardly changes in a step."""
+    for k in range(1, sim.run[0].awake):
+        index, slot = sim.awake[k], k
+        while slot > 0 and sim.balls[sim.awake[slot - 1]].y > sim.balls[index].y:
+            sim.awake[slot] = sim.awake[slot - 1]
+            slot -= 1
+        sim.awake[slot] = index

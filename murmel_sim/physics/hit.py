@@ -1,0 +1,84 @@
+"""Go to the earliest hit within the step, solve that pair, and repeat.
+
+pymunk solves the hits on all that stands upright. Those on the relief are ours.
+"""
+
+from murmel_sim.physics import blow, bridge, journal
+from murmel_sim.physics.collide import measure
+from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.motion import catch_up, rewind
+from murmel_sim.physics.state import NONE, Contact, Simulation
+from murmel_sim.physics.upright import LEAST_HIT_SPEED, solve_hit
+
+# Slower landings do not bounce, or a marble would never lie still.
+LEAST_LANDING_SPEED = 30.0
+# Without bounce, hits in a wedge or a queue go on for ever, ever weaker. The rest is leaning.
+_MOST_HITS_PER_CONTACT = 4
+
+
+@hot_kernel
+def hit(sim: Simulation, dt: float) -> None:
+    run = sim.run[0]
+    for _ in range(_MOST_HITS_PER_CONTACT * (run.end_contact - run.first_contact)):
+        number, late = _earliest_hit(sim)
+        if number == NONE:
+            break
+        if not (run.sunk_pairs and blow.play_out(sim, number, min(late, dt), dt)):
+            _hit_pair(sim, number, min(late, dt), dt)
+
+
+@hot_kernel
+def _earliest_hit(sim: Simulation) -> tuple[int, float]:
+    """The contact or NONE, and the time since its sides met."""
+    earliest, late = NONE, -1.0
+    for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
+        contact = sim.contacts[number]
+        if contact.gap <= 0.0 and not contact.is_off:
+            speed = _closing_speed(sim, contact)
+            least = LEAST_LANDING_SPEED if contact.shape < 0 else LEAST_HIT_SPEED + contact.turning
+            if speed > least and -contact.gap > late * speed:
+                earliest, late = number, -contact.gap / speed
+    return earliest, late
+
+
+@hot_kernel
+def _closing_speed(sim: Simulation, contact: Contact) -> float:
+    speed = closing_speed(sim.balls, contact)
+    if contact.mover != NONE:
+        speed += bridge.speed_towards(sim.movers[contact.mover], sim.balls[contact.marble], contact)
+    return speed
+
+
+@kernel
+def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
+    run, c, contact = sim.run[0], sim.constants[0], sim.contacts[number]
+    one, other = contact.marble, contact.other
+    rewind(sim.balls[one], c, late)
+    if other != NONE:
+        rewind(sim.balls[other], c, late)
+    if contact.mover != NONE:
+        bridge.shift_movers(sim.links[0], sim.movers, -late)
+    measure(sim, contact)
+
+    speed = closing_speed(sim.balls, contact)
+    forget(contact)
+    if contact.shape < 0:
+        press(sim.balls, contact, contact.bounce * speed)
+        resist_rolling(sim.balls[one], c.rolling_resistance, contact.push)
+    else:
+        striker = journal.striker_of(sim, contact)
+        if solve_hit(sim, number) and other != NONE:
+            journal.note_hit(sim, striker, one + other - striker, speed)
+    forget(contact)
+
+    catch_up(sim.balls[one], c, late, dt)
+    if other != NONE:
+        catch_up(sim.balls[other], c, late, dt)
+    if contact.mover != NONE:
+        bridge.shift_movers(sim.links[0], sim.movers, late)
+    for k in range(run.first_contact, run.end_contact):
+        each = sim.contacts[k]
+        if each.marble in (one, other) or (each.other != NONE and each.other in (one, other)):
+            measure(sim, each)
+    run.work += 1

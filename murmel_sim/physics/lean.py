@@ -1,0 +1,83 @@
+"""pymunk's full step, for the upright contacts that last, and what its plane cannot hold."""
+
+from murmel_sim.physics import bridge
+from murmel_sim.physics.impulses import closing_speed, forget, rub
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.pymunk_records import LEAN
+from murmel_sim.physics.rest import take_users_changes
+from murmel_sim.physics.state import NONE, Simulation
+from murmel_sim.physics.upright import (
+    fill_request,
+    level_share,
+    level_speed,
+    take_answer,
+    take_back_level_part,
+)
+
+_IN_PLACE = (0.0, 0.0)
+
+
+@kernel
+def lean(sim: Simulation, dt: float) -> None:
+    """pymunk moves its bodies before it solves, so each is first set back by one step."""
+    run, link, twins = sim.run[0], sim.links[0], sim.twins[0]
+    if link.is_open:
+        take_users_changes(sim)
+    _hand_in_contacts(sim)
+    for index in range(run.marbles if link.is_open else 0):
+        if twins[index].is_inside and not sim.balls[index].awake:
+            bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
+    for k in range(run.awake):
+        index = sim.awake[k]
+        if link.is_open or sim.nearby[index].touches_upright:
+            bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
+        else:
+            bridge.withdraw(link, twins[index])
+    bridge.set_back_movers(sim.movers, dt)
+
+    bridge.step_space(link, dt)
+
+    bridge.read_movers(link, sim.movers)
+    for k in range(run.awake):
+        index = sim.awake[k]
+        if twins[index].is_inside:
+            bridge.clear_overlap(twins[index], dt)
+            bridge.fetch(link, twins[index], sim.balls[index])
+
+
+@kernel
+def lift(sim: Simulation) -> None:
+    """From each of pymunk's normal impulses: its vertical part, and its friction."""
+    for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
+        contact = sim.contacts[number]
+        if contact.shape >= 0 and contact.is_off:
+            forget(contact)
+        elif contact.shape >= 0:
+            bridge.collect(sim.links[0], sim.requests[number])
+            take_answer(sim, number)
+            rub(sim.balls, contact)
+
+
+@hot_kernel
+def _hand_in_contacts(sim: Simulation) -> None:
+    run = sim.run[0]
+    for k in range(run.awake):
+        sim.nearby[sim.awake[k]].touches_upright = False
+    for number in range(run.first_contact, run.end_contact):
+        contact, request = sim.contacts[number], sim.requests[number]
+        if contact.shape < 0:
+            continue
+        sim.nearby[contact.marble].touches_upright = True
+        if contact.other != NONE:
+            sim.nearby[contact.other].touches_upright = True
+        if not contact.is_off:
+            fill_request(request, contact, LEAN)
+            closing = closing_speed(sim.balls, contact) + contact.turning
+            request.speed_offset = level_speed(sim, contact, closing)
+            request.impulse = contact.push * level_share(contact)
+            bridge.hand_in(sim.twins[0, contact.marble], request)
+    # `roll` applied the last step's impulses, and pymunk will begin by applying them again.
+    for number in range(run.first_contact, run.end_contact):
+        contact = sim.contacts[number]
+        if contact.shape >= 0 and not contact.is_off:
+            take_back_level_part(sim, contact, contact.push)

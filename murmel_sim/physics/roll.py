@@ -1,0 +1,81 @@
+"""Gravity, and the relief that bears a marble: the floor, a pocket's bottom and its rim.
+
+Nothing here says "catch" or "carry over". A marble that drops into a pocket meets the far rim,
+and either has the speed to climb it or has not.
+"""
+
+from murmel_sim.physics.hit import LEAST_LANDING_SPEED
+from murmel_sim.physics.impulses import apply_again, closing_speed, forget, press, resist_rolling
+from murmel_sim.physics.kernel import hot_kernel
+from murmel_sim.physics.motion import fall
+from murmel_sim.physics.state import Ball, Contact, Simulation
+
+_MOST_PASSES = 6
+_CONVERGED = 2e-3
+
+
+@hot_kernel
+def roll(sim: Simulation, dt: float) -> None:
+    run = sim.run[0]
+    # The relief must bear what leans on a marble, too. `lean` then corrects that load.
+    for k in range(run.first_contact, run.end_contact if run.upright_contacts else 0):
+        contact = sim.contacts[k]
+        if contact.shape >= 0:
+            contact.is_off |= contact.gap >= 0.0
+            if not contact.is_off:
+                apply_again(sim.balls, contact)
+    for k in range(run.awake):
+        _roll_one(sim, sim.awake[k], dt)
+
+
+@hot_kernel
+def _roll_one(sim: Simulation, index: int, dt: float) -> None:
+    c, m, near = sim.constants[0], sim.balls[index], sim.nearby[index]
+    flat, rim = sim.contacts[near.first], sim.contacts[near.upright - 1]
+    # A gap that it cannot close in this step. Spin counts, as friction turns it into speed.
+    reach = 2 * dt * (abs(m.vx) + abs(m.vy) + abs(m.vz) + abs(m.sx) + abs(m.sy) - c.gz * dt)
+    on_flat = _bears(sim, flat, reach)
+    on_rim = near.upright - near.first == 2 and _bears(sim, rim, reach)
+    fall(m, c, dt)
+    push = 0.0
+    if on_flat and on_rim:
+        push = _press_on_both(sim, flat, rim, dt)
+    elif on_flat or on_rim:
+        contact = flat if on_flat else rim
+        forget(contact)
+        press(sim.balls, contact, -contact.gap / dt)
+        push = contact.push
+    m.airborne = push == 0.0
+    resist_rolling(m, c.rolling_resistance, push)
+
+
+@hot_kernel
+def _bears(sim: Simulation, contact: Contact, reach: float) -> bool:
+    """Whether it may hold the marble in this step. What it nears fast is left to be hit."""
+    if contact.gap < 0.0:
+        _lift_out(sim.balls[contact.marble], contact)
+    elif contact.gap > reach or closing_speed(sim.balls, contact) > LEAST_LANDING_SPEED:
+        forget(contact)
+        return False
+    return True
+
+
+@hot_kernel
+def _lift_out(m: Ball, contact: Contact) -> None:
+    m.x -= contact.gap * contact.nx
+    m.y -= contact.gap * contact.ny
+    m.z -= contact.gap * contact.nz
+    contact.gap = 0.0
+
+
+@hot_kernel
+def _press_on_both(sim: Simulation, flat: Contact, rim: Contact, dt: float) -> float:
+    """Take the two in turn until they agree, and return the sum of their pushes."""
+    forget(flat)
+    apply_again(sim.balls, rim)
+    off_flat, off_rim = -flat.gap / dt, -rim.gap / dt
+    for _ in range(_MOST_PASSES):
+        press(sim.balls, flat, off_flat)
+        if press(sim.balls, rim, off_rim) < _CONVERGED * (flat.push + rim.push):
+            break
+    return flat.push + rim.push
