@@ -78,11 +78,13 @@ READ = {
     "x-nohead": ("a1;141 marbles\na2;100 marbles", {None: TWO}),
     "marble-count": ("place;marble\na1;141\na2;100", {None: TWO}),
     "thousands": ("a1;1.000\na2;2,000.00\na3;3,0", {None: {"a1": 1000, "a2": 2000, "a3": 3}}),
-    "exponent": ("a1;1.41E+02\na2;1e2", {None: TWO}),
     "flight-last": ("place;flight\na1;0\n;1", {None: {"a1": 1, "": 1}}),
     "title-numbered": ("From;c1\n1;d1\n2;d1", {"c1": {"d1": 2}}),
+    "ramp-starts": ("start;place\nc1;d1\nc1;m1", {"c1": {"d1": 1, "m1": 1}}),
+    "total-first": ("Total;241\na1;141\na2;100", {None: TWO}),
+    "title-date": ("Date;3 May\nearth1;a1\nearth2;a3", {"earth1": {"a1": 1}, "earth2": {"a3": 1}}),
+    "start-over-numbers": ("earth2;place\n1;a1\n2;a1", {"earth2": {"a1": 2}}),
     "title-counts": ("Counts\n1;a1;141\n2;a2;100", {None: TWO}),
-    "start-french": ("Départ;Lieu;Nombre\nc1;d1;5\nc1;m1;2", {"c1": {"d1": 5, "m1": 2}}),
     "start-over-places": ("earth1;count\na1;141\na2;100", {"earth1": TWO}),
     "two-days": ("day;place;count\n1;a1;100\n1;a2;100\n2;a1;41", {None: TWO}),
     "n-index": ("n;place\n1;a1\n2;a2\n3;a1\n4;a1\n5;b1", {None: {"a1": 3, "a2": 1, "b1": 1}}),
@@ -94,24 +96,28 @@ READ = {
 }
 
 REFUSED = {
-    "side": ("earth1;;;earth2;\nramp;count;;ramp;count\na1;141;;a2;50", "2:1: .*below the other"),
+    "side": ("earth1;;;earth2;\nramp;count;;ramp;count\na1;141;;a2;50", "2:4: .*below the other"),
     "total-note": ("place;count;note\na1;141;\na 2;100;sum of two days", "3:1: .*'a 2'"),
     "total-wrong": ("place;count\na1;141\na2;100\nTotal;400", "4:2: .*400.*241"),
-    "pct-only": ("place;%\na1;58\na2;42", "2:2: these are shares"),
+    "pct-only": ("place;%\na1;58\na2;42", "1:2: these are shares"),
     "two-tilts": ("tilt;place;count\n3;a1;31\n3;a2;19\n4;a1;10\n4;a2;40", "1:1: .*experiments"),
     "two-woods": ("place;count;wood\na1;31;oak\na1;10;pine", "1:3: .*experiments"),
     "tilts-by-marble": ("flight;tilt;place\n1;3;a1\n2;4;a2", "1:2: .*experiments"),
     "misspelt-heading": ("place;earth1;erth2\na1;141;5", "1:3: cannot tell"),
     "misspelt-title": ("From erth1\nplace;count\na1;141", "1:1: .*did you mean 'earth1'"),
-    "two-titles": ("earth1 and earth2\nplace;count\na1;141", "1:1: .*several starts"),
-    "count-twice": ("place;count;count\na1;141;5", "1:3: cannot tell"),
+    "two-titles": ("earth1 and earth2\nplace;count\na1;141", "1:2: .*several starts"),
+    "count-twice": ("place;count;count\na1;141;5", "1:2: cannot tell"),
     "count-or-number": ("n;place\n1;a1\n2;a2\n3;b1", "1:1: cannot tell"),
     "count-moved": ("place;count;note\na1;;141\na2;100", "2:3: this number has no heading"),
     "count-in-words": ("a1;about 140\na2;about 100", "1:2: cannot tell"),
-    "two-days-by-marble": ("Monday;Tuesday\na1;a2\na2;a3", "1:1: places stand here too"),
-    "numbered-title": ("Run;3\na1;141", "1:1: unknown place 'Run'.*title"),
+    "two-days-by-marble": ("Monday;Tuesday\na1;a2\na2;a3", "1:1: cannot tell"),
+    "numbered-title": ("Run;3\na1;141", "1:1: unknown place 'Run'"),
     "misspelt-first": ("a11\na2\na2", "1:1: unknown place"),
     "two-starts-a-column": ("place;earth1+earth2\na1;5", "1:2: .*several starts"),
+    "exponent": ("a1;1.41E+02\na2;1e2", "1:2: expected a whole number"),
+    "start-french": ("Départ;Lieu;Nombre\nc1;d1;5\nc1;m1;2", "1:2: head starts 'start'"),
+    "shares-from": ("From earth1;%\na1;58\na2;42", "1:2: these are shares"),
+    "start-twice": ("earth1;earth2\na1;a2\nearth2;a3", "1:2: cannot tell"),
     "colon": ("a1: 14\na2: 10", "semicolon"),
     "space": ("a1 14\na2 10", "semicolon"),
     "one-space": ("a1;14\na2 10", "2:1: .*semicolon"),
@@ -163,16 +169,16 @@ def test_workbooks_that_are_broken_or_too_large(board):
     Path("c.xlsx").write_text("a1;141")
     with pytest.raises(ms.InputError, match=r"c\.xlsx: cannot be read"):
         read(board, "c.xlsx")
-    with pytest.raises(ms.InputError, match="limit of 1,000,000 cells"):
-        read(board, write_ods(May=[["a1", *[1] * 1000], *[["a2"]] * 1000]))
+    with pytest.raises(ms.InputError, match="cells up to AZ99999"):
+        read(board, write_ods(May=[["a1", *[1] * 52]]))
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "a1", 1
     book.save("c.xlsx")
-    with pytest.raises(ms.InputError, match="limit of 1,000,000 cells"):
+    with pytest.raises(ms.InputError, match="cells up to AZ99999"):
         read(board, "c.xlsx")
     with ZipFile(write_xlsx(May=WIDE_ROWS), "a", ZIP_DEFLATED) as archive:
         archive.writestr("padding.xml", b" " * 21_000_000)
-    with pytest.raises(ms.InputError, match="limit of 20 MB"):
+    with pytest.raises(ms.InputError, match="unpack to 20 MB"):
         read(board, "c.xlsx")
 
 

@@ -3,21 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.names import spellings
-from murmel_sim.common.files.fields import parse_number
-from murmel_sim.common.files.problems import InputError, nearest, quote, unknown
+from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.common.files.wording import listed
-from murmel_sim.study.tuning.count_sheet import COUNT, SEPARATORS, SHARE, Sheet
-from murmel_sim.study.tuning.sheet_rows import NUMBER, Row, read_rows
+from murmel_sim.study.tuning.count_table import COUNT_WORDS, SEPARATORS, Table
+from murmel_sim.study.tuning.sheet_rows import Row, read_rows
 
 NOWHERE = ""  # the place of a marble that stalled or left the board
 _NOWHERE_WORDS = dict.fromkeys(("stalled", "escaped", "none", "nowhere"), NOWHERE)
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:([.,'’\s])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]0+)?")
+_COUNT = re.compile(r"([1-9]\d{0,2}([.,'’\s])\d{3}(\2\d{3})?|\d{1,9})((?!\2)[.,]0+)?( marbles?)?")
+_UNCLEAR = "cannot tell what this column is; head it 'count', 'flight' or a start, or remove it"
+_SECOND = "head starts 'start' and marbles' numbers 'flight'; put tables one below the other"
 
 # For each start, or None for Earth's in turn, how many stopped at each place.
 Counts = Mapping[str | None, Counter[str]]
@@ -30,100 +30,117 @@ def read_counts(path: Path, board: Board) -> tuple[Counts, list[str]]:
     starts = {re.sub(r"(?<=\D)(?=\d)", " ", key): name for key, name in starts.items()} | starts
     counts: Counts = defaultdict(Counter)
     try:
-        sheet = Sheet(read_rows(path, places), places, starts)
-        for start, place, count in _marbles(sheet):
-            counts[start][place] += count
+        table = Table(read_rows(path, places), places, starts)
+        columns = _columns_to_read(table)
+        for k in sorted(table.roles.keys() - columns):
+            _check_unread(table, k, columns)
+        for k in columns:
+            for start, place, count in _marbles(table, k, _start_above(table, k, columns == [k])):
+                counts[start][place] += count
         if not (counts := {start: stops for start, stops in counts.items() if stops.total()}):
             raise InputError("no marble is counted in this file")
     except InputError as error:
         raise InputError(replace(error.problems[0], source=str(path))) from None
-    notes = list(_assumptions(sheet))
+    notes = list(_assumptions(table, columns))
     return counts, [f"In {path.name}, {listed(notes)}."] if notes else []
 
 
-def _assumptions(sheet: Sheet) -> Iterator[str]:
-    names = {k: quote(heading) for k, heading in sheet.heading.cells.items()}
-    for k in sheet.counts:
-        if k in names and k not in sheet.headed and sheet.heading.key(k) not in COUNT:
-            yield f"{names[k]} is read as the counts"
-    if empty := [row.line for row in sheet.rows if sheet.counts - row.cells.keys()]:
-        yield f"empty counts are read as 0 (first in row {empty[0]})"
-    if unread := [names.get(k, f"column {k}") for k in sheet.remarks]:
-        yield f"nothing is read from {listed(unread, 'or')}"
+def _columns_to_read(table: Table) -> list[int]:
+    """Return the columns of counts, or of places if a row is a marble. Refuses an odd column."""
+    word, places, numbers = table.heading.key, table.columns("place"), table.columns("number")
+    across = [k for k in table.roles if table.rows and table.places.get(table.rows[0].key(k))]
+    if across[1:] and any(table.place in row.numbers() for row in table.rows[1:2]):
+        raise table.rows[0].fault(across[0], "the places run across this row; transpose it")
+    if odd := table.columns("start")[1:] or (places[1:] if numbers else []):
+        raise table.fault(odd[0], _SECOND)
+    if columns := [k for k in numbers if table.starts_in(word(k))]:
+        odd = [k for k in numbers if k not in columns and word(k) != "total"]
+    elif best := next((x for x in COUNT_WORDS if x in map(word, numbers)), None):
+        columns = [k for k in numbers if word(k) == best]
+    elif table.has_flights:
+        columns = places
+    elif not numbers and (shares := table.columns("share")):
+        raise table.fault(shares[0], "these are shares, which do not say how many were launched")
+    elif columns := numbers[:1]:  # If places repeat, it may be some figure of each marble.
+        odd = numbers if table.places_repeat and len(table.heading.cells) > 1 else numbers[1:]
+    elif len(columns := places) == 1 and not table.places_repeat:  # Counts may be meant.
+        odd = [k for k in table.columns("numbering") if word(k) in ("", "n")]
+        odd += table.columns("text")
+    if odd:
+        raise table.fault(odd[0], _UNCLEAR)
+    return columns
 
 
-def _marbles(sheet: Sheet) -> Iterator[tuple[str | None, str, int]]:
-    """Yield each start, place and count, a column at a time."""
-    start = _start_in_titles(sheet)
-    for k in sheet.counts or sheet.stops:
-        so_far, totals = 0, []
-        for row in sheet.rows:
-            if sheet.is_total(row) or (sheet.counts and not row.key(sheet.place)):
-                totals.append((row, so_far))
-            elif k in row.cells or len(sheet.stops) == 1:
-                own = _name(row, sheet.start, sheet.starts, "start") if sheet.start else None
-                place = _place(sheet, row, sheet.place if sheet.counts else k)
-                count = _count(sheet, row, k) if sheet.counts else 1
-                so_far += count
-                yield own or sheet.headed.get(k, start), place, count
-        before = 0
-        for row, above in totals:  # Each sums its part, all above it, or the whole column.
-            stated = _count(sheet, row, k) if k in row.numbers() else above
-            if stated not in (above - before, above, so_far):
-                if not sheet.is_total(row):
-                    raise row.fault(sheet.place, "the place is missing")
-                raise row.fault(k, f"the total is {stated}, but the rows make {above or so_far}")
-            before = above
+def _check_unread(table: Table, k: int, columns: list[int]) -> None:
+    """Refuse a column that would change the result if it were read."""
+    word, role = table.heading.key(k), table.roles[k]
+    is_pooled = table.places_repeat and table.place not in columns and role in ("number", "text")
+    if (is_pooled or "tilt" in word) and len({row.key(k) for row in table.rows}) > 1:
+        raise table.fault(k, "this column tells experiments apart; give each a file of its own")
+    for row in table.rows if word in ("", "note") and role != "numbering" else ():
+        if k in row.numbers():
+            raise row.fault(k, "this number has no heading of its own; write 1050 for 1,050")
 
 
-def _start_in_titles(sheet: Sheet) -> str | None:
-    """Return the one start that is named above the table and heads no column of marbles."""
-    taken = {sheet.headed.get(k) for k in sheet.counts or sheet.stops}
+def _start_above(table: Table, k: int, is_alone: bool) -> str | None:
+    """Return the start that is named above the column, or, for a lone column, above the table."""
     named: set[str] = set()
-    for row in () if sheet.start else (*sheet.titles, sheet.heading):
-        text = " ".join(map(row.key, row.cells))
-        found = set().union(*map(sheet.starts_in, [text, *map(row.key, row.cells)]))
-        if (
-            not found
-            and row is not sheet.heading
-            and (typed := re.fullmatch(r"from\W+(\w+)", text))
-        ):
-            raise row.fault(1, unknown("start", typed[1], dict.fromkeys(sheet.starts.values())))
-        if len(named := named | {start for start in found if start not in taken}) > 1:
-            raise row.fault(1, "the titles name several starts; give each row its start instead")
-    return named.pop() if named else None
+    for row in () if table.columns("start") else (*table.titles, table.heading):
+        cells = list(map(row.key, row.cells if is_alone else [k]))
+        named = named.union(*map(table.starts_in, [" ".join(cells), *cells]))
+        if len(named) > 1:
+            raise row.fault(k, "several starts are named here; give each row or column its own")
+        if not named and (typed := re.fullmatch(r"from\W+(\w+)", " ".join(cells))):
+            raise row.fault(1, unknown("start", typed[1], dict.fromkeys(table.starts.values())))
+    if not named and (not is_alone or table.starts_in(table.heading.key(k))):
+        raise table.fault(k, _UNCLEAR)
+    return min(named, default=None)
 
 
-def _place(sheet: Sheet, row: Row, k: int) -> str:
-    key = row.key(k)
-    if key in sheet.places or (not key and "flight" in map(sheet.heading.key, sheet.heading.cells)):
-        return sheet.places.get(key, NOWHERE)
-    if key == "stuck":
-        hint = "did you mean 'stalled'?"
-    elif re.split(r"[\s:;,]", key)[0] in sheet.places:
-        hint = SEPARATORS
-    elif row is sheet.rows[0] and not (sheet.heading.cells or nearest(key, sheet.places)):
-        hint = "if this row is a title, put a heading such as place;count below it"
-    else:
-        return _name(row, k, sheet.places, "place")
-    raise row.fault(k, f"unknown place {quote(row.cells.get(k, ''))}; {hint}")
+def _marbles(table: Table, k: int, start: str | None) -> Iterator[tuple[str | None, str, int]]:
+    """Yield each row's start, place and count in this column, and then check its totals."""
+    is_counts, by_line = table.roles[k] == "number", {}
+    places = {**table.places, "": NOWHERE} if table.has_flights and not is_counts else table.places
+    for row in table.rows:
+        if is_counts and table.place not in row.cells and _count(row, k) == sum(by_line.values()):
+            continue  # a total without a label
+        if is_counts or k in row.cells or table.columns("place") == [k]:
+            for column in table.columns("start"):
+                start = _name(row, column, table.starts, "start")
+            by_line[row.line] = count = _count(row, k) if is_counts else 1
+            yield start, _name(row, table.place if is_counts else k, places, "place"), count
+    previous, whole = 0, sum(by_line.values())
+    for row in table.totals:
+        part = sum(count for line, count in by_line.items() if previous < line < row.line)
+        if k in row.numbers() and (stated := _count(row, k)) not in (part, whole):
+            raise row.fault(k, f"the total is {stated}, but the rows make {part or whole}")
+        previous = row.line
 
 
 def _name(row: Row, k: int, known: Mapping[str, str], kind: str) -> str:
     if (key := row.key(k)) in known:
         return known[key]
-    choices = dict.fromkeys(name or word for word, name in known.items())
+    choices = dict.fromkeys(name or word for word, name in known.items() if word)
+    if key == "stuck" or re.split(r"[\s:;,]", key)[0] in known:
+        hint = "did you mean 'stalled'?" if key == "stuck" else SEPARATORS
+        raise row.fault(k, f"unknown {kind} {quote(row.cells[k])}; {hint}")
     raise row.fault(k, unknown(kind, row.cells[k], choices) if key else f"the {kind} is missing")
 
 
-def _count(sheet: Sheet, row: Row, k: int) -> int:
-    cell = row.cells.get(k, "-")
-    if SHARE.search(sheet.heading.key(k) + cell):
-        raise row.fault(k, "these are shares, which do not say how many marbles were launched")
-    digits = number[1].strip() if (number := NUMBER.fullmatch(cell)) else cell
-    if match := _THOUSANDS.fullmatch(digits):
-        digits = digits.replace(match[1], "")
-    with suppress(ValueError):
-        if 0 <= (count := 0.0 if cell == "-" else parse_number(digits)) < 1e12 and not count % 1:
-            return int(count)
-    raise row.fault(k, f"expected a whole number of marbles, found {quote(cell)}")
+def _count(row: Row, k: int) -> int:
+    if match := _COUNT.fullmatch("0" if row.key(k) in ("", "-") else row.key(k)):
+        return int(re.sub(r"\D", "", match[1]))
+    raise row.fault(k, f"expected a whole number of marbles, found {quote(row.cells[k])}")
+
+
+def _assumptions(table: Table, columns: list[int]) -> Iterator[str]:
+    names = {k: quote(heading) for k, heading in table.heading.cells.items()}
+    counts = {k for k in columns if table.roles[k] == "number"}
+    for k in counts & names.keys():
+        if (word := table.heading.key(k)) not in COUNT_WORDS and not table.starts_in(word):
+            yield f"{names[k]} is read as the counts"
+    if empty := [row.line for row in table.rows if counts - row.cells.keys()]:
+        yield f"empty counts are read as 0 (first in row {empty[0]})"
+    used = [*columns, table.place, *table.columns("start"), *table.columns("numbering")]
+    if unread := [names.get(k, f"column {k}") for k in table.roles if k not in used]:
+        yield f"nothing is read from {listed(unread, 'or')}"

@@ -1,64 +1,74 @@
-"""The filled cells of a CSV file or a workbook, each with its place."""
+"""The filled cells of a CSV file or a workbook, each with its row and column."""
 
 import csv
-import io
 import re
+import zlib
 from collections.abc import Container, Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile
+
+from python_calamine import CalamineError, load_workbook
 
 from murmel_sim.board.names import name_key
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.text_files import read_text
-from murmel_sim.study.tuning.workbook import read_sheets
 
-TOP = 200  # rows, within which a table must begin
-NUMBER = re.compile(
-    r"([-−]?\d[\d.,'’\s]*+(?:e[+-]?\d\d?)?)(?:marbles?|murmeln?|x|×)?", re.IGNORECASE
-)
+_NUMBER = re.compile(r"[-−]?\d[\d.,'’\s]*(?:e[+-]?\d+|marbles?)?")
+_FAR_CELL = re.compile(rb'[<:]c r="(?!A?[A-Z]\d{1,5}")[^<>]*(?<!/)>')  # in an .xlsx file's XML
+_TOO_LARGE = "a workbook may unpack to 20 MB and fill cells up to AZ99999; save the counts as CSV"
 
 
 class Row(NamedTuple):
     line: int
     cells: dict[int, str]  # by column, from 1
 
-    def key(self, column: int) -> str:
-        cell = self.cells.get(column, "")
-        return name_key(cell[1:] if cell[:2] in ("'=", "'+", "'-", "'@") else cell)
+    def key(self, k: int) -> str:
+        return name_key(re.sub(r"^'(?=[-=+@])", "", self.cells.get(k, "")))  # as `as_text` marks
 
     def numbers(self) -> set[int]:
-        return {k for k, cell in self.cells.items() if NUMBER.fullmatch(cell)}
+        return {k for k in self.cells if _NUMBER.fullmatch(self.key(k))}
 
-    def fault(self, column: int, message: str) -> InputError:
-        return InputError(Problem(message, line=self.line, column=column))
+    def fault(self, k: int, message: str) -> InputError:
+        return InputError(Problem(message, line=self.line, column=k))
 
 
-def read_rows(path: Path, names: Container[str]) -> list[Row]:
-    """Return the rows of the one sheet that has some of these names near its top, if any has."""
+def read_rows(path: Path, places: Container[str]) -> list[Row]:
+    """Return the rows of the one sheet that names places, split by the separator that fits."""
 
-    def hits(rows: Iterable[Row]) -> int:
-        return sum(row.key(k) in names for row in islice(rows, TOP) for k in row.cells)
+    def places_in(rows: Iterable[Row]) -> int:
+        return sum(row.key(k) in places for row in rows for k in row.cells)
 
-    def split(separator: str) -> Iterator[Row]:
-        return _filled(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
-
-    if path.suffix.casefold() in (".xlsx", ".ods"):
-        # A sheet's name is a title too, as it may name the start.
-        sheets = [[Row(1, {1: f"Sheet {n}"}), *_filled(s)] for n, s in read_sheets(path).items()]
-    else:
-        text = read_text(path, str(path), most_megabytes=100)
-        try:
-            sheets = [list(split(max(";\t,", key=lambda separator: hits(split(separator)))))]
-        except csv.Error as error:
-            raise InputError(f"not a CSV file: {error}") from None
-    if len(sheets := list(filter(hits, sheets))) > 1:
+    try:
+        if path.suffix.casefold() not in (".xlsx", ".ods"):
+            lines = read_text(path, str(path), most_megabytes=100).splitlines(keepends=True)
+            best = max(";\t,", key=lambda x: places_in(_rows(csv.reader(lines[:200], delimiter=x))))
+            return list(_rows(csv.reader(lines, delimiter=best, skipinitialspace=True)))
+        sheets = list(filter(places_in, _sheets(path)))
+    except (OSError, EOFError, RuntimeError, zlib.error, csv.Error, BadZipFile, CalamineError) as e:
+        raise InputError(f"cannot be read: {getattr(e, 'strerror', e)}") from None
+    if len(sheets) > 1:
         raise InputError("several sheets hold counts; put them on one, or each in its own file")
     return sheets[0] if sheets else []
 
 
-def _filled(lines: Iterable[Iterable[str]]) -> Iterator[Row]:
-    for line, texts in enumerate(lines, 1):
+def _sheets(path: Path) -> Iterator[list[Row]]:
+    with ZipFile(path) as archive:  # For one far cell, calamine would fill gigabytes.
+        size = sum(part.file_size for part in archive.infolist())
+        if size > 20e6 or any(_FAR_CELL.search(archive.read(x)) for x in archive.infolist()):
+            raise InputError(_TOO_LARGE)
+    with load_workbook(path) as book:
+        for sheet in map(book.get_sheet_by_name, book.sheet_names):
+            if sheet.end and (sheet.end[0] >= 99_999 or sheet.end[1] >= 52):
+                raise InputError(_TOO_LARGE)
+            title = Row(1, {1: f"Sheet {sheet.name}"})  # It may name the start.
+            yield [title, *_rows(sheet.to_python(skip_empty_area=False))]
+
+
+def _rows(lines: Iterable[Iterable[object]]) -> Iterator[Row]:
+    for line, values in enumerate(lines, 1):
+        # With six decimals, a workbook's 1.234 cannot pass for 1,234.
+        texts = (f"{x:f}".removesuffix(".000000") if type(x) is float else str(x) for x in values)
         cells = {k: text.strip() for k, text in enumerate(texts, 1) if text.strip()}
         if cells and not cells.get(1, "").startswith("#"):
             yield Row(line, cells)
