@@ -13,7 +13,7 @@ DICE_KEPT = 2
 
 
 def keeps(rolled: Sequence[str]) -> tuple[Keep, ...]:
-    """M2, the fullest first."""
+    """Return each set of dice that may be kept (M2), the fullest first."""
     sizes = range(DICE_KEPT, -1, -1)
     return tuple(dict.fromkeys(Keep(faces) for n in sizes for faces in combinations(rolled, n)))
 
@@ -24,7 +24,7 @@ def starts(state: Situation, dice: Sequence[str]) -> list[Start]:
 
 
 def exchanges(state: Situation, dice: Sequence[str]) -> list[Exchange]:
-    """M15."""
+    """Return each pair of empty ramps whose colours may be exchanged (M15)."""
     if "exchange" not in dice or state.exchanged[state.seat]:
         return []
     taken, colors = {marble.place for marble in state.marbles}, state.ramp_colors
@@ -38,7 +38,7 @@ def can_act(state: Situation) -> bool:
 
 
 def is_stranded(state: Situation, seat: int) -> bool:
-    """The base is empty, and M9 holds every marble that is left: only a push can help."""
+    """Whether only a push can help: the base is empty, and M9 holds every marble left."""
     return all(
         marble.state == "scored" or marble.place in state.mismatched
         for marble in state.marbles
@@ -46,15 +46,15 @@ def is_stranded(state: Situation, seat: int) -> bool:
     )
 
 
-def _paying(face: str, dice: Sequence[str]) -> list[str | None]:
-    """M5."""
+def _dice_that_pay(face: str, dice: Sequence[str]) -> list[str | None]:
+    """Return the dice that can pay for this face: its own, and the joker (M5)."""
     return [die for die in (face, "joker") if die in dice]
 
 
 def _launches(state: Situation, dice: Sequence[str]) -> Iterator[Launch]:
-    """M6."""
+    """Yield each launch from Earth that these dice allow (M6)."""
     board, color = state.board, state.color
-    payments = [None] if state._free_launch else _paying(color, dice)
+    payments = [None] if state._free_launch else _dice_that_pay(color, dice)
     if not payments or len(lying := state.on_board) == MAX_MARBLES:
         return
     kinds = {m.special for m in state.marbles if m.seat == state.seat and m.state == "base"}
@@ -74,7 +74,7 @@ def _openings(state: Situation, dice: Sequence[str]) -> Iterator[Open]:
             if is_free and (seated.number, ramp) not in state._free_starts:
                 yield Open(ramp, seated.number, None)
             elif face:
-                yield from (Open(ramp, seated.number, die) for die in _paying(face, dice))
+                yield from (Open(ramp, seated.number, die) for die in _dice_that_pay(face, dice))
 
 
 def _price(

@@ -24,7 +24,7 @@ Push = tuple[str | None, str | None]
 
 
 class Forecast:
-    """Each answer depends on the board alone, so it is the same whoever asks first."""
+    """Sampled flights on one board. Each answer is the same whoever asks first."""
 
     def __init__(self, board: Board) -> None:
         self._board = board
@@ -65,7 +65,7 @@ class Forecast:
 
 
 def forecast_of(board: Board) -> Forecast:
-    """One for all equal boards, as a worker process gets a new copy with each batch of games."""
+    """Return the forecast that all equal boards share; workers get a new copy with each batch."""
     return _forecast(_fingerprint(board))
 
 

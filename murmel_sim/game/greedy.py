@@ -13,7 +13,7 @@ _LEAST_HINDRANCE = 4
 
 
 def greedy(state: GameState, rng: Random) -> Action:
-    """It takes each start of its own that it can, then sets traps before the others' marbles."""
+    """Take each possible start of its own marbles, then set traps before the others' marbles."""
     if state.phase == "keep":
         usable = {start.die for start in _own_starts(state, state.rolled)}
         hopes = {"joker": 0.9, state.color: 0.6, "black": 0.3, "gold": 0.2}
@@ -36,7 +36,7 @@ def _own_starts(state: GameState, dice: tuple[str, ...]) -> list[Start]:
 
 
 def _priority(state: GameState, start: Start) -> tuple[float, ...]:
-    """Free starts first and the joker last; the special marble, then the one that is furthest."""
+    """Return a sort key: free starts first, the joker last; then special, then furthest."""
     marble = state.marble_of(start)
     order = (start.die is None, start.die != "joker", marble.special, isinstance(start, Open))
     if isinstance(start, Open):

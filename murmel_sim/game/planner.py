@@ -18,7 +18,7 @@ _LEAST_GAIN_FROM_A_START = -0.1
 
 
 def planner(state: GameState, rng: Random) -> Action:
-    """It takes the action that adds most to its marbles' worth, against that of the others'."""
+    """Choose the action that adds most to its marbles' worth, against that of the others'."""
     if state.phase == "keep":
         if not choices.can_act(state):
             return state.legal_actions()[0]
@@ -37,13 +37,13 @@ def planner(state: GameState, rng: Random) -> Action:
 
 
 def _gains(state: GameState) -> dict[Start | Exchange, float]:
-    """The actions that are worth taking."""
+    """Return the gain from each action that is worth taking."""
     gains: dict[Start | Exchange, float] = {}
     for start in choices.starts(state, state.dice):
         if (gain := _gain_from_start(state, start)) > _LEAST_GAIN_FROM_A_START:
             gains[start] = gain
     for exchange in choices.exchanges(state, state.dice):
-        gain = _standing(state.apply(exchange)) - _standing(state)
+        gain = _lead(state.apply(exchange)) - _lead(state)
         if gain > _LEAST_GAIN_FROM_AN_EXCHANGE:
             gains[exchange] = gain
     return gains
@@ -90,7 +90,7 @@ def _gain_from_start(state: GameState, start: Start) -> float:
 def _outcomes(
     state: GameState, started: Marble, origin: str
 ) -> Iterator[tuple[float, Marble, str | None]]:
-    """With what chance which marble ends where. Hits after the first are not foreseen."""
+    """Yield each chance, marble and end place. Hits after the first are not foreseen."""
     forecast = forecast_of(state.board)
     seated = {m.place: m for m in state.on_board if m.state == "seated" and m.place != origin}
     hits: dict[str, float] = {}
@@ -106,8 +106,8 @@ def _outcomes(
             yield share * chance, seated[ramp], theirs
 
 
-def _standing(state: GameState) -> float:
-    """The marbles on the board, and the one that each player would launch next."""
+def _lead(state: GameState) -> float:
+    """Return the worth of the player's marbles less the others', on the board or next up."""
     next_up = {marble.seat: marble for marble in state.marbles if marble.state == "base"}
     marbles = (*state.on_board, *next_up.values())
     return sum(_weight(state, marble) * _worth(state, marble) for marble in marbles)

@@ -22,7 +22,7 @@ Worths = Mapping[str | None, float]
 
 
 def worths(state: GameState, marble: Marble) -> Worths:
-    """For each ramp and compartment, and for None, which is the base."""
+    """Return the marble's worth in each ramp and compartment, and in the base (None)."""
     board = state.board
 
     def left_after_wait(ramp: str, color: str) -> float:
@@ -50,7 +50,7 @@ def _solved(
     ramps: tuple[tuple[str, float], ...],
     compartments: tuple[tuple[str, float], ...],
 ) -> Worths:
-    """A ramp is worth what the flights from it are, after the wait: a linear system."""
+    """Solve for each ramp's worth: that of the flights from it, less the wait."""
     index = {name: k for k, (name, _) in enumerate([*ramps, *compartments])}
 
     def stops(origin: str) -> np.ndarray:

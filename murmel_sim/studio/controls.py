@@ -17,7 +17,7 @@ _ANYONE = ("anyone", "any", theme.MUTED)
 
 @dataclass(frozen=True)
 class Slider:
-    """``sign`` turns the value into that of the part's mirror image."""
+    """A slider for one value. ``sign`` turns it into that of the part's mirror image."""
 
     path: str
     label: str
@@ -39,7 +39,7 @@ class Swatch:
 
 
 def board_sliders(file: Settings) -> list[Slider]:
-    """For the tilt, the hand, and the defaults of the kinds of part that the board has."""
+    """Return sliders for the tilt, the hand, and the defaults of the board's kinds of part."""
     kinds = dict.fromkeys(type(part) for _, _, part in parts_in(file))
     defaults = {
         f"defaults.{default.key}": None
@@ -52,7 +52,7 @@ def board_sliders(file: Settings) -> list[Slider]:
 
 
 def sliders(holder: FileModel, prefix: str, paths: Iterable[str]) -> Iterator[Slider]:
-    """One for each of these keys, or two for a key that has a pair of values."""
+    """Yield a slider for each of these keys, or two for a key that has a pair of values."""
     for path in paths:
         *within, key = path.split(".")
         model = reduce(getattr, within, holder)

@@ -28,7 +28,7 @@ class Saved:
 
 
 class BoardDocument:
-    """A board with errors can be opened and saved: the studio is where they are put right."""
+    """The board file being edited. It can be opened and saved even with errors."""
 
     def __init__(self, board: str, output: Path | None) -> None:
         path, source = find_track(board, MURMEL7)
@@ -47,7 +47,7 @@ class BoardDocument:
         self.unsaved = UnsavedVersions(path.name, self.target)
 
     def saved(self, from_target: bool = False) -> Saved:
-        """As it is on disk now. A target that was neither read nor written counts as absent."""
+        """Return the file as it is on disk. A target never read or written counts as absent."""
         with self._lock:
             if self.first_edit is not None and not from_target:
                 return self._opened  # That edit was made on this, so saving it must still ask.
@@ -58,7 +58,7 @@ class BoardDocument:
             return Saved(self._file.text, version)
 
     def save(self, text: str, version: str, overwrite: bool) -> Saved:
-        """Raises ConflictError if the target is no longer at ``version``."""
+        """Write the text. Raises ConflictError if the target is no longer at ``version``."""
         with self._lock:
             if not overwrite and version_of(self.target) not in (version, ABSENT):
                 what = "already exists" if version == ABSENT else "has changed on disk"

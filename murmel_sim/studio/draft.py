@@ -21,7 +21,7 @@ from murmel_sim.common.files.yaml_document import Document, dotted, parse_yaml
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """``file`` and ``document`` need each value to be valid, and ``board`` all of them together."""
+    """A text, with ``file`` and ``document`` if each value is valid, and ``board`` if all fit."""
 
     text: str
     errors: tuple[Problem, ...] = ()
@@ -35,7 +35,7 @@ class Draft:
         return self.board
 
     def text_with(self, values: Mapping[str, object]) -> str:
-        """As `board_file(board.with_values(values))`, but the parts may get in each other's way."""
+        """Return the text with these values changed, even if parts then get in each other's way."""
         if self.file is None:
             raise InputError("The YAML has errors. Put them right, or undo.")
         data, changed, problems = value_paths(self.file).changed(values)
@@ -53,7 +53,7 @@ class Draft:
 
 @lru_cache(maxsize=32)
 def draft_of(text: str, stem: str) -> Draft:
-    """``stem`` names a board that has no name."""
+    """Read the text as far as it is valid. ``stem`` names a board that has no name."""
     try:
         board = Board._from_text(TextFile(text), "", stem)
         return Draft(text, (), board._origin.document, board._file, board)

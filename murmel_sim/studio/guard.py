@@ -18,7 +18,7 @@ _HEADERS = {
 
 
 class Guard:
-    """The token is every path's first step. A cookie would also go to other local ports."""
+    """Refuses paths that do not begin with the token. A cookie would reach other local ports."""
 
     def __init__(self, app: ASGIApp, port: int, token: str) -> None:
         self._app, self._token = app, token

@@ -16,7 +16,7 @@ from murmel_sim.studio.controls import Slider, Swatch, sliders, swatches
 
 @dataclass
 class Grip:
-    """``points`` are the paths that move with it, and problems under ``owns`` are shown at it."""
+    """A point to drag. The paths in ``points`` move with it; problems under ``owns`` show at it."""
 
     id: str
     kind: str

@@ -42,7 +42,7 @@ class Offering(Generic[BoardT, StateT, ActionT]):
 
 
 class Match:
-    """Every answer is a report: a scene of what has just happened, and how the game stands."""
+    """A game in the studio. Each answer has a scene of what just happened, and how it stands."""
 
     def __init__(self, kind: Offering[Any, Any, Any], path: Path, seed: int) -> None:
         self.kind, self._next_seed, self._lock = kind, seed, RLock()
@@ -77,7 +77,7 @@ class Match:
             return self._standing(notice) if self.game else None
 
     def begin(self, board: Any, players: Sequence[str], overwrite: bool) -> dict[str, Any]:
-        """Raises ConflictError if the save holds something already."""
+        """Start a new game. Raises ConflictError if the save holds something already."""
         known = [HUMAN, *self.kind.commands.kind._bots]
         if strangers := [name for name in players if name not in known]:
             raise InputError(unknown("player", strangers[0], known))
@@ -122,7 +122,7 @@ class Match:
             return self._report(first, whole_log=False)
 
     def backdrop(self, next_board: Callable[[], Any]) -> Backdrop:
-        """Before the first game, that of the board which it would have."""
+        """Return the look of the game's board, or, before the first game, of the next one's."""
         game = self.game or self.kind.commands.kind._begun(next_board(), 0, (HUMAN, HUMAN), [])
         return game._scene(range(now := len(game.actions), now)).board
 
@@ -167,7 +167,7 @@ class Match:
         )
 
     def _offer(self, state: Any) -> Offer | None:
-        """An offer without choices asks for the roll."""
+        """Return what a person must decide now, if anything. Without choices, it is the roll."""
         if state.winners or self.game.players[state.seat] != HUMAN:
             return None
         if state.is_chance:

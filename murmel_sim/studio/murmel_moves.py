@@ -11,7 +11,7 @@ from murmel_sim.studio.offers import Choice, Offer, Spot
 
 
 def murmel_offer(state: GameState) -> Offer | None:
-    """None where there is nothing to decide; as in the terminal, the first action is taken."""
+    """Return the person's choices, or None if there is nothing to decide."""
     legal = state.legal_actions()
     if len(legal) == 1 or (state.phase == "keep" and not choices.can_act(state)):
         return None

@@ -15,7 +15,7 @@ class Spot:
 
 @dataclass(frozen=True)
 class Choice:
-    """``action`` is its place among the legal ones.
+    """One move on offer. ``action`` is its index among the legal ones.
 
     Choices with the same ``label`` share a button, and differ in the ``spots`` to be picked.
     """

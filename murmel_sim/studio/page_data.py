@@ -22,7 +22,7 @@ _OUTLINE_TOLERANCE = 0.1  # mm
 
 
 def draft_data(draft: Draft) -> dict[str, Any]:
-    """``layout`` is None while the YAML cannot be read, and ``shape`` while it has no floor."""
+    """Return the draft for the page: no ``layout`` if unreadable, no ``shape`` if floorless."""
     data = {"text": draft.text, "errors": problems_data(draft.errors)}
     if (file := draft.file) is None or draft.document is None:
         return data | {"layout": None, "shape": None}

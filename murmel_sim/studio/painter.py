@@ -23,7 +23,7 @@ paint_until_the_end()
 
 
 class Painter:
-    """Its process ends with its input, so it cannot outlive the studio."""
+    """The drawing process. It ends with its input, so it cannot outlive the studio."""
 
     def __init__(self) -> None:
         self._lock = Lock()

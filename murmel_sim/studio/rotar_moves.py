@@ -8,7 +8,7 @@ from rotar.render.plan import FIELD_RADIUS, plan_of, xy
 
 
 def rotar_offer(state: GameState) -> Offer | None:
-    """None where there is only one move; as in the terminal, it is made for them."""
+    """Return the person's choices, or None if there is only one move."""
     if len(state.moves) == 1:
         return None
     plan, offered = plan_of(state.setting.track, state.board.pieces), []

@@ -46,7 +46,7 @@ class _Tab(_Form):
 
 
 class _Keep(_Tab):
-    """``text`` is None once the tab has nothing unsaved."""
+    """A tab's unsaved text to keep, or None once it has none."""
 
     text: str | None
     base: Saved
@@ -70,7 +70,7 @@ class _Run(_Flights):
 
 
 class _Flight(_Flights):
-    """With a ``place``, ``number`` counts only the flights that ended there."""
+    """Asks for one flight by ``number``, among those that ended at ``place`` if one is given."""
 
     number: Annotated[int, Field(ge=0)]
     place: str | None = None
@@ -167,7 +167,7 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/shares")
     def shares(form: _Run, request: Request) -> Response:
-        """A line for each round. The run ends when the page hangs up."""
+        """Stream the shares, a line for each round of flights, until the page hangs up."""
         sample = workspace.sample(form.text, form.setup)
 
         async def rounds() -> AsyncIterator[str]:
@@ -215,7 +215,7 @@ def _add_playing(app: FastAPI, workspace: Workspace) -> None:
 
 
 def _json(data: object) -> Response:
-    """FastAPI's own encoder takes longer than a round of flights."""
+    """Return a JSON response, without FastAPI's encoder, which is slower than the flights."""
     return Response(json.dumps(data, default=vars), media_type="application/json")
 
 

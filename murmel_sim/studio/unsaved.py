@@ -16,7 +16,7 @@ _FOLDER = ".murmel-unsaved"
 
 
 class Version(BaseModel):
-    """``text`` was edited from ``base_text``, when the file ``target`` was at ``base_version``."""
+    """An unsaved ``text``, edited from ``base_text`` when ``target`` was at ``base_version``."""
 
     board: str
     target: str
@@ -26,7 +26,7 @@ class Version(BaseModel):
 
 
 class UnsavedVersions:
-    """Each tab writes a file of its own, so neither tabs nor studios replace each other's."""
+    """The store of unsaved texts. Each tab has its own file, so none replaces another's."""
 
     def __init__(self, board: str, target: Path) -> None:
         # Both names find a version: a bundled track's target can differ from run to run.
@@ -34,7 +34,7 @@ class UnsavedVersions:
         self._folder, self._lock = target.parent / _FOLDER, Lock()
 
     def keep(self, tab: UUID, text: str, base_text: str, base_version: str) -> None:
-        """Replaces what this tab kept before."""
+        """Stores this tab's unsaved version, in place of its last."""
         version = Version(
             board=self._board,
             target=self._target,
@@ -81,7 +81,7 @@ class UnsavedVersions:
 
 
 def _read(path: Path) -> Version | None:
-    """Returns None for a file that is missing or damaged. A damaged one stays, to be mended."""
+    """Returns the version in a file, or None if it is missing or damaged."""
     with suppress(InputError, ValidationError):
         return Version.model_validate_json(read_text(path, str(path), most_megabytes=16))
     return None

@@ -64,7 +64,7 @@ class Workspace:
         return self._sample(self.draft(text).checked(), setup)
 
     def board_for(self, game: str, text: str) -> Any:
-        """Murmel7 is played on the board as it is edited."""
+        """Returns the board to play on: Rotar's own, or for Murmel7 the one being edited."""
         return self._rotar_board if game == "rotar" else self.draft(text).checked()
 
     def warm_up(self) -> None:

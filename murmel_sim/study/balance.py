@@ -43,7 +43,7 @@ class Balance(Contest[Board, Tally]):
 
     @property
     def chains(self) -> dict[int, Share]:
-        """For each length, the chains of so many starts."""
+        """The share of chains that have each number of starts."""
         counts = Counter(length for tally in self._tallies for length in tally.chains)
         lengths = range(1, max(counts, default=0) + 1)
         return {length: Share(counts[length], counts.total()) for length in lengths}
@@ -108,7 +108,7 @@ def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...])
 
 
 def _color_orders(board: Board, seats: int) -> list[tuple[str, ...]]:
-    """Each order is followed by its rotations, so that a short run is even too."""
+    """Return all orders of colours, each followed by its rotations to keep short runs even."""
     first, *others = playable_colors(board)
     rings = [(first, *order) for order in permutations(others)]
     return [(ring[k:] + ring[:k])[:seats] for ring in rings for k in range(len(ring))]

@@ -26,7 +26,7 @@ def findings_of(result: _Games, chains: Mapping[int, Share], stranded: Share) ->
 
 
 def _length(result: _Games) -> str:
-    """How long a game that is won takes. Nobody would sit through one that dies out."""
+    """Say how long a game takes, counting only those that are won on points."""
     won = [tally for tally in result._tallies if not tally.timed_out]
     if not won:
         return "no game was won on points"

@@ -69,7 +69,7 @@ def _count_flight(tally: Tally, before: GameState, landing: Landing, after: Game
 def _count_chain(
     tally: Tally, running: dict[int, int], before: GameState, after: GameState
 ) -> None:
-    """A chain is a start, and the chain starts of the same marble that follow it in that turn."""
+    """Count a start into its chain: one marble's start and its chain starts in that turn."""
     start = before.flying
     assert start
     number = before.marble_of(start).number

@@ -50,7 +50,7 @@ def _as_text(resting: object) -> str:
 
 @dataclass(frozen=True)
 class Measure:
-    """``launches`` is None for a measure of games. ``to_rest``: it needs the last rocking too.
+    """A named figure, read from ``launches`` (``to_rest``: until all is still) or else from games.
 
     ``origin`` is the user's function or file, as two of those may have one name.
     """
@@ -142,7 +142,7 @@ def measures_of(
 
 
 def told_apart(measures: Iterable[Measure]) -> list[Measure]:
-    """The same, with a number behind each that differs from an earlier one of its label."""
+    """Return the measures, with a number added to the name where different ones share a label."""
     origins: dict[str, list[object]] = {}
     renamed = []
     for measure in measures:

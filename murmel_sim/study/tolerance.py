@@ -156,7 +156,7 @@ def _error_sizes(board: Board, given: Mapping[str, float]) -> dict[str, float]:
 
 
 def _built(board: Board, sizes: Mapping[str, float], rng: Random) -> dict[str, float]:
-    """Each error is anywhere within its size. Positions are off one by one; the rest alike."""
+    """Draw the values of one built board. Positions err one by one; the rest all alike."""
     values: dict[str, float] = {}
     for pattern, size in sizes.items():
         right, furthest, shared = (

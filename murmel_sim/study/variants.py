@@ -17,7 +17,7 @@ Values = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Variant:
-    """``fault`` says why the board with these values cannot be flown; then it has no figures."""
+    """One variant's figures, or the ``fault`` that keeps it from being flown."""
 
     figures: tuple[Estimate, ...]
     fault: str | None = None

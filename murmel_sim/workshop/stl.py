@@ -39,7 +39,7 @@ def write_stl(piece: Workpiece, path: Path) -> None:
 
 
 class _Relief:
-    """The first level is the whole wood. Each later one overrides those before it."""
+    """The wood's top as flat faces. The first level is all of it; later ones override it."""
 
     def __init__(self, levels: Sequence[_Level]) -> None:
         self.wood = levels[0][0]
@@ -71,7 +71,7 @@ class _Relief:
         return {point for (point, _), count in sides.items() if count > 1}
 
     def triangles(self) -> Iterator[_Triangle]:
-        """Each runs anticlockwise, seen from outside."""
+        """Yield the surface's triangles, each anticlockwise as seen from outside."""
         for face, height in zip(self.faces, self.heights, strict=True):
             for a, b, c in rings_of(shapely.constrained_delaunay_triangles(face)):
                 yield (*a, height), (*b, height), (*c, height)

@@ -36,7 +36,7 @@ def write_pdf(piece: Workpiece, path: Path) -> None:
 
 
 def write_svg(piece: Workpiece, path: Path) -> None:
-    """Drawn with a point to the mm and then relabelled, so that the file's own unit is the mm."""
+    """Write the template as an SVG whose own unit is the mm."""
     svg = _page(piece, "svg", _POINTS_PER_INCH, {"Date": None})
     path.write_bytes(re.sub(rb'( (?:width|height)="[\d.]+)pt"', rb'\1mm"', svg, count=2))
 

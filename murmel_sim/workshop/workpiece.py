@@ -25,7 +25,7 @@ _Shape = TypeVar("_Shape", bound=BaseGeometry)
 
 @dataclass(frozen=True)
 class Workpiece:
-    """Shapes are in the board's coordinates, and depths are from the top of the wood.
+    """The wood and its cuts, in the board's coordinates, with depths from the top.
 
     ``cuts`` holds the area of each depth, the lanes' first. Theirs includes the pockets.
     """
@@ -44,7 +44,7 @@ class Workpiece:
         return shapely.box(*self.box)
 
     def on_machine(self, shape: _Shape) -> _Shape:
-        """Seen from above with y running uphill, from the wood's lower left corner.
+        """Return the shape as the machine sees it: y uphill, from the wood's lower left corner.
 
         The board's y runs down the page, so its numbers as they are would cut a mirror image.
         """
@@ -105,7 +105,7 @@ def polygons_in(shape: BaseGeometry, least_area: float) -> list[shapely.Polygon]
 
 
 def rings_of(area: BaseGeometry) -> list[list[XY]]:
-    """Outer rings run anticlockwise if y is up, and islands the other way. None repeats a point."""
+    """Return the area's outlines, unclosed: anticlockwise if y is up, and islands clockwise."""
     rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(area)))
     return [[(x, y) for x, y in ring.coords[:-1]] for ring in rings]
 

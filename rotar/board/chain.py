@@ -18,7 +18,7 @@ _MOST_EXTRA_ROLLS = 2
 
 @dataclass(frozen=True)
 class Chain:
-    """Rows are ``fields``: A and the shared ones, for the colour that starts in sector 0.
+    """A roll's chances from each of ``fields``: A and the shared ones, starting in sector 0.
 
     ``moves[extra]`` holds the chances of a roll that earns so many more; ``stays`` those of one
     that cannot be played, which are in ``moves`` too; ``home`` those of reaching each F.
@@ -31,7 +31,7 @@ class Chain:
 
     @property
     def rolls_left(self) -> Vector:
-        """The expected number, from each field."""
+        """The expected number of rolls to get home, from each field."""
         return self._solved(self.moves.sum(axis=0), np.ones(len(self.fields)))
 
     @property
@@ -71,7 +71,7 @@ class Chain:
 
 
 def chain_of(track: Track, shortcuts: Collection[int]) -> Chain:
-    """The piece takes R8's option in the sectors of ``shortcuts``."""
+    """Build the chain of a piece that takes R8's option in the sectors of ``shortcuts``."""
     fields = (START, *track.fields)
     index, count = {field: k for k, field in enumerate(fields)}, len(fields)
     moves, stays = np.zeros((_MOST_EXTRA_ROLLS + 1, count, count)), np.zeros(count)

@@ -38,7 +38,7 @@ def errors_of(file: BoardFile) -> list[Fault]:
 
 
 def _with_section(fault: Fault) -> Fault:
-    """For a key that is not indented."""
+    """If the fault's key belongs in a section, return a fault that says to indent it."""
     key = fold(str(fault.path[0])) if len(fault.path) == 1 and fault.in_key else ""
     sections: dict[str, type[FileModel]] = {"brown": Brown, "blue": Blue, "rules": Rules}
     if homes := [f"'{name}:'" for name, model in sections.items() if key in model.model_fields]:

@@ -21,7 +21,7 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Route:
-    """``steps`` are the fields walked. If a jump follows them, ``no_jump`` stops before it."""
+    """A move and the fields that it walks. If a jump follows, ``no_jump`` stops before it."""
 
     move: Move
     no_jump: Move | None
@@ -30,7 +30,7 @@ class Route:
 
 @dataclass(frozen=True)
 class Sector:
-    """``brown`` runs from E, and ``blue`` from C. Both hold C and D."""
+    """One sector's fields: ``brown`` from E, and ``blue`` from C. Both hold C and D."""
 
     brown: tuple[str, ...]
     blue: tuple[str, ...]
@@ -42,7 +42,7 @@ class Sector:
 
 
 class Track:
-    """``routes[color][face][field]`` are the ways to move; from C, the brown one is first."""
+    """All fields, and the ``routes[color][face][field]`` from them; from C, brown is first."""
 
     def __init__(self, file: BoardFile) -> None:
         self._rules, count = file.rules, file.sectors
@@ -60,7 +60,7 @@ class Track:
         self.routes = {color: self._routes_from(home) for color, home in self.homes.items()}
 
     def extra_rolls(self, face: int, end: str | None) -> int:
-        """R15 to R17. ``end`` is None for a roll that cannot be played."""
+        """Return the rolls that a roll earns (R15 to R17). ``end`` is None if it is unplayable."""
         if end in self.rings:
             return 2 if face == 6 and self._rules.stack_extra_rolls else 1
         return 1 if face == 6 and (end or self._rules.reroll_unplayable_six) else 0
@@ -93,7 +93,7 @@ class Track:
     def _walk(
         self, onward: dict[str, str], field: str, count: int, on_blue: bool
     ) -> tuple[str, ...]:
-        """No steps if they would overshoot the goal (R19)."""
+        """Return the next ``count`` fields, or none if they would overshoot the goal (R19)."""
         steps = []
         for _ in range(count):
             if field == self.goal[-1]:

@@ -16,7 +16,7 @@ _GOAL_STEP = 0.1
 
 
 def greedy(state: GameState, rng: Random) -> Move:
-    """A capture, else home, a lucky ring or a brown field; of equals, the piece furthest on."""
+    """Choose a capture, else home, a lucky ring or a brown field; of equals, the furthest piece."""
     track = state.setting.track
     home, size = track.homes[state.color], len(track.sectors)
 
@@ -37,7 +37,7 @@ def greedy(state: GameState, rng: Random) -> Move:
 
 
 def planner(state: GameState, rng: Random) -> Move:
-    """It counts in rolls: those that the solver expects, and those that captures would cost."""
+    """Choose the move that saves most rolls, by the solver's figures and the risk of captures."""
     if len(state.moves) == 1:
         return state.moves[0]
     track, seat = state.setting.track, state.seat

@@ -122,7 +122,7 @@ def _draw_home(canvas: Canvas, plan: Plan, color: str, home: int) -> None:
 
 
 def _draw_arrows(canvas: Canvas, centre: complex, radius: float, entrance: complex) -> None:
-    """One outside the way in, and one within the far half."""
+    """Draw a blue circle's two arrows: outside the way in, and within the far half."""
     first = cmath.phase(entrance - centre)
     for side, begin, end in ((1, 0.55, 1.2), (-1, 3.9, 5.5)):
         reach = radius + side * 0.66 * SPACING
@@ -188,5 +188,5 @@ def _disc(canvas: Canvas, at: complex, fill: Any, edge: Any, rim: float) -> None
 
 
 def _write(canvas: Canvas, at: complex, text: str, size: float, color: str, **style: Any) -> None:
-    """``size`` is in field radii."""
+    """Write text whose ``size`` is in field radii."""
     canvas.text(xy(at), text, size * FIELD_RADIUS / canvas.unit, color, zorder=5, **style)

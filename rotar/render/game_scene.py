@@ -88,7 +88,7 @@ class _Director:
             self._hop(state.colors[victim], state.pieces[victim].index(move.end), START, _LEAP, 1.3)
 
     def _hop(self, color: str, piece: int, field: str, seconds: float, size: float) -> None:
-        """A piece looks larger while it is lifted."""
+        """Move a piece to the field, enlarged to ``size`` while it is lifted."""
         frames, end = self._keyframes[color, piece], self._plan.at(color, piece, field)
         last, start, _ = frames[-1]
         if last < self._time:

@@ -18,7 +18,7 @@ _TOP_LEFT = 1.25 * math.pi
 
 @dataclass(frozen=True)
 class Plan:
-    """Points are complex numbers, with the board's centre at 0."""
+    """The position of every field, as a complex number with the board's centre at 0."""
 
     radius: float
     circle_radius: float
@@ -50,7 +50,7 @@ class Plan:
 
 @lru_cache(maxsize=8)
 def plan_of(track: Track, pieces: int) -> Plan:
-    """The main circle grows until nothing overlaps. C and D are opposite on their blue circle."""
+    """Lay out the fields, growing the main circle until nothing overlaps."""
     brown, blue = track.sectors[0].brown, track.sectors[0].blue
     to_d = blue.index("0D")
     half_circle = 1.04 * max(to_d, len(blue) - to_d)

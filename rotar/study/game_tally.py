@@ -16,7 +16,7 @@ SECONDS_PER_ROLL = 5  # an estimate, with the move; no people were timed
 
 @dataclass
 class Tally(BaseTally):
-    """``stops_at`` and ``captures_at`` have a count for each shared field."""
+    """One game's figures. ``stops_at`` and ``captures_at`` have a count for each shared field."""
 
     rolls: int = 0
     choices: int = 0
@@ -28,7 +28,7 @@ class Tally(BaseTally):
 
 
 def tally_of(game: Game) -> Tally:
-    """A game that was broken off goes to those with most pieces home."""
+    """Count a game's figures. One that was broken off goes to those with most pieces home."""
     end, track = game.state, game.state.setting.track
     leaders = tuple(seat for seat, score in enumerate(end.scores) if score == max(end.scores))
     tally = Tally(
@@ -61,6 +61,6 @@ def tally_of(game: Game) -> Tally:
 
 
 def _is_stranded(state: GameState) -> bool:
-    """No face could be played."""
+    """Whether the player could play no face of the die."""
     faces = state.setting.routes[state.seat].values()
     return not any(open_moves(routes, state.pieces[state.seat]) for routes in faces)

@@ -37,7 +37,7 @@ class Backdrop:
 
 @cache
 def text_style() -> dict[str, Any]:
-    """Users' text is never read as TeX, and falls back on a font for other scripts."""
+    """Return matplotlib's text settings: never TeX, and fallback fonts for other scripts."""
     installed = {font.name for font in font_manager.fontManager.ttflist}
     fonts = ["DejaVu Sans", *(f for f in _WIDE_COVERAGE_FONTS if f in installed), "sans-serif"]
     return {"parse_math": False, "usetex": False, "fontfamily": fonts}

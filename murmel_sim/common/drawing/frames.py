@@ -28,7 +28,7 @@ _ARROW = [(-0.55, -0.35), (0, 0.05), (0.55, -0.35), (0.55, 0.1), (0, 0.6), (-0.5
 def frames_of(
     scene: Scene, rate: int, height: int, progress: Progress | None
 ) -> Iterator[Image.Image]:
-    """While nothing changes, the same image is yielded again."""
+    """Yield each frame of the scene. While nothing changes, it is the same image."""
     painter = _Painter(scene, height)
     hold = _HOLD_FOR_READING if scene.statuses else _HOLD
     count = math.ceil((_LEAD_IN + scene.duration + hold) * rate)
@@ -90,7 +90,7 @@ class _Painter:
         )
 
     def _painted(self, *layers: tuple[object, Callable[[], None]]) -> Image.Image:
-        """Each layer is a key and how to paint it. Those below the first changed key are reused."""
+        """Paint the layers, each a key and a painter, reusing those below the first changed key."""
         for depth, (key, paint) in enumerate(layers):
             if depth < len(self._layers) and self._layers[depth][0] == key:
                 continue

@@ -17,7 +17,7 @@ _LONGEST_DELAY = 600_000  # ms
 def write_frames(
     frames: Iterator[Image.Image], delay: int, paints: Iterable[str], path: Path
 ) -> None:
-    """Store what changes from frame to frame, every ``delay`` ms. ``paints`` are of what moves."""
+    """Write a GIF of what changes every ``delay`` ms. ``paints`` are the colours of what moves."""
     first = previous = next(frames)
     # One palette for all frames keeps the background still, and the file small.
     palette = _palette(first, paints)
@@ -25,11 +25,11 @@ def write_frames(
     patch, corner, duration = dithered, (0, 0), delay
 
     def indexed(frame: Image.Image, box: tuple[int, int, int, int]) -> Image.Image:
-        """Dithering smooths the sky, but would flicker if it were done afresh in each frame."""
+        """Return the box in the palette. Only the background is dithered, so nothing flickers."""
         part = frame.crop(box)
         result = part.quantize(palette=palette, dither=Image.Dither.NONE)
-        result.paste(dithered.crop(box), mask=_same(part, first.crop(box)))
-        result.paste(_UNCHANGED, mask=_same(part, previous.crop(box)))
+        result.paste(dithered.crop(box), mask=_equal_pixels(part, first.crop(box)))
+        result.paste(_UNCHANGED, mask=_equal_pixels(part, previous.crop(box)))
         return result
 
     def encoded() -> list[bytes]:
@@ -48,8 +48,7 @@ def write_frames(
         file.writelines([*encoded(), b";"])
 
 
-def _same(one: Image.Image, other: Image.Image) -> Image.Image:
-    """A mask of the pixels that are equal."""
+def _equal_pixels(one: Image.Image, other: Image.Image) -> Image.Image:
     summed = ImageChops.difference(one, other).convert("L", (1, 1, 1, 0))
     return summed.point([255] + [0] * 255)
 

@@ -28,7 +28,7 @@ def backdrop_svg(board: Backdrop) -> bytes:
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
-    """As web/player.js takes it, without pictures."""
+    """Return the scene as web/player.js takes it, without pictures."""
     return {
         "pictures": [],
         "view": scene.board.view,

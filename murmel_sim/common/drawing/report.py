@@ -98,11 +98,11 @@ class Contents:
             "report",
             self.title,
             self.subtitle,
-            findings=_each("li", self.findings),
+            findings=_html_elements("li", self.findings),
             maps=_pictures(self.maps, _MAP_SIZE),
             charts=_pictures(self.charts, _CHART_SIZE),
             tables="\n".join(map(_html_table, self.tables)),
-            notes=_each("p", self.notes),
+            notes=_html_elements("p", self.notes),
         )
 
     def figure(self) -> Axes:
@@ -134,17 +134,17 @@ def _pictures(charts: Charts, size: tuple[float, float]) -> str:
     for title, draw in charts.items():
         draw(ax := Figure(size, facecolor=theme.PANEL, layout="constrained").add_subplot())
         image = f'<img alt="{html.escape(title)}" src="{data_url(picture_bytes(ax, "svg"))}">'
-        figures.append(f"<figure>{_each('figcaption', [title])}{image}</figure>")
+        figures.append(f"<figure>{_html_elements('figcaption', [title])}{image}</figure>")
     return "\n".join(figures)
 
 
 def _html_table(table: Table) -> str:
-    body = "".join(f"<tr>{_each('td', row)}</tr>" for row in table.rows)
-    head = f"<thead><tr>{_each('th', table.headings)}</tr></thead>"
+    body = "".join(f"<tr>{_html_elements('td', row)}</tr>" for row in table.rows)
+    head = f"<thead><tr>{_html_elements('th', table.headings)}</tr></thead>"
     return f"<div><table>{head}<tbody>{body}</tbody></table></div>"
 
 
-def _each(tag: str, texts: Iterable[str]) -> str:
+def _html_elements(tag: str, texts: Iterable[str]) -> str:
     return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
 
 

@@ -34,7 +34,7 @@ def save_result(
     turns: tuple[int, int] | None = None,
     progress: Progress | None = None,
 ) -> None:
-    """matplotlib takes a second to import, so only the formats that need it do."""
+    """Write the result in the path's format, importing slow matplotlib only if that needs it."""
     expect(result, tuple(writers), "a board or a result of this package")
     ending = check_output(formats_of(type(result), writers), path := path_of(path))
     if turns is not None and not (isinstance(result, Record) and ending in ANIMATIONS):

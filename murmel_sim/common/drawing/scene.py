@@ -13,7 +13,7 @@ TRAIL_SECONDS = 1.2
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """It moves in straight lines between keyframes of x, y and radius.
+    """A game piece, which moves in straight lines between keyframes of x, y and radius.
 
     It is seen from ``appears`` until just before ``vanishes``, or to the end if that is None.
     """
@@ -37,7 +37,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Effect:
-    """A "disc" lies under the pieces, with an arrow along ``heading``; a "ring" spreads out."""
+    """A passing mark: a "disc" under the pieces, with an arrow, or a "ring" that spreads out."""
 
     kind: str
     start: float
@@ -62,7 +62,7 @@ class Caption:
 
 @dataclass(frozen=True)
 class Die:
-    """``use`` is rolled, kept, spent or dropped."""
+    """A die as it is shown. ``use`` is rolled, kept, spent or dropped."""
 
     face: str
     symbol: str
@@ -97,7 +97,7 @@ class Status:
 
 @dataclass(eq=False)
 class Scene:
-    """``boards`` pairs each look of the board with the time from which it holds."""
+    """All that is shown over time. ``boards`` has each look of the board, and when it begins."""
 
     subtitle: str
     boards: list[tuple[float, Backdrop]]

@@ -68,7 +68,7 @@ class CheckedBoard(FileValues[_File], ABC):
 
     @classmethod
     def _from_text(cls, file: TextFile, source: str, stem: str) -> Self:
-        """``source`` names the text in errors, and ``stem`` a board that has no name."""
+        """Read a board from text. ``source`` names it in errors, and ``stem`` if it has no name."""
         document = parse_yaml(file.text, source)
         data = named(document.root.data(), stem)
         return cls._checked(data, Origin(source, document, file), document.problems)

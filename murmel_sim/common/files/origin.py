@@ -12,7 +12,7 @@ from murmel_sim.common.files.yaml_document import Document, dotted
 
 @dataclass(frozen=True)
 class Origin:
-    """Data that was never text has no ``document`` or ``file``. ``changed`` was set since."""
+    """The file that data was read from, if any, and the paths that were ``changed`` since."""
 
     source: str = ""
     document: Document | None = None
@@ -35,7 +35,7 @@ class Origin:
 
 
 def newer_format(top: Mapping[str, Any], newest_format: int) -> Iterator[Fault]:
-    """``top`` is a file's data with its keys folded. A format that is no number is the schema's."""
+    """Yield a fault if ``top``, a file's data with folded keys, states too new a format."""
     try:
         version = parse_number(top.get("format", newest_format))
     except ValueError:

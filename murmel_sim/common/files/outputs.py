@@ -33,7 +33,7 @@ def find_ffmpeg() -> str:
 
 
 def as_text(name: str) -> str:
-    """A spreadsheet would run a cell that begins like a formula."""
+    """Return the name with a ' before it if a spreadsheet would run it as a formula."""
     return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
 
 

@@ -75,7 +75,7 @@ def unused_path(path: Path) -> Path:
 
 
 def _is_read_only(path: Path) -> bool:
-    """Also for root, whom the system would let write it."""
+    """Whether the file is marked read-only, even if root could write it."""
     return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 

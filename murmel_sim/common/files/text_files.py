@@ -15,7 +15,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 @dataclass(frozen=True)
 class TextFile:
-    """``text`` has plain line ends. The rest says how it was saved."""
+    """A file's text with plain line ends, and the encoding and line end that it was saved in."""
 
     text: str
     encoding: str = "utf-8"

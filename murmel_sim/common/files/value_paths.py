@@ -73,7 +73,7 @@ class ValuePaths:
         return unknown("value path", pattern, dict.fromkeys(keys))
 
     def _data_with(self, changes: dict[KeyPath, Any]) -> dict[str, Any]:
-        """What was inherited stays inherited."""
+        """Return the file's data with these changes. What was inherited stays inherited."""
         data: dict[str, Any] = _editable(self._file.model_dump(exclude_unset=True))
         for path, value in changes.items():
             holder: Any = data
@@ -90,7 +90,7 @@ class ValuePaths:
         return data
 
     def _spellings(self, path: KeyPath) -> Iterator[tuple[str, ...]]:
-        """A name with a dot in it is typed as two steps, but a wildcard takes it as one."""
+        """Yield the ways to type a path: by alias, and with a dotted name as one step or two."""
         for each in dict.fromkeys((path, self._aliased(path))):
             yield (typed := tuple(dotted(each).split(".")))
             if len(typed) > len(each):

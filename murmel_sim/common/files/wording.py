@@ -21,12 +21,12 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def sentence(text: str) -> str:
-    """Unlike `str.capitalize`, this leaves the names in it alone."""
+    """Add a capital and a full stop. Unlike `str.capitalize`, this leaves names alone."""
     return f"{text[0].upper()}{text[1:]}."
 
 
 def shortened(text: str, letters: int) -> str:
-    """Cut in the middle, as names that are alike tend to differ at the end."""
+    """Cut the text in the middle, as names that are alike tend to differ at the end."""
     if len(text) <= letters:
         return text
     return f"{text[: (letters - 1) // 2]}…{text[-(letters // 2) :]}"

@@ -16,7 +16,7 @@ _AXES = ("x", "y")
 
 
 def written_back(text: str, values: Any, paths: Iterable[KeyPath]) -> str:
-    """``values`` is the whole file as its schema has it; only ``paths`` are taken from it."""
+    """Return the text with these ``paths`` set as in ``values``, the whole file's data."""
     typed = parse_yaml(text, "").root.data()
     for path in sorted(paths, key=len):
         typed = _with_path(typed, values, path)
@@ -24,7 +24,7 @@ def written_back(text: str, values: Any, paths: Iterable[KeyPath]) -> str:
 
 
 def as_typed(value: Any) -> Any:
-    """Text for every scalar, and [x, y] for a point."""
+    """Return the value as a person would type it: text for a scalar, and [x, y] for a point."""
     if isinstance(value, dict):
         if tuple(value) == _AXES:
             return as_typed(list(value.values()))
@@ -36,7 +36,7 @@ def as_typed(value: Any) -> Any:
 
 def _with_path(typed: Any, value: Any, path: KeyPath) -> Any:
     if not isinstance(value, dict | list | tuple):
-        return _like(typed, value)
+        return _typed_like(typed, value)
     if not path or typed is None:
         return as_typed(value)
     step, rest = path[0], path[1:]
@@ -47,7 +47,7 @@ def _with_path(typed: Any, value: Any, path: KeyPath) -> Any:
             typed = [part.strip() for part in typed.strip("() ").split(",")]
         if isinstance(typed, list) and step in _AXES:
             index = _AXES.index(step)
-            return [*typed[:index], _like(typed[index], value[step]), *typed[index + 1 :]]
+            return [*typed[:index], _typed_like(typed[index], value[step]), *typed[index + 1 :]]
         if isinstance(typed, list):  # A list is short for the first key that holds one.
             key = next(key for key, item in value.items() if isinstance(item, list | tuple))
             whole = _with_path({key: typed}, value, path)
@@ -66,7 +66,7 @@ def _spelling(key: str) -> str:
     return fold(unicodedata.normalize("NFC", key.strip()))
 
 
-def _like(typed: Any, value: Any) -> str:
+def _typed_like(typed: Any, value: Any) -> str:
     """The value in the manner of the one that it replaces: with its unit, or its decimal comma."""
     new: str = as_typed(value)
     match = _NUMBER_AND_UNIT.fullmatch(typed) if isinstance(typed, str) else None

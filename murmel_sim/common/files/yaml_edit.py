@@ -94,7 +94,7 @@ def _edits(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit]:
 
 
 def _reshaped(text: str, node: yaml.Node, found: Any, wanted: Any) -> list[_Edit]:
-    """A first step towards a mapping that leaves the comments inside the node where they are."""
+    """Return edits that begin to turn the node into a mapping, and leave its comments in place."""
     start = node.start_mark.index
     if not isinstance(wanted, dict) or not wanted or not isinstance(node, yaml.CollectionNode):
         return []

@@ -74,7 +74,7 @@ class Mean:
 
 
 def mean_of(values: Sequence[float], least: float = 0.0) -> Mean:
-    """Of figures that cannot be below ``least``. A single one has no interval."""
+    """Return the mean and its interval, neither below ``least``. One value has no interval."""
     from scipy.special import stdtrit
 
     mean = max(fmean(values), least)

@@ -57,7 +57,7 @@ def run_batches(
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Workers inherit this, except on Windows. It covers the time before their initializer."""
+    """Ignore Ctrl-C in the block, so that workers started in it do too (not on Windows)."""
     handler = signal.getsignal(signal.SIGINT)
     if handler is None or threading.current_thread() is not threading.main_thread():
         yield

@@ -8,7 +8,7 @@ from murmel_sim.common.stats.intervals import Share, interval_text, percent
 
 @dataclass(frozen=True)
 class Table:
-    """The first of ``headings`` is the table's title. Every column after the first is a figure."""
+    """Rows of a label and figures. The first of ``headings`` is the table's title."""
 
     headings: tuple[str, ...]
     rows: Sequence[tuple[str, ...]]

@@ -67,7 +67,7 @@ class Contest(ShownAsReport, Generic[BoardT, _Tally]):
 
     @cached_property
     def means(self) -> dict[str, Mean]:
-        """Figures for a game. Shares are of the turns or the rolls of all games."""
+        """Each figure's mean for a game. Shares are of the turns or the rolls of all games."""
 
         def column(name: str) -> list[float]:
             return [getattr(tally, name) for tally in self._tallies]
@@ -90,13 +90,13 @@ class Contest(ShownAsReport, Generic[BoardT, _Tally]):
 
     @property
     def wins_by_color(self) -> dict[str, Share]:
-        """Of the games in which the colour was played."""
+        """Each colour's share of wins, in the games in which it was played."""
         wins = _wins(self._tallies, lambda tally, seat: tally.colors[seat])
         return {color: wins[color] for color in PLAYER_COLORS if color in wins}
 
     @property
     def wins_by_bot(self) -> dict[str, Share]:
-        """Of all games, however many seats the bot had."""
+        """Each bot's share of wins in all games, however many seats it had."""
         return _wins(self._tallies, lambda tally, seat: tally.players[seat])
 
     @property

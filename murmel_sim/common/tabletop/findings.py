@@ -12,7 +12,7 @@ _SKILL_MATTERS = 0.7  # a judgement
 
 
 def findings_around(result: Contest[Any, Any], own: Iterable[str]) -> list[str]:
-    """Fairness first, then a game's own findings, and last skill."""
+    """Return a game's own findings, with those on fairness before and on skill after."""
     even = 1 / len(result.bots)
     seats = {f"seat {seat}": share for seat, share in enumerate(result.wins_by_seat, 1)}
     fairness = [_fairness("seat", seats, even), _fairness("colour", result.wins_by_color, even)]

@@ -41,7 +41,7 @@ def players_of(
 
 
 def seated(players: list[Player], seats: int) -> list[Player]:
-    """One for each seat; they repeat if there are more seats."""
+    """Return a player for each seat, repeating them if there are more seats."""
     check_room(players, seats)
     return [players[seat % len(players)] for seat in range(seats)]
 
@@ -64,7 +64,7 @@ def colors_typed(colors: Iterable[str] | None) -> list[str]:
 
 
 def seat_count(players: int | None, colors: Sequence[str], bots: Sequence[object] = ()) -> int:
-    """By default, enough for the colours and the bots."""
+    """Return the checked number of seats; by default, enough for the colours and the bots."""
     wanted = max(len(colors), len(bots), 2) if players is None else players
     seats = whole_number("the number of players", wanted, 2, len(PLAYER_COLORS))
     if len(colors) > seats:
@@ -73,7 +73,7 @@ def seat_count(players: int | None, colors: Sequence[str], bots: Sequence[object
 
 
 def _own_name(bot: _Bot, earlier: list[Player], bundled: Iterable[str]) -> str:
-    """Different bots get different names, so that their wins are counted apart."""
+    """Return a name that no other bot has, so that its wins are counted apart."""
     for player in earlier:
         if player.choose is bot:
             return player.name

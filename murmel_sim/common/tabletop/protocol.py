@@ -15,7 +15,7 @@ class State(Protocol):
 
     @property
     def colors(self) -> tuple[str, ...]:
-        """For each seat."""
+        """Each seat's colour."""
 
     @property
     def scores(self) -> tuple[int, ...]: ...

@@ -62,12 +62,11 @@ def _line(action: object) -> str:
 
 
 def _tagged(record: object) -> dict[str, Any]:
-    values = {key: getattr(record, key) for key in _keys(type(record))}
+    values = {key: getattr(record, key) for key in _field_names(type(record))}
     return {"type": type(record).__name__, **values}
 
 
-def _keys(kind: Any) -> list[str]:
-    """Of a named tuple or a dataclass."""
+def _field_names(kind: Any) -> list[str]:
     return list(kind._fields) if issubclass(kind, tuple) else [f.name for f in fields(kind)]
 
 
@@ -157,7 +156,7 @@ class _SaveFile(Generic[RecordT]):
             raise self.damaged(path, f"expected an object with a 'type', found {describe(data)}")
         if not (record := self._records.get(str(data["type"]))):
             raise self.damaged(path, unknown("type", str(data["type"]), self._records))
-        keys = _keys(record)
+        keys = _field_names(record)
         if strays := [key for key in data if key not in (*keys, "type")]:
             raise self.damaged(path, unknown("key", strays[0], keys))
         if missing := [key for key in keys if key not in data]:

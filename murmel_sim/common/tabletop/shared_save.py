@@ -13,7 +13,7 @@ from murmel_sim.common.tabletop.saves import save_bytes
 
 @dataclass
 class SharedSave(Generic[RecordT]):
-    """``known`` is the file's version when it was last read or written here."""
+    """A save file, with the version that was ``known`` when it was last read or written here."""
 
     path: Path
     load: Callable[[Path], RecordT]

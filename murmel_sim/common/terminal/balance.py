@@ -19,7 +19,7 @@ _Balance = TypeVar("_Balance", bound=Contest[Any, Any])
 
 @dataclass(frozen=True)
 class BalanceCommand(Generic[BoardT, _Balance]):
-    """``balance`` and ``save`` are the game's public functions."""
+    """A game's `balance` command, built on its public ``balance`` and ``save``."""
 
     boards: BoardCommands[BoardT]
     balance: Callable[..., _Balance]

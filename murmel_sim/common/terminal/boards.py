@@ -23,7 +23,7 @@ from murmel_sim.common.terminal.program import BAD_INPUT
 
 @dataclass(frozen=True)
 class BoardCommands(Generic[BoardT]):
-    """``parts`` tells what a board has. ``next_command`` and ``example`` go into hints."""
+    """A game's board commands. ``parts`` tells what a board has; the texts go into hints."""
 
     kind: type[BoardT]
     parts: Callable[[BoardT], str]

@@ -41,7 +41,7 @@ _SENTENCES_RECALLED = 4
 
 @dataclass(frozen=True)
 class PlayCommands(Generic[BoardT, StateT, ActionT]):
-    """``opening`` makes whatever moves of a new game the command's options have settled."""
+    """A game's `play` and `replay`. ``opening`` makes the first moves that options settle."""
 
     boards: BoardCommands[BoardT]
     kind: type[Record[BoardT, StateT, ActionT]]
@@ -97,7 +97,7 @@ class PlayCommands(Generic[BoardT, StateT, ActionT]):
         check_output(ANIMATIONS, target)
         refuse_overwriting(source, target, "the saved game")
         with console.progress("Drawing frames") as report:
-            save_result(game, target, {self.kind: {}}, _span(turns, game.state.turn), report)
+            save_result(game, target, {self.kind: {}}, _parse_turns(turns, game.state.turn), report)
         if as_json:
             print_json(summary(game) | {"commentary": game.commentary} | written(target))
             return
@@ -193,13 +193,13 @@ class PlayCommands(Generic[BoardT, StateT, ActionT]):
 
 
 def _seated(names: list[str], seats: int) -> tuple[str, ...]:
-    """People take the seats that are left over, which are the first."""
+    """Return who sits where: people in the first seats, and the named bots in the rest."""
     check_room(names, seats)
     return (HUMAN,) * (seats - len(names)) + tuple(names)
 
 
 def _reseated(names: list[str], players: tuple[str, ...]) -> tuple[str, ...]:
-    """People keep their seats, unless every seat is named."""
+    """Return the players with these bots. People keep their seats, unless all are named."""
     if len(names) >= len(players):
         return _seated(names, len(players))
     if len(names) != len(players) - players.count(HUMAN):
@@ -209,7 +209,7 @@ def _reseated(names: list[str], players: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(player if player == HUMAN else next(new) for player in players)
 
 
-def _span(turns: str | None, latest: int) -> tuple[int, int] | None:
+def _parse_turns(turns: str | None, latest: int) -> tuple[int, int] | None:
     if turns is None:
         return None
     first, dash, last = turns.replace("–", "-").partition("-")

@@ -62,7 +62,7 @@ def run(app: typer.Typer, name: str, on_ctrl_c: Callable[..., None]) -> None:
 
 
 def _drop_unwritable_output() -> bool:
-    """Whether there was any. Python would try it again on leaving, and complain."""
+    """Discard output that cannot be flushed, and return whether there was any."""
     try:
         print(end="", flush=True)
     except OSError:
@@ -72,14 +72,14 @@ def _drop_unwritable_output() -> bool:
 
 
 def stop_at_once(*_: object) -> None:
-    """For compiled work: numba's compiler can swallow an exception, and threads would run on."""
+    """Exit on Ctrl-C without unwinding, as numba's compiler can swallow an exception."""
     discard_unfinished()
     os.write(2, _last_words())
     os._exit(INTERRUPTED)
 
 
 def stop_in_order(*_: object) -> None:
-    """For work in other processes, which have to be ended first."""
+    """Exit on Ctrl-C by unwinding, so that worker processes are ended first."""
     signal.signal(signal.SIGINT, stop_at_once)
     warnings.simplefilter("ignore")  # joblib's, on the batches that are dropped
     atexit.register(os.write, 2, _last_words())  # Sooner, the progress bar would erase them.

@@ -43,7 +43,7 @@ def certainty(
 def _information(
     board: Board, knobs: Sequence[Knob], goal: Goal, trial: Trial
 ) -> NDArray[np.float64]:
-    """For one marble, with each range as 1.
+    """Return one marble's Fisher information on the knobs, with each range scaled to 1.
 
     The slopes are taken twice, with other seeds: squaring one set would count its noise as signal.
     """

@@ -20,7 +20,7 @@ class Audition:
 
 @dataclass
 class History:
-    """``task`` is a digest of the board, the goals and the sample sizes.
+    """A search so far. ``task`` is a digest of the board, the goals and the sample sizes.
 
     The optimiser is not stored: told the same generations again, it is where it was.
     """
@@ -32,7 +32,7 @@ class History:
 
 
 def read_history(path: Path | None, task: str, seed: int | None) -> History | None:
-    """None unless the file is there, and of this very search."""
+    """Return the history in the file, or None if there is none of this very search."""
     try:
         history = TypeAdapter(History).validate_json(path.read_bytes()) if path else None
     except (OSError, ValidationError):

@@ -21,7 +21,7 @@ _MOST_MISS = 1000.0
 
 @dataclass(frozen=True)
 class Goal:
-    """``offset`` is a path and an amount: the goal is about the board that is built so far off.
+    """Bounds on a measure. With ``offset``, on a board whose path is built off by that amount.
 
     With ``counts``, the measure is their misfit: 1 or less is what chance explains.
     """
@@ -37,7 +37,7 @@ class Goal:
         return self.low - 1e-12 <= value <= self.high + 1e-12
 
     def loss(self, figure: Estimate) -> float:
-        """It fades inside the bounds, and grows steadily outside, so no goal drowns the rest."""
+        """Return the figure's penalty, which fades inside the bounds and grows linearly outside."""
         if math.isnan(figure.value):
             return self.weight * _MOST_MISS
         if self.counts:
@@ -50,7 +50,7 @@ class Goal:
         )
 
     def is_safe(self, figure: Estimate) -> bool:
-        """Met so clearly that fresh seeds will nearly always meet it too."""
+        """Whether the goal is met so clearly that fresh seeds will nearly always meet it too."""
         ends = [figure.value] if math.isnan(figure.low) else [figure.low, figure.high]
         return not self.counts and all(map(self.is_met, ends))
 

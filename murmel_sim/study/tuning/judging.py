@@ -17,7 +17,7 @@ def figures_for(
     values: Values,
     faults: list[str] | None = None,
 ) -> list[Estimate]:
-    """With these values changed. A goal that cannot be flown has NaN, and a line in ``faults``."""
+    """Return each goal's figure with these values; NaN and a line in ``faults`` if unflyable."""
     figures: list[Estimate] = [NO_FIGURE] * len(goals)
     try:
         board = board.with_values(values) if values else board

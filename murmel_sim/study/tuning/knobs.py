@@ -34,7 +34,7 @@ class Knob:
     before: float  # the mean, if the pattern's matches differ
 
     def value_at(self, share: float) -> float:
-        """The nearest whole step within the range, so far along it."""
+        """Return the value at this share of the range, rounded to a whole step."""
         first, last = (
             math.ceil(self.low / self.step - 1e-9),
             math.floor(self.high / self.step + 1e-9),

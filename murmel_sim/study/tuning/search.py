@@ -36,7 +36,7 @@ def seed_for(seed: int, *purpose: int) -> int:
 
 @dataclass(frozen=True)
 class Search:
-    """``verdict`` is the trial that will judge the result; the search never uses its seed."""
+    """A search for the best values. It never uses the seed of ``verdict``, which judges it."""
 
     board: Board
     task: TuningTask
@@ -47,7 +47,7 @@ class Search:
         """Go on from the history, and add to it. Returns the changes of the best board."""
         knobs = self.task.knobs
         # CMA-ES needs two dimensions; a spare one changes nothing.
-        home = np.array([*self._home(), 0.5][: max(len(knobs), 2)])
+        home = np.array([*self._starting_point(), 0.5][: max(len(knobs), 2)])
         bounds = np.array([[0.0, 1.0]] * len(home))
         optimiser = CMA(home, _FIRST_SPREAD, bounds, population_size=_POPULATION)
         for done in range(generations + 1):
@@ -78,7 +78,7 @@ class Search:
     def _loss(self, trial: Trial, point: Sequence[float]) -> float:
         goals = [goal for goal in self.task.goals if goal.weight]
         figures = figures_for(self.board, goals, trial, self._changes(point))
-        away = sum((x - home) ** 2 for x, home in zip(point, self._home(), strict=False))
+        away = sum((x - home) ** 2 for x, home in zip(point, self._starting_point(), strict=False))
         return sum(map(Goal.loss, goals, figures)) + _HOMESICKNESS * away
 
     def _audition(self, values: dict[str, float], seed: int) -> Audition:
@@ -100,7 +100,7 @@ class Search:
         pairs = zip(self.task.knobs, point, strict=False)
         return {k: v for knob, x in pairs for k, v in knob.changes(knob.value_at(x)).items()}
 
-    def _home(self) -> list[float]:
+    def _starting_point(self) -> list[float]:
         return [knob.share_of(knob.before) for knob in self.task.knobs]
 
     def _is_within_ranges(self) -> bool:

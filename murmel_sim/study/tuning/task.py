@@ -43,7 +43,7 @@ class TuningTask:
 def read_task(
     board: Board, source: GoalsSource, vary: Mapping[str, Any] | None = None
 ) -> TuningTask:
-    """``vary`` adds to the file's. Raises InputError with every fault."""
+    """Read and check the goals, with ``vary`` added. Raises InputError with every fault."""
     data, folder, locate, problems = _read(source)
     if isinstance(data, Mapping) and vary:
         key = next((key for key in data if fold(str(key)) == "vary"), "vary")
