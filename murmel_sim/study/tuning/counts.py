@@ -16,6 +16,7 @@ from murmel_sim.study.tuning.sheet_rows import Row, read_rows
 NOWHERE = ""  # the place of a marble that stalled or left the board
 _NOWHERE_WORDS = dict.fromkeys(("stalled", "escaped", "none", "nowhere"), NOWHERE)
 _COUNT = re.compile(r"([1-9]\d{0,2}([.,'’\s])\d{3}(\2\d{3})?|\d{1,9})((?!\2)[.,]0+)?( marbles?)?")
+_EXPONENT = re.compile(r"\d([.,]\d+)?e\+?0?\d")
 _UNCLEAR = "cannot tell what this column is; head it 'count', 'flight' or a start, or remove it"
 _SECOND = "head starts 'start' and marbles' numbers 'flight'; put tables one below the other"
 
@@ -99,7 +100,7 @@ def _start_above(table: Table, k: int, is_alone: bool) -> str | None:
 
 def _marbles(table: Table, k: int, start: str | None) -> Iterator[tuple[str | None, str, int]]:
     """Yield each row's start, place and count in this column, and then check its totals."""
-    is_counts, by_line = table.roles[k] == "number", {}
+    is_counts, by_line = table.roles[k] == "number", dict[int, int]()
     places = {**table.places, "": NOWHERE} if table.has_flights and not is_counts else table.places
     for row in table.rows:
         if is_counts and table.place not in row.cells and _count(row, k) == sum(by_line.values()):
@@ -128,8 +129,10 @@ def _name(row: Row, k: int, known: Mapping[str, str], kind: str) -> str:
 
 
 def _count(row: Row, k: int) -> int:
-    if match := _COUNT.fullmatch("0" if row.key(k) in ("", "-") else row.key(k)):
+    if match := _COUNT.fullmatch("0" if (key := row.key(k)) in ("", "-") else key):
         return int(re.sub(r"\D", "", match[1]))
+    if _EXPONENT.fullmatch(key) and not (n := float(key.replace(",", "."))) % 1:
+        return int(n)
     raise row.fault(k, f"expected a whole number of marbles, found {quote(row.cells[k])}")
 
 
