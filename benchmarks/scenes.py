@@ -162,5 +162,14 @@ def _scenes():
         "Queue", "Least speed to unseat", _pocket(), partial(catch_speed, resting=queue, stride=65)
     )
 
+    # The striker hits one arm, and the other arm hits the resting marble.
+    bar = {"at": [-24, 25], "arms": [[30, 0], [-30, 0]], "angle": 25, "mass": 2}
+    knock = partial(speeds_after, speed=300, resting=[(-42, -2)], labels=["striker", "struck"])
+    yield Scene("Lever", "Knocked aside", {**_LEVEL, "levers": {"bar": bar}}, knock)
+    # Its longer arm holds the gate shut, until the marble leans on the shorter.
+    gate = {"at": [-20, 12], "arms": [[30, 0], [-40, 0]], "swing": [0, 90], "mass": 10}
+    push = partial(speeds_after, speed=60, labels=[""], seconds=0.6)
+    yield Scene("Lever", "Gate pushed open", {**_LEVEL, "tilt": 4, "levers": {"gate": gate}}, push)
+
 
 SCENES = {f"{scene.group}: {scene.name}": scene for scene in _scenes()}

@@ -2,7 +2,8 @@
 
 MuJoCo's shapes are convex, so a board would need thousands. Where two of them meet, a marble gets
 two springs at once, and bounces less than the board says. So each marble has a few boxes, put
-where the board's nearest surfaces are before every step. They have no velocity.
+where the board's nearest surfaces are before every step. They have no velocity, except for
+those that stand for a lever's bars: these belong to its body, and turn with it.
 """
 
 import ctypes
@@ -13,7 +14,7 @@ import mujoco
 import numba
 import numpy as np
 
-from benchmarks.mujoco_peer.model import FACES, HALF_FACE
+from benchmarks.mujoco_peer.model import FACES, HALF_FACE, WALL_FACES
 
 _mj_step = ctypes.CDLL(str(next(Path(mujoco.__file__).parent.glob("*mujoco.*")))).mj_step
 _mj_step.argtypes, _mj_step.restype = [ctypes.c_size_t] * 2, None
@@ -23,15 +24,28 @@ _ONE_WALL = math.cos(math.radians(15))  # pieces that face the same way are one 
 
 
 @numba.njit(nogil=True)
-def advance(model, data, steps, qpos, positions, turns, radius, pockets, walls):
+def advance(model, data, steps, qpos, positions, turns, radius, pockets, walls, levers):
     """Rows of ``pockets`` are x, y, radius, depth; of ``walls`` x, y, x, y, radius."""
     normals = np.zeros((FACES, 2))
     for _ in range(steps):
-        for marble in range(len(qpos) // 7):
+        for marble in range(len(positions) // FACES):
             x, y, first = qpos[7 * marble], qpos[7 * marble + 1], marble * FACES
             _place_floor(positions, turns, first, x, y, pockets)
             _place_walls(positions, turns, first + 2, x, y, radius, walls, normals)
+            _place_bars(qpos, marble, x, y, radius, normals, *levers)
         _mj_step(model, data)
+
+
+@numba.njit
+def _place_bars(qpos, marble, x, y, radius, normals, hinges, bars, owners, positions, turns):
+    """In a lever's own frame, its bars are walls. ``owners`` has each bar's lever."""
+    marbles = (len(qpos) - len(hinges)) // 7
+    for k in range(len(hinges)):
+        dx, dy, angle = x - hinges[k, 0], y - hinges[k, 1], qpos[7 * marbles + k]
+        cos, sin = math.cos(angle), math.sin(angle)
+        own_x, own_y = dx * cos + dy * sin, dy * cos - dx * sin
+        first = (k * marbles + marble) * WALL_FACES
+        _place_walls(positions, turns, first, own_x, own_y, radius, bars[owners == k], normals)
 
 
 @numba.njit
@@ -50,7 +64,7 @@ def _place_floor(positions, turns, face, x, y, pockets):
 
 @numba.njit
 def _place_walls(positions, turns, first, x, y, radius, walls, normals):
-    for face in range(FACES - 2):
+    for face in range(WALL_FACES):
         least, found = radius, False
         for k in range(len(walls)):
             distance, nx, ny = _towards(walls, k, x, y)
@@ -60,7 +74,7 @@ def _place_walls(positions, turns, first, x, y, radius, walls, normals):
             if is_new:
                 least, found, normals[face, 0], normals[face, 1] = distance, True, nx, ny
         if not found:
-            positions[first + face : first + FACES - 2, 2] = _PARKED
+            positions[first + face : first + WALL_FACES, 2] = _PARKED
             return
         nx, ny, out = normals[face, 0], normals[face, 1], least + HALF_FACE
         _place(positions, turns, first + face, x + out * nx, y + out * ny, 0.0, math.atan2(ny, nx))

@@ -3,18 +3,25 @@
 MuJoCo's default contact lets a sliding ball lift off, which adds to its bounce. At a very low
 impedance, with a high `impratio` and a `solreffriction`, it is a plain spring and damper with
 Coulomb friction. The springs stiffen as the step shrinks, so halving the step tests both.
+
+A lever touches only marbles. The mass that a marble meets depends on where it hits, and `diagexact`
+scales the spring and damper by that mass, so that the bounce is the same all along a bar. That mass
+is the free lever's: a hit that presses it against its stop bounces too much. Scenes must avoid it.
 """
 
 import math
 from functools import cache
-from itertools import combinations
+from itertools import combinations, product
 
 import mujoco
 
-from murmel_sim.board.layout import gravity
+from murmel_sim.board.layout import gravity, primitives
+from murmel_sim.board.primitives import Rotor
 
-# Each marble has its own faces of wood: the board, a pocket's bottom, and three walls.
-FACES = 5
+# Each marble has its own faces of wood: the board, a pocket's bottom, and three walls. It has
+# three more on each lever.
+WALL_FACES = 3
+FACES = 2 + WALL_FACES
 HALF_FACE = 20.0
 
 STEPS_PER_HIT = 40
@@ -39,7 +46,16 @@ def build(board, marbles, step):
     for a, b in combinations(range(marbles), 2):
         spring = _spring(damping_for(board.marble.bounce, STEPS_PER_HIT), STEPS_PER_HIT, step)
         pairs.append(_pair(f"m{a}", f"m{b}", spring, step, board.marble, 0))
-    return _model(marbles, radius, gravity(board), step, pairs)
+    levers = []
+    for k, rotor in enumerate(primitives(board, Rotor)):
+        own = {"bounce": rotor.bounce, "friction": rotor.friction}
+        wood = board.wall.model_copy(update={key: v for key, v in own.items() if v is not None})
+        damping = damping_for(wood.bounce, slower * STEPS_PER_HIT)
+        spring = _spring(damping, slower * STEPS_PER_HIT, step)
+        faces = {f"l{k}.{m}.{n}": f"m{m}" for m, n in product(range(marbles), range(WALL_FACES))}
+        pairs += [_pair(marble, face, spring, step, wood, 0) for face, marble in faces.items()]
+        levers.append(_lever(rotor, faces, board.marble.mass, step))
+    return _model(marbles, radius, gravity(board), step, pairs, levers)
 
 
 @cache
@@ -86,7 +102,30 @@ def _pair(first, second, spring, step, material, resistance):
     )
 
 
-def _model(marbles, radius, gravity, step, pairs):
+def _lever(rotor, faces, marble_mass, step):
+    if rotor.hinge_friction or rotor.spring or rotor.spin is not None:
+        raise NotImplementedError(
+            f"{rotor.title}: hinge_friction, spring and spin are not modelled"
+        )
+    mass, centre = rotor.mass / marble_mass, rotor.centre_of_mass
+    about_centre = rotor.moment / marble_mass - mass * math.hypot(*centre) ** 2
+    # The stiffest stops that the step allows, damped too much to bounce.
+    stops = rotor.swing and (
+        f'range="{_words(rotor.swing)}" solreflimit="{-0.01 / step**2} {-1 / step}" '
+        'solimplimit="0.9999 0.9999 1"'
+    )
+    # MuJoCo ignores later moves of a box that is built in its body's own frame.
+    box = f'type="box" size="{_words(3 * [HALF_FACE])}" pos="0 0 1" euler="0 0 1"'
+    return f"""
+        <body pos="{_words(rotor.at)} 0">
+          <joint axis="0 0 1" {stops or ""}/>
+          <inertial pos="{_words(centre)} 0" mass="{mass}"
+                    diaginertia="{_words(3 * [about_centre])}"/>
+          {"".join(f'<geom name="{face}" {box}/>' for face in faces)}
+        </body>"""
+
+
+def _model(marbles, radius, gravity, step, pairs, levers=()):
     balls = (
         f'<body><freejoint/><geom name="m{m}" size="{radius}" mass="1"/></body>'
         for m in range(marbles)
@@ -99,10 +138,11 @@ def _model(marbles, radius, gravity, step, pairs):
     return mujoco.MjModel.from_xml_string(f"""
         <mujoco>
           <option timestep="{step}" gravity="{_words(gravity)}" cone="elliptic" impratio="1e6">
-            <flag island="disable" sensor="disable" actuation="disable"/>
+            <flag island="disable" sensor="disable" actuation="disable"
+                  diagexact="{"enable" if levers else "disable"}"/>
           </option>
           <default><geom contype="0" conaffinity="0"/></default>
-          <worldbody>{"".join(balls)}{"".join(faces)}</worldbody>
+          <worldbody>{"".join(balls)}{"".join(faces)}{"".join(levers)}</worldbody>
           <contact>{"".join(pairs)}</contact>
         </mujoco>""")
 
