@@ -32,6 +32,7 @@ from .physics.flight import Flight as Flight
 from .physics.flight import MarbleState as MarbleState
 from .physics.flight import fly as fly
 from .physics.game_flight import Rest as Rest
+from .physics.world import World as World
 from .render.saving import save as save
 from .study.balance import Balance as Balance
 from .study.balance import balance as balance

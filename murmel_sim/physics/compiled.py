@@ -38,7 +38,7 @@ def compiled_loop(*example_arguments: Any) -> Callable[..., bool]:
 def compiled_callback(function: Callable[[int, int, int], None]) -> int:
     """The address of this function, compiled for C to call with three pointers."""
     signature = ((numba.intp,) * 3, numba.void)
-    callback = ccallback.CFunc(function, signature, locals={}, options=JIT_OPTIONS)
+    callback: Any = ccallback.CFunc(function, signature, locals={}, options=JIT_OPTIONS)
     with contextlib.suppress(RuntimeError):  # No folder is writable, which the loop will say.
         callback.enable_caching()
         callback._cache._cache_file = _CacheFiles(Path(callback._cache.cache_path))

@@ -41,7 +41,7 @@ class Rig:
         self.movers = records(Mover, 0)
         self.levers: list[LeverParts] = []
         self._kept: list[Any] = []
-        self.space, self.shapes, self.marbles = [self._link(k) for k in range(spaces)][0]
+        (self.space, self.shapes, self.marbles), *_ = map(self._link, range(spaces))
 
     def set_levers(self, angles: Mapping[str, float]) -> None:
         """Put in new levers, whose joints remember nothing. They go by name, in degrees."""
@@ -68,16 +68,16 @@ class Rig:
             is_driven = body.body_type == pymunk.Body.KINEMATIC
             rows.append((body, _reach(body), 0.0 if is_driven else math.inf))
         self.movers, self._users_bodies = records(Mover, len(rows)), users_bodies
-        for mover, (body, mover.reach, mover.patience) in zip(self.movers, rows, strict=True):
+        for mover, (body, reach, patience) in zip(self.movers, rows, strict=True):
             mover.body, (mover.own_x, mover.own_y) = address(body._body), body.center_of_gravity
-            mover.angle = body.angle
+            mover.angle, mover.reach, mover.patience = body.angle, reach, patience
 
     def add_marble(self, index: int) -> None:
         """Put a marble into the Space for good, where a user can see it."""
-        circle, twin, space = self.marbles[index], self.twins[0, index], self.space._space
+        twin, space = self.twins[0, index], self.space._space
         next_id = lib.cpSpaceGetShapeIDCounter(space)
         lib.cpSpaceSetShapeIDCounter(space, twin.shape_id)
-        self.space.add(circle.body, circle)  # type: ignore[arg-type]
+        self.space.add(*self.marbles[index])
         lib.cpSpaceSetShapeIDCounter(space, next_id)
         twin.is_inside = True
 
@@ -124,14 +124,14 @@ class Rig:
         link.first_marble_id = first = lib.cpSpaceGetShapeIDCounter(space._space)
         link.end_marble_id = first + self.capacity
         twins.shape_id = range(first, first + self.capacity)
-        circles = [make_marble(self.plane) for _ in twins]
-        bodies: list[Any] = [circle.body for circle in circles]
+        marbles = [make_marble(self.plane) for _ in twins]
+        bodies, circles = zip(*marbles, strict=True)
         twins.body = [address(body._body) for body in bodies]
         twins.shape = [address(circle._shape) for circle in circles]
         space.add(*bodies, *circles)
         space.remove(*circles, *bodies)
-        self._kept += [space, batch, probe_body, probe, circles, bodies]
-        return space, shapes, circles
+        self._kept += [space, batch, probe_body, probe, marbles]
+        return space, shapes, marbles
 
 
 def _reach(body: pymunk.Body) -> float:

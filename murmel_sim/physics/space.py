@@ -54,11 +54,12 @@ def make_space(plane: Plane) -> tuple[pymunk.Space, dict[str, list[pymunk.Shape]
     return space, shapes
 
 
-def make_marble(plane: Plane) -> pymunk.Circle:
+def make_marble(plane: Plane) -> tuple[pymunk.Body, pymunk.Circle]:
     mass, radius = plane.marble.mass, plane.marble.diameter / 2
-    circle = pymunk.Circle(pymunk.Body(mass, 2 / 5 * mass * radius**2), radius)
+    body = pymunk.Body(mass, 2 / 5 * mass * radius**2)
+    circle = pymunk.Circle(body, radius)
     circle.elasticity, circle.friction, circle.collision_type = 1, 1, MARBLE
-    return circle
+    return body, circle
 
 
 def make_lever(

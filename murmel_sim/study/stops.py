@@ -19,7 +19,7 @@ from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.physics import state
 from murmel_sim.physics.engine import Experiment, fly_batch, prepare
 from murmel_sim.physics.flight import MAX_FLIGHTS, MarbleState, marble_states
-from murmel_sim.physics.placing import Resting, plan_flights
+from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -168,6 +168,8 @@ def sample_stops(
     journey: bool = False,
     jobs: int | None = None,
     progress: Progress | None = None,
+    marbles: int = 1,
+    every: float = EVERY,
 ) -> Stops:
     """Fly many times from the same position; the arguments are those of `fly`.
 
@@ -180,7 +182,9 @@ def sample_stops(
     200
     """
     count = whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
-    experiment = plan_flights(board, start, resting, seed_or_new(seed), journey)
+    experiment = plan_flights(
+        board, start, resting, seed_or_new(seed), journey, marbles=marbles, every=every
+    )
     return stops_of(board, experiment, count, jobs, progress)
 
 
@@ -214,5 +218,5 @@ def stops_from(
     spots, shares = (*board.ramps, *arrays.checkpoint_names), traffic / len(outcomes)
     details = Details(outcomes, arrays.place_names, shares, box, np.concatenate(visits), spots)
     starts = tuple(arrays.place_names[number] for number in experiment.starts)
-    resting = marble_states(experiment.marbles[1:], arrays)
+    resting = marble_states(experiment.marbles[experiment.pour :], arrays)
     return Stops(board, experiment.seed, starts, resting, experiment.journey, _details=details)

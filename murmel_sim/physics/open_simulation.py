@@ -1,0 +1,189 @@
+"""The simulation behind a `World`: it keeps up with the Space, and steps the compiled loop."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pymunk
+
+from murmel_sim.board.layout import Layout
+from murmel_sim.board.values import XY
+from murmel_sim.common.files.problems import InputError
+from murmel_sim.physics import journal
+from murmel_sim.physics.board_arrays import BoardArrays
+from murmel_sim.physics.classify import classify
+from murmel_sim.physics.compiled import compiled_loop
+from murmel_sim.physics.engine import (
+    MOST_ON_BOARD,
+    TOO_MANY_CONTACTS,
+    Recording,
+    new_balls,
+    new_samples,
+    new_simulation,
+)
+from murmel_sim.physics.kernel import records
+from murmel_sim.physics.loop import begin_run
+from murmel_sim.physics.placing import centre_at
+from murmel_sim.physics.randomness import key_of
+from murmel_sim.physics.rest import wake, watch
+from murmel_sim.physics.rig import Rig
+from murmel_sim.physics.sampling import record_frame
+from murmel_sim.physics.state import ESCAPED, MOVING, STALLED, Ending
+from murmel_sim.physics.whereabouts import find_zone
+
+
+class OpenSimulation:
+    """Between steps, it runs the loop's rarer kernels as the plain Python that they also are."""
+
+    def __init__(self, arrays: BoardArrays, seed: int) -> None:
+        self.rig = Rig(arrays.plane, MOST_ON_BOARD)
+        self.rig.links[0].is_open = True
+        self.rig.set_levers({})
+        sim = new_simulation(arrays, self.rig, MOST_ON_BOARD, room=1)
+        self.sim: Any = sim._replace(constants=arrays.constants.copy())
+        self.run = self.sim.run[0]
+        self.run.key, self.run.recording = key_of(seed), True
+        with np.errstate(over="ignore"):
+            begin_run(self.sim)
+        self._names, self._before = arrays.lever_names, new_balls(MOST_ON_BOARD)
+        self._samples = new_samples(arrays, MOST_ON_BOARD, frames=2)
+        self._frames: list[tuple[float, Any, Any]] = []
+        self._inputs = (new_balls(0), np.zeros(0, np.int64), records(Ending, 0), self._samples)
+        self._loop = compiled_loop(self.sim, *self._inputs)
+        self._seen: tuple[Any, ...] = ()
+
+    def add_sleeping(self, ball: Any) -> int:
+        """Add a marble that has come to rest. Like the next two, this returns its number."""
+        return self._add(ball.x, ball.y, ball.z, ball.state, ball.place)
+
+    def add_unlaunched(self, site: int) -> int:
+        start, radius = self.sim.sites[site], self.sim.constants[0].radius
+        return self._add(start.x, start.y, radius, MOVING)
+
+    def add_rolling(self, board: Layout, spot: XY, vx: float, vy: float) -> int:
+        index = self._add(*centre_at(board, spot), MOVING if vx or vy else STALLED)
+        wake(self.sim, index)
+        m = self.sim.balls[index]
+        m.vx, m.vy, m.sx, m.sy = vx, vy, -vy, vx
+        self.sim.stories[index].disturbed = bool(vx or vy)
+        self.show(index)
+        return index
+
+    def show(self, index: int) -> None:
+        """Give the marble's body its place and velocity."""
+        m, twin, body = self.sim.balls[index], self.rig.twins[0, index], self.rig.marbles[index][0]
+        twin.x, twin.y = body.position = m.x, m.y
+        twin.vx, twin.vy = body.velocity = m.vx, m.vy
+        twin.sz = body.angular_velocity = 0.0
+
+    def read_marbles(self) -> Any:
+        """The marbles' records, with the positions that a user has given their bodies."""
+        self._follow_space()
+        for index in range(self.run.marbles):
+            m, (x, y) = self.sim.balls[index], self.rig.marbles[index][0].position
+            if m.state < ESCAPED and (x, y) != (m.x, m.y):
+                m.x, m.y = x, y
+                m.zone = find_zone(self.sim, index)
+        return self.sim.balls[: self.run.marbles]
+
+    def step(self) -> bool:
+        """Returns whether all has just been found at rest."""
+        self._follow_space()
+        with self.rig.stepping_for_user():
+            is_at_rest = self._loop(self.sim, *self._inputs)
+        self._keep_frame(self._frames)
+        if self.run.overflowed:
+            raise InputError(TOO_MANY_CONTACTS)
+        return is_at_rest
+
+    def note_endings(self) -> None:
+        classify(self.sim)
+        journal.note_endings(self.sim)
+
+    def recording(self) -> tuple[Any, Recording]:
+        """The marbles as they were added, and all that they have done."""
+        count, frames = self.run.marbles, list(self._frames)
+        if count == 0:
+            raise InputError("a flight needs a marble; place or launch one first")
+        self.read_marbles()
+        record_frame(self.sim, self._samples)
+        self._keep_frame(frames)
+        written = ("run", "balls", "journal")
+        ended = self.sim._replace(**{name: getattr(self.sim, name).copy() for name in written})
+        classify(ended)
+        journal.note_endings(ended)
+
+        # Until a marble was added, it stands still where it then appeared.
+        motions = np.zeros((len(frames), count, self._samples.frames.shape[2]))
+        for axis, name in enumerate("xyz"):
+            motions[:, :, axis] = self._before[name][:count]
+        for motion, (_, marbles, _) in zip(motions, frames, strict=True):
+            motion[: len(marbles)] = marbles
+        angles = np.degrees([levers for _, _, levers in frames]).T
+        return self._before[:count], Recording(
+            marbles=ended.balls[:count],
+            journal=ended.journal[: ended.run[0].lines],
+            duration=float(self.run.time),
+            times=np.array([time for time, _, _ in frames]),
+            frames=motions,
+            levers=dict(zip(self._names, angles, strict=True)),
+            angles=dict(zip(self._names, angles[:, -1].tolist(), strict=True)),
+        )
+
+    def _add(self, x: float, y: float, z: float, state: int, place: int = -1) -> int:
+        index = int(self.run.marbles)
+        if index == MOST_ON_BOARD:
+            raise InputError(f"a world holds at most {MOST_ON_BOARD} marbles")
+        self.run.marbles += 1
+        m = self.sim.balls[index]
+        m.x, m.y, m.z, m.state, m.place = x, y, z, state, place
+        m.zone = find_zone(self.sim, index)
+        self._before[index] = m
+        self.sim.nearby.alone_within = 0.0
+        journal.begin_story(self.sim, index)
+        watch(self.sim, index)
+        self.show(index)
+        self.rig.add_marble(index)
+        return index
+
+    def _follow_space(self) -> None:
+        """Take over the Space's gravity, its bodies and the marbles' masses, if they changed."""
+        space, marbles = self.rig.space, self.rig.marbles[: self.run.marbles]
+        bodies = [(body, body.mass, body.body_type) for body in space.bodies]
+        if (seen := (space.gravity, bodies)) == self._seen:
+            return
+        self._seen, c, link = seen, self.sim.constants[0], self.rig.links[0]
+        if space.gravity != (link.gx, link.gy):
+            c.gx, c.gy = link.gx, link.gy = space.gravity
+            for index in range(len(marbles)):
+                wake(self.sim, index)
+        for index, (body, _) in enumerate(marbles):
+            self.sim.balls[index].inverse_mass = link.mass / body.mass
+            if body.space is None and self.rig.twins[0, index].is_inside:
+                self._lift_off(index)
+        ours = {body for body, _ in marbles} | {lever.body for lever in self.rig.levers}
+        moving = [body for body, _, kind in bodies if kind != pymunk.Body.STATIC]
+        self.rig.set_movers([body for body in moving if body not in ours])
+        self.rig.movers.still_since = self.run.time
+        self.sim = self.sim._replace(movers=self.rig.movers)
+
+    def _lift_off(self, index: int) -> None:
+        """A marble whose body was removed from the Space has left the board."""
+        m, awake = self.sim.balls[index], self.sim.awake[: self.run.awake]
+        self.rig.twins[0, index].is_inside, m.state, m.awake = False, ESCAPED, False
+        m.vx = m.vy = m.vz = m.sx = m.sy = m.sz = 0.0
+        self.sim.stillness[index].since = self.run.time
+        others: Sequence[int] = awake[awake != index]
+        awake[: len(others)], self.run.awake = others, len(others)
+        reach = 2.1 * self.sim.constants[0].radius
+        for other in np.flatnonzero(
+            np.hypot(self.sim.balls.x - m.x, self.sim.balls.y - m.y) < reach
+        ):
+            if other < self.run.marbles:
+                wake(self.sim, int(other))
+
+    def _keep_frame(self, frames: list[tuple[float, Any, Any]]) -> None:
+        if self.run.frames:
+            self.run.frames, samples = 0, self._samples
+            marbles = samples.frames[0, : self.run.marbles].copy()
+            frames.append((float(samples.times[0]), marbles, samples.angles[0].copy()))
