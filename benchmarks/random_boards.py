@@ -31,8 +31,8 @@ def crowd_for(board, seed):
         try:
             ms.fly(board, resting=resting, seed=0, duration=1e-3)
             return resting
-        except ms.InputError:
-            resting = resting[: len(resting) // 2]
+        except ms.InputError as error:
+            resting = [] if "still rolling" in str(error) else resting[: len(resting) // 2]
 
 
 def energy_gain(flight):

@@ -1,11 +1,12 @@
 """pymunk's full step, for the upright contacts that last, and what its plane cannot hold."""
 
 from murmel_sim.physics import bridge
-from murmel_sim.physics.impulses import closing_speed, forget, rub
+from murmel_sim.physics.impulses import closing_speed, forget, press, rub
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.pymunk_records import LEAN
 from murmel_sim.physics.rest import take_users_changes
-from murmel_sim.physics.state import NONE, Simulation
+from murmel_sim.physics.space import OVERLAP_CLEARED, SLOP
+from murmel_sim.physics.state import NONE, Contact, Simulation
 from murmel_sim.physics.upright import (
     fill_request,
     level_share,
@@ -15,6 +16,8 @@ from murmel_sim.physics.upright import (
 )
 
 _IN_PLACE = (0.0, 0.0)
+# A marble that lies on top of another is no upright contact, and no plane can hold it.
+_STEEPEST = 0.6
 
 
 @kernel
@@ -52,6 +55,8 @@ def lift(sim: Simulation) -> None:
         contact = sim.contacts[number]
         if contact.shape >= 0 and contact.is_off:
             forget(contact)
+        elif contact.shape >= 0 and abs(contact.nz) > _STEEPEST:
+            _bear_on_top(sim, contact)
         elif contact.shape >= 0:
             bridge.collect(sim.links[0], sim.requests[number])
             take_answer(sim, number)
@@ -70,7 +75,7 @@ def _hand_in_contacts(sim: Simulation) -> None:
         sim.nearby[contact.marble].touches_upright = True
         if contact.other != NONE:
             sim.nearby[contact.other].touches_upright = True
-        if not contact.is_off:
+        if _is_pymunks(contact):
             fill_request(request, contact, LEAN)
             closing = closing_speed(sim.balls, contact) + contact.turning
             request.speed_offset = level_speed(sim, contact, closing)
@@ -79,5 +84,19 @@ def _hand_in_contacts(sim: Simulation) -> None:
     # `roll` applied the last step's impulses, and pymunk will begin by applying them again.
     for number in range(run.first_contact, run.end_contact):
         contact = sim.contacts[number]
-        if contact.shape >= 0 and not contact.is_off:
+        if _is_pymunks(contact):
             take_back_level_part(sim, contact, contact.push)
+
+
+@hot_kernel
+def _is_pymunks(contact: Contact) -> bool:
+    return contact.shape >= 0 and not contact.is_off and abs(contact.nz) <= _STEEPEST
+
+
+@hot_kernel
+def _bear_on_top(sim: Simulation, contact: Contact) -> None:
+    link = sim.links[0]
+    contact.friction = link.marble_friction
+    press(sim.balls, contact, 0.0)
+    upper = sim.balls[contact.marble if contact.nz > 0.0 else contact.other]
+    upper.z += OVERLAP_CLEARED * max(-contact.gap - SLOP, 0.0)

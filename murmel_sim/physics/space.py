@@ -15,9 +15,9 @@ from murmel_sim.physics.plane import Plane, Surface
 
 MARBLE, WALL, PEG, LEVER = range(1, 5)  # collision types
 
-_SLOP = 0.01  # mm of overlap that is left alone
-# pymunk wants the share of an error that is left after a second; this clears 25% in 0.5 ms.
-_ERROR_LEFT = 0.75**2000
+SLOP = 0.01  # mm of overlap that is left alone
+OVERLAP_CLEARED = 0.25  # in a step
+_ERROR_LEFT = (1 - OVERLAP_CLEARED) ** 2000  # after a second, which is how pymunk wants it
 # A stop undoes its overshoot as a real speed, so more slowly, or the lever would bounce.
 _OVERSHOOT_LEFT = 0.98**2000
 _ITERATIONS, _ITERATIONS_WITH_JOINTS = 10, 40
@@ -34,7 +34,7 @@ def make_space(plane: Plane) -> tuple[pymunk.Space, dict[str, list[pymunk.Shape]
     """A Space with the walls and pegs, and their shapes by each part's path."""
     space = pymunk.Space()
     space.solver_mode = SolverMode.BASELINE
-    space.gravity, space.collision_slop, space.collision_bias = plane.gravity, _SLOP, _ERROR_LEFT
+    space.gravity, space.collision_slop, space.collision_bias = plane.gravity, SLOP, _ERROR_LEFT
     space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS
     # A contact that is made again starts afresh. (0 would turn collisions off.)
     space.collision_persistence = 1
