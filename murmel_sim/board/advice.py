@@ -11,9 +11,12 @@ from murmel_sim.board.checks import within
 from murmel_sim.board.geometry import free_space, geometry_of
 from murmel_sim.board.layout import Layout, places, primitives
 from murmel_sim.board.parts.part import Place
-from murmel_sim.board.primitives import Barrier, Pad, Pocket, Post
+from murmel_sim.board.primitives import Barrier, Pad, Pocket, Post, Rotor
+from murmel_sim.board.turning import obstacle_at, stops_of
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import Fault
+
+_SHORTFALL = 1.0  # degrees; an obstacle this near a swing's end is meant to be there
 
 
 def warnings_for(layout: Layout) -> Iterator[Fault]:
@@ -22,6 +25,7 @@ def warnings_for(layout: Layout) -> Iterator[Fault]:
     for path, name, part in layout._around.parts:
         yield from within(path, part.warnings(name, layout._around))
     yield from _placement_warnings(layout)
+    yield from _swing_warnings(layout)
     yield from _route_warnings(layout)
 
 
@@ -36,6 +40,18 @@ def _placement_warnings(layout: Layout) -> Iterator[Fault]:
     for obstacle in obstacles:
         if obstacle.path not in of_use:
             yield Fault(obstacle.path, f"{obstacle.title} stands on no lane")
+
+
+def _swing_warnings(layout: Layout) -> Iterator[Fault]:
+    for rotor in primitives(layout, Rotor):
+        if rotor.swing and (stops := stops_of(layout, rotor)):
+            for k, (declared, end) in enumerate(zip(rotor.swing, stops, strict=True)):
+                if abs(declared - end) > _SHORTFALL:
+                    yield Fault(
+                        (*rotor.path, "swing", k),
+                        f"{obstacle_at(layout, rotor, end)} stops {rotor.title} at about "
+                        f"{end:z.0f}°, short of its swing to {declared:g}°",
+                    )
 
 
 def _route_warnings(layout: Layout) -> Iterator[Fault]:

@@ -75,7 +75,10 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
         parts = self._file.model_dump(mode="json", include=sections, exclude_unset=True)
         if "walls" in parts:
             parts["walls"] = list(map(short_form, parts["walls"]))
-        return self._file.model_dump(mode="json", exclude=sections) | parts
+        settings = self._file.model_dump(mode="json", exclude=sections)
+        if not self.levers and "mass" not in self._file.marble.model_fields_set:
+            del settings["marble"]["mass"]  # It has no effect, and older releases would refuse it.
+        return settings | parts
 
 
 def load_board(board: BoardSource = "murmel7") -> Board:

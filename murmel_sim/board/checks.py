@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import shapely
 
-from murmel_sim.board.geometry import has_room
+from murmel_sim.board.geometry import geometry_of, has_room
 from murmel_sim.board.layout import Layout, parts_in, primitives
 from murmel_sim.board.names import name_key
 from murmel_sim.board.parts.part import Place
-from murmel_sim.board.primitives import Pad, Pocket, ScoringArea
+from murmel_sim.board.primitives import Pad, Pocket, Rotor, ScoringArea
+from murmel_sim.board.turning import GRACE, angles_near, obstacle_at, stops_of
 from murmel_sim.board.values import MAX_ACROSS, Point
 from murmel_sim.common.files.fields import Fault, FileModel
 from murmel_sim.common.files.problems import KeyPath, quote
@@ -70,6 +71,38 @@ def room_errors(layout: Layout) -> Iterator[Fault]:
         if not has_room(layout, pad.at):
             message = f"no room for a marble at {pad.name}: an obstacle is in the way"
             yield Fault((*pad.path, "at"), message)
+    rotors = primitives(layout, Rotor)
+    bars = np.array([rotor.bars(rotor.angle) for rotor in rotors])
+    halves = np.array([rotor.thickness / 2 for rotor in rotors])
+    for k, rotor in enumerate(rotors):
+        overlaps = shapely.distance(bars[k], bars[:k]) <= np.fmax(halves[k] + halves[:k] - GRACE, 0)
+        yield from _rotor_errors(layout, rotor, [rotors[i].title for i in np.flatnonzero(overlaps)])
+
+
+def _rotor_errors(layout: Layout, rotor: Rotor, overlapped: list[str]) -> Iterator[Fault]:
+    if not shapely.intersects_xy(geometry_of(layout).milled, *rotor.at):
+        yield Fault((*rotor.path, "at"), f"the hinge of {rotor.title} stands on no lane")
+        return
+    if obstacle := obstacle_at(layout, rotor, rotor.angle) or next(iter(overlapped), None):
+        message = (
+            f"{rotor.title} is jammed: at its angle of {rotor.angle:g}°, it lies in {obstacle}"
+        )
+        yield Fault((*rotor.path, "arms"), message)
+        return
+    if (stops := stops_of(layout, rotor)) and rotor.spin:
+        end = stops[rotor.spin > 0]
+        yield Fault(
+            (*rotor.path, "spin"),
+            f"the motor of {rotor.title} cannot turn a full circle: "
+            f"{obstacle_at(layout, rotor, end)} stops it at about {end:z.0f}°",
+        )
+    room = (layout.marble.diameter + rotor.thickness) / 2 - GRACE
+    for pad in primitives(layout, Pad):
+        if len(angles_near(rotor, stops or (0, 360), shapely.Point(pad.at), room)):
+            yield Fault(
+                (*pad.path, "at"),
+                f"no room for a marble at {pad.name}: an arm of {rotor.title} can swing over it",
+            )
 
 
 def _points_in(value: Any, path: KeyPath) -> Iterator[tuple[KeyPath, Point]]:

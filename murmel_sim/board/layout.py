@@ -11,6 +11,7 @@ from murmel_sim.board import settings
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.board.parts.compartment import Compartment
 from murmel_sim.board.parts.lane import Lane
+from murmel_sim.board.parts.lever import Lever
 from murmel_sim.board.parts.part import Part, Place, Surroundings
 from murmel_sim.board.parts.planet import Planet
 from murmel_sim.board.parts.ramp import Ramp
@@ -47,6 +48,7 @@ class Layout(FileValues[Settings]):
     ramps: Mapping[str, Ramp]
     planets: Mapping[str, Planet]
     milky_way: Mapping[str, Compartment]
+    levers: Mapping[str, Lever]
     lanes: Sequence[Lane]
 
     def _values(self) -> dict[str, Any]:
@@ -98,12 +100,14 @@ def with_inherited(file: Settings) -> Settings:
 def value_paths(file: Settings) -> ValuePaths:
     """A part in a list also goes by its name, and a wall's points by their numbers alone."""
     aliases: dict[KeyPath, KeyPath] = {}
+    stand_ins: dict[KeyPath, tuple[float, ...]] = {}
     for path, name, part in parts_in(file):
+        stand_ins |= {(*path, k): items for k, items in part.stand_ins if getattr(part, k) is None}
         if part.is_listed and name:
             aliases[path] = (part.section, name)
         elif isinstance(part, Wall):
             aliases[(*path, part.list_key)] = path
-    return ValuePaths(file, with_inherited(file), aliases)
+    return ValuePaths(file, with_inherited(file), aliases, stand_ins)
 
 
 def is_unused_default(file: Settings, path: str) -> bool:
@@ -114,6 +118,8 @@ def is_unused_default(file: Settings, path: str) -> bool:
         for key, default in part.inherited_keys().items()
         if key not in part.model_fields_set
     }
+    if any(isinstance(part, Lever) for _, _, part in parts_in(file)):
+        taken.add("defaults.wall_thickness")
     return path.startswith("defaults.") and path not in taken
 
 

@@ -2,8 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import shapely
+from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.centre_line import PIECES_PER_HALF_CIRCLE
@@ -97,6 +100,16 @@ class Rotor(Upright):
         """About the hinge, in g mm². Each bar counts as a thin rod."""
         bars = zip(self._bar_masses, self.arms, strict=True)
         return sum(mass * (x * x + y * y) / 3 for mass, (x, y) in bars)
+
+    def bars(self, angles: ArrayLike) -> Any:
+        """The bars' centre lines on the board at an angle, or an array of them for many angles."""
+        turns = np.exp(1j * np.radians(angles))[..., None, None]
+        ends = complex(*self.at) + turns * [(0, complex(*arm)) for arm in self.arms]
+        return shapely.multilinestrings(shapely.linestrings(ends.real, ends.imag))
+
+    def shape_at(self, angle: float) -> BaseGeometry:
+        bars = self.bars(angle).geoms
+        return shapely.union_all([capsule(tuple(bar.coords), self.thickness) for bar in bars])
 
     @property
     def _bar_masses(self) -> list[float]:

@@ -24,6 +24,7 @@ class Dial:
     step: float
     unit: str = "mm"
     label: str = ""  # by default, the key
+    is_handed: bool = False  # Its mirror image has the opposite sign.
 
 
 def _coordinate(value: object) -> float:
@@ -54,7 +55,7 @@ def at_least(count: int, what: str) -> AfterValidator:
 Coordinate = Annotated[float, BeforeValidator(_coordinate)]
 Length = Annotated[float, BeforeValidator(parse_length)]
 LengthOrZero = Annotated[float, number(0, MAX_ACROSS, "mm")]
-Heading = Annotated[float, number(-360, 360, "degrees"), Dial(-90, 90, 1, "°")]
+Heading = Annotated[float, number(-360, 360, "degrees"), Dial(-90, 90, 1, "°", is_handed=True)]
 Bounce = Annotated[float, number(0, 1)]
 Friction = Annotated[float, number(0, 2)]
 PlayerColor = Annotated[str, choice("colour", *PLAYER_COLORS)]
@@ -70,8 +71,8 @@ class _Pair(FileModel):
         return dict(zip("xy", two_of(value, "[x, y]"), strict=True))
 
 
-class Point(_Pair):
-    """+x is to the right and +y downhill."""
+class Offset(_Pair):
+    """The way from one point to another. It is a size, which `stretch` leaves alone."""
 
     x: Coordinate
     y: Coordinate
@@ -85,6 +86,10 @@ class Point(_Pair):
     @property
     def xy(self) -> XY:
         return (self.x, self.y)
+
+
+class Point(Offset):
+    """+x is to the right and +y downhill."""
 
 
 class Stretch(_Pair):

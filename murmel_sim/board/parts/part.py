@@ -13,6 +13,8 @@ from murmel_sim.common.files.problems import KeyPath
 
 GRIP = 0.3  # the least radius of a handle, in marble diameters
 
+_MATERIAL = ("bounce", "friction")
+
 _Kind = TypeVar("_Kind", bound="Part")
 
 
@@ -33,6 +35,8 @@ class Part(FileModel):
     is_required: ClassVar[bool] = False
     sliders: ClassVar[tuple[str, ...]] = ()  # the keys that the studio offers; each has a Dial
     colors: ClassVar[tuple[str | None, ...]] = ()  # that the studio offers for its `color`
+    # For keys that hold a list or None: what a value path finds in the list while it is None.
+    stand_ins: ClassVar[tuple[tuple[str, tuple[float, ...]], ...]] = ()
 
     def primitives(self, name: str, around: "Surroundings") -> Iterable[Primitive]:
         return ()
@@ -91,6 +95,19 @@ class Located(Part):
 
     def handle_radius(self, marble_diameter: float) -> float:
         return max(getattr(self, "diameter", 0) / 2, GRIP * marble_diameter)
+
+
+class Obstacle(Part):
+    """A part that marbles hit. Its keys `bounce` and `friction` fall back on the board's `wall`."""
+
+    def inheriting(self, settings: Any) -> Self:
+        unset = {k: getattr(settings.wall, k) for k in _MATERIAL if getattr(self, k) is None}
+        return super().inheriting(settings).model_copy(update=unset)
+
+    def material(self, around: "Surroundings") -> dict[str, Any]:
+        """For its primitives: the values in which it differs from the board's `wall`."""
+        own = {key: getattr(self, key) for key in _MATERIAL}
+        return {k: value for k, value in own.items() if value != getattr(around.settings.wall, k)}
 
 
 class Place(Located):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from murmel_sim.board.parts.part import Default, Located, Surroundings
+from murmel_sim.board.parts.part import Default, Located, Obstacle, Surroundings
 from murmel_sim.board.primitives import Post, Primitive
 from murmel_sim.board.values import Bounce, Dial, Friction, Length
 
 
-class Peg(Located):
+class Peg(Obstacle, Located):
     section, noun = "pegs", "peg"
     sliders = ("diameter",)
 
@@ -17,4 +17,4 @@ class Peg(Located):
     friction: Friction | None = None
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
-        yield Post(self.at.xy, self.diameter / 2, bounce=self.bounce, friction=self.friction)
+        yield Post(self.at.xy, self.diameter / 2, **self.material(around))

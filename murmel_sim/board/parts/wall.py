@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Annotated, Any
 
-from murmel_sim.board.parts.part import GRIP, Default, Part, Surroundings
+from murmel_sim.board.parts.part import GRIP, Default, Obstacle, Surroundings
 from murmel_sim.board.primitives import Barrier, Handle, Primitive, capsule
 from murmel_sim.board.values import Bounce, Friction, Length, Point, at_least
 from murmel_sim.common.files.fields import Listed
 
 
-class Wall(Part):
+class Wall(Obstacle):
     """It also reads as the sequence of its points, which is how it is usually typed."""
 
     section, noun, is_listed = "walls", "wall", True
@@ -30,8 +30,7 @@ class Wall(Part):
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
         for a, b in pairwise(self.through):
-            shape = capsule((a.xy, b.xy), self.thickness)
-            yield Barrier(shape, bounce=self.bounce, friction=self.friction)
+            yield Barrier(capsule((a.xy, b.xy), self.thickness), **self.material(around))
 
     def handles(self, name: str, marble_diameter: float) -> Iterator[Handle]:
         for k in range(len(self.through)):

@@ -22,6 +22,10 @@ _UNIT_SPELLINGS = {
     "": (),
     "mm": ("mm",),
     "mm/s": ("mm/s",),
+    "g": ("g", "gram", "grams"),
+    "g·mm": ("g·mm", "g mm", "gmm", "g*mm"),
+    "g·mm/°": ("g·mm/°", "g mm/°", "g·mm/deg", "g mm/deg"),
+    "°/s": ("°/s", "º/s", "deg/s", "degrees/s"),
     "degrees": ("°", "º", "˚", "deg", "degree", "degrees"),
 }
 _SWITCH_WORDS = dict.fromkeys(("true", "yes", "on", "1"), True)

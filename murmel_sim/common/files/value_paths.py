@@ -14,14 +14,21 @@ from murmel_sim.common.files.yaml_document import dotted, fold
 class ValuePaths:
     """A board's values as they would be typed. ``whole`` is ``file`` with what it inherits.
 
-    ``aliases`` gives another way to write the beginning of some paths.
+    ``aliases`` gives another way to write the beginning of some paths. ``stand_ins`` has the items
+    of lists that are None, so that a path without wildcards can set one of them.
     """
 
     def __init__(
-        self, file: BaseModel, whole: BaseModel, aliases: Mapping[KeyPath, KeyPath] | None = None
+        self,
+        file: BaseModel,
+        whole: BaseModel,
+        aliases: Mapping[KeyPath, KeyPath] | None = None,
+        stand_ins: Mapping[KeyPath, tuple[Any, ...]] | None = None,
     ) -> None:
-        self._file, self._aliases = file, aliases or {}
+        self._file, self._aliases, self._stand_ins = file, aliases or {}, stand_ins or {}
         self._values = dict(_walk(whole.model_dump(), ()))
+        for path, items in self._stand_ins.items():
+            self._values |= {(*path, index): item for index, item in enumerate(items)}
         self._spelt = [
             (path, list(map(fold, steps)))
             for path in self._values
@@ -34,7 +41,9 @@ class ValuePaths:
         found = [path for path, words in self._spelt if words == steps][:1] or [
             path
             for path, words in self._spelt
-            if len(words) == len(steps) and all(map(fnmatchcase, words, steps))
+            if len(words) == len(steps)
+            and all(map(fnmatchcase, words, steps))
+            and path[:-1] not in self._stand_ins
         ]
         if not found:
             raise InputError(self._unknown(pattern, steps))
@@ -79,8 +88,8 @@ class ValuePaths:
             holder: Any = data
             try:
                 for depth, step in enumerate(path[:-1], 1):
-                    if isinstance(holder, dict) and step not in holder:
-                        inherited = self._values[path[:depth]]
+                    if isinstance(holder, dict) and holder.get(step) is None:
+                        inherited = self._stand_ins.get(path[:depth]) or self._values[path[:depth]]
                         holder[step] = {} if isinstance(inherited, dict) else _editable(inherited)
                     holder = holder[step]
                 holder[path[-1]] = value

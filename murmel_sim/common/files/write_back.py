@@ -11,7 +11,9 @@ from murmel_sim.common.files.problems import KeyPath
 from murmel_sim.common.files.yaml_document import fold, parse_yaml
 from murmel_sim.common.files.yaml_edit import edited
 
-_NUMBER_AND_UNIT = re.compile(r"([+−-]?[\d.,]+(?:[eE][+-]?\d+)?)( *(?:mm/s|mm|°|deg\w*)?)")
+_NUMBER_AND_UNIT = re.compile(
+    r"([+−-]?[\d.,]+(?:[eE][+-]?\d+)?)( *(?:mm/s|mm|(?:°|deg\w*)(?:/s)?|g.*)?)"
+)
 _AXES = ("x", "y")
 
 
