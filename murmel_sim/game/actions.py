@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from murmel_sim.board.settings import SPECIAL_FACES
 from murmel_sim.board.values import RAMP_COLORS
+from murmel_sim.common.tabletop.saves import SAVED_IF_ANY
 from murmel_sim.physics.events import Event
 from murmel_sim.physics.position import Rest
 
@@ -73,16 +74,27 @@ class Path:
 
 
 @dataclass(frozen=True)
+class Swing:
+    """The ``angle`` at which a flight left a lever. ``points`` are its times and angles."""
+
+    lever: str
+    angle: float
+    points: tuple[tuple[float, float], ...] = field(default=(), repr=False)
+
+
+@dataclass(frozen=True)
 class Landing:
     """Chance: how a flight ended. The rules look only at ``marbles``, those that it moved.
 
     Marbles that scored are listed in the order in which they entered their compartments.
+    ``levers`` are those that it moved, which stay so until the next flight.
     """
 
     marbles: tuple[Rest, ...]
     events: tuple[Event, ...] = ()
     duration: float = 0.0
     paths: tuple[Path, ...] = field(default=(), repr=False)
+    levers: tuple[Swing, ...] = field(default=(), repr=False, metadata=SAVED_IF_ANY)
 
 
 Start = Launch | Open

@@ -2,12 +2,15 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from random import Random
 from threading import Lock
 
 from murmel_sim.board.board import Board, load_board
+from murmel_sim.board.layout import by_name
+from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.turning import stops_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.events import CarriedOver, Hit
 from murmel_sim.physics.position import Motion, fly_from, position_for
@@ -16,6 +19,7 @@ _FLIGHTS_FROM_EARTH = 200
 _FLIGHTS_FROM_A_RAMP = 60
 _HITS = 24
 _MOST_TRIES_FOR_HITS = 150
+_ANGLE_STEP = 30  # degrees
 
 # The ramps that a marble rolls over, and last where it stops: None if that is no place.
 Route = tuple[str | None, ...]
@@ -26,8 +30,8 @@ Push = tuple[str | None, str | None]
 class Forecast:
     """Each answer depends on the board alone, so it is the same whoever asks first."""
 
-    def __init__(self, board: Board) -> None:
-        self._board = board
+    def __init__(self, board: Board, angles: Mapping[str, float] | None = None) -> None:
+        self._board, self._angles = board, angles
         self._routes: dict[str, dict[Route, float]] = {}
         self._pushes: dict[tuple[str, str], dict[Push, float]] = {}
         self._locks: dict[object, Lock] = {}
@@ -61,12 +65,25 @@ class Forecast:
             return  # No marble stays there, or one that does blocks the launch.
         rng = Random(f"planner/{origin}/{resting}")
         for _ in range(count):
-            yield fly_from(self._board, marbles, origin, int(rng.random() * 2**53), frames=False)
+            seed = int(rng.random() * 2**53)
+            yield fly_from(self._board, marbles, origin, seed, frames=False, angles=self._angles)
 
 
-def forecast_of(board: Board) -> Forecast:
+def forecast_of(board: Board, angles: Mapping[str, float] | None = None) -> Forecast:
     """One for all equal boards, as a worker process gets a new copy with each batch of games."""
-    return _forecast(_fingerprint(board))
+    typical = tuple((name, _typical(board, name, a)) for name, a in (angles or {}).items())
+    return _forecast(_shared_board(_fingerprint(board)), typical)
+
+
+@lru_cache(maxsize=1024)
+def _typical(board: Board, lever: str, angle: float) -> float:
+    """The nearest of a few angles, as each new position of the levers takes many flights."""
+    rotor = by_name(board, Rotor)[lever]
+    rounded = rotor.angle + _ANGLE_STEP * round((angle - rotor.angle) / _ANGLE_STEP)
+    if stops := stops_of(board, rotor):
+        between = [rounded] if stops[0] < rounded < stops[1] else []
+        return min([*stops, *between], key=lambda typical: abs(typical - angle))
+    return rounded if rotor.spring else round(rounded % 360, 6)
 
 
 @lru_cache(maxsize=16)
@@ -75,8 +92,13 @@ def _fingerprint(board: Board) -> str:
 
 
 @lru_cache(maxsize=4)
-def _forecast(fingerprint: str) -> Forecast:
-    return Forecast(load_board(json.loads(fingerprint)))
+def _shared_board(fingerprint: str) -> Board:
+    return load_board(json.loads(fingerprint))
+
+
+@lru_cache(maxsize=256)
+def _forecast(board: Board, angles: tuple[tuple[str, float], ...]) -> Forecast:
+    return Forecast(board, dict(angles))
 
 
 def _route(motion: Motion) -> Route:

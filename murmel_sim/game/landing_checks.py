@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import by_name
+from murmel_sim.board.primitives import Rotor
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.game.actions import Landing
 from murmel_sim.game.situation import Situation
@@ -13,6 +15,7 @@ from murmel_sim.physics.position import Rest
 from murmel_sim.physics.state import STATE_NAMES
 
 _LONGEST_LANDING = 3600.0  # seconds
+_MOST_DEGREES = 1e9  # A spinner's angle grows from flight to flight.
 
 
 def check_landing(state: Situation, landing: Landing, started: int) -> None:
@@ -48,6 +51,25 @@ def _faults(state: Situation, landing: Landing, started: int) -> Iterator[str]:
         times = [0, *(point[0] for point in path.points), landing.duration + 0.001]
         if not path.points or any(a > b for a, b in pairwise(times)):
             yield f"the path of marble {path.marble} is not in order of time"
+    if landing.levers:
+        yield from _lever_faults(state.board, landing)
+
+
+def _lever_faults(board: Board, landing: Landing) -> Iterator[str]:
+    rotors = by_name(board, Rotor)
+    if len({swing.lever for swing in landing.levers}) < len(landing.levers):
+        yield "a lever ends twice"
+    for swing in landing.levers:
+        if not (rotor := rotors.get(swing.lever)):
+            yield f"{quote(swing.lever)} is not a lever"
+            continue
+        low, high = rotor.swing or (-_MOST_DEGREES, _MOST_DEGREES)
+        for angle in (swing.angle, *(angle for _, angle in swing.points)):
+            if not low <= angle <= high:
+                yield f"{rotor.title} cannot be at {angle:g}°, outside {low:g}° to {high:g}°"
+        times = [0, *(time for time, _ in swing.points), landing.duration + 0.001]
+        if any(a > b for a, b in pairwise(times)):
+            yield f"the angles of {rotor.title} are not in order of time"
 
 
 def _rest_faults(board: Board, rest: Rest) -> Iterator[str]:

@@ -70,7 +70,7 @@ def _chance_of_needing(state: GameState, start: Start, face: str) -> float:
         color = state.ramp_colors.get(place or "")
         return face in ("joker", color if color in ("black", "gold") else state.color)
 
-    routes = forecast_of(state.board).routes(_origin(start))
+    routes = forecast_of(state.board, state.levers).routes(_origin(start))
     return sum(share for route, share in routes.items() if needs(route[-1]))
 
 
@@ -91,7 +91,7 @@ def _outcomes(
     state: GameState, started: Marble, origin: str
 ) -> Iterator[tuple[float, Marble, str | None]]:
     """With what chance which marble ends where. Hits after the first are not foreseen."""
-    forecast = forecast_of(state.board)
+    forecast = forecast_of(state.board, state.levers)
     seated = {m.place: m for m in state.on_board if m.state == "seated" and m.place != origin}
     hits: dict[str, float] = {}
     for route, share in forecast.routes(origin).items():

@@ -33,7 +33,7 @@ def worths(state: GameState, marble: Marble) -> Worths:
     missing = board.rules.points_to_win - state.scores[marble.seat]
     gains = (marble.worth(part.points) for part in board.milky_way.values())
     return _solved(
-        forecast_of(board),
+        forecast_of(board, state.levers),
         tuple(name for name, start in board.earth.items() if start.color in (None, marble.color)),
         tuple((ramp, left_after_wait(ramp, color)) for ramp, color in state.ramp_colors.items()),
         tuple(

@@ -12,7 +12,7 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.common.tabletop.protocol import play_out
 from murmel_sim.common.tabletop.record import Record, extended
 from murmel_sim.common.tabletop.saves import load_save
-from murmel_sim.game.actions import Action, Path
+from murmel_sim.game.actions import Action, Path, Swing
 from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import draw_chance
 from murmel_sim.game.commentary import narrate, result
@@ -28,7 +28,7 @@ class Game(Record[Board, GameState, Action]):
     """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
 
     _board_class, _bots, _save_format = Board, BOTS, 1
-    _saved_classes = (*get_args(Action), Path, Rest, *Event.__subclasses__())
+    _saved_classes = (*get_args(Action), Path, Rest, Swing, *Event.__subclasses__())
     _first_state = staticmethod(new_game)
     _narrate, _result = staticmethod(narrate), staticmethod(result)
 

@@ -52,6 +52,7 @@ class Situation:
     _interrupted: frozenset[int] = field(default=frozenset(), repr=False)  # M16
     # A marble that falls back into its ramp would otherwise start free for ever.
     _free_starts: frozenset[tuple[int, str]] = field(default=frozenset(), repr=False)
+    _angles: tuple[tuple[str, float], ...] = field(default=(), repr=False)  # of the levers
 
     @property
     def color(self) -> str:
@@ -75,6 +76,11 @@ class Situation:
     def mismatched(self) -> frozenset[str]:
         """The ramps whose planet has another colour, so that nothing starts there."""
         return _ramps_after(self.board, self._exchanges)[1]
+
+    @property
+    def levers(self) -> Mapping[str, float]:
+        """Each lever's angle in degrees, as the last flight left it."""
+        return {name: lever.angle for name, lever in self.board.levers.items()} | dict(self._angles)
 
     def marble_of(self, start: Start) -> Marble:
         """The marble that this start sends off."""

@@ -125,6 +125,7 @@ class GameState(Situation):
             marbles[rest.marble] = new
             if (new.state, new.place) != (old.state, old.place):
                 moved.add(rest.marble)
+        angles = {**self.levers, **{swing.lever: swing.angle for swing in landing.levers}}
         return replace(
             self,
             marbles=tuple(marbles),
@@ -133,6 +134,7 @@ class GameState(Situation):
             flying=None,
             winners=winners,
             _turn_of_last_point=turn_of_last_point,
+            _angles=tuple(angles.items()),
             _moved=self._moved | moved,
             _free_starts=frozenset(s for s in self._free_starts if marbles[s[0]].place),
             _released=frozenset(
