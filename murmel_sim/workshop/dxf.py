@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from ezdxf import colors, units, zoom
 from ezdxf.filemanagement import new
+from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.centre_line import PIECES_PER_HALF_CIRCLE
 from murmel_sim.board.values import XY
@@ -19,9 +20,17 @@ _SAME_POINT = 1e-5
 def write_dxf(piece: Workpiece, path: Path) -> None:
     document = new("R2000", units=units.MM)  # the oldest with units, and so the most widely read
     space = document.modelspace()
-    layers = [("OUTLINE", colors.WHITE, shapely.MultiPolygon([piece.outline]))]
-    for (depth, area), color in zip(piece.cuts.items(), cycle(_CUT_COLORS)):
-        layers.append((f"DEPTH_{millimetres(depth)}MM", color, area))
+    layers: list[tuple[str, int, BaseGeometry]] = [
+        ("OUTLINE", colors.WHITE, shapely.MultiPolygon([piece.outline]))
+    ]
+    for (depth, cut), color in zip(piece.cuts.items(), cycle(_CUT_COLORS)):
+        layers.append((f"DEPTH_{millimetres(depth)}MM", color, cut))
+    if piece.levers:
+        outlines = shapely.MultiPolygon([lever.outline for lever in piece.levers])
+        layers.append(
+            (f"DRILL_{millimetres(piece.hinge_depth)}MM", colors.YELLOW, piece.hinge_holes)
+        )
+        layers.append(("LEVERS", colors.WHITE, outlines))
     for name, color, area in layers:
         document.layers.add(name, color=color)
         # Points that all but coincide would read as zero-length lines in a CAM program.
@@ -30,10 +39,10 @@ def write_dxf(piece: Workpiece, path: Path) -> None:
                 space.add_circle(*circle, dxfattribs={"layer": name})
             else:
                 space.add_lwpolyline(ring, format="xy", close=True, dxfattribs={"layer": name})
-    width, length, _ = piece.size
-    document.header["$EXTMIN"], document.header["$EXTMAX"] = (0, 0, 0), (width, length, 0)
-    space.reset_extents((0, 0, 0), (width, length, 0))
-    zoom.window(space, (0, 0), (width, length))
+    x0, y0, x1, y1 = piece.on_machine(shapely.box(*piece.extent)).bounds
+    document.header["$EXTMIN"], document.header["$EXTMAX"] = (x0, y0, 0), (x1, y1, 0)
+    space.reset_extents((x0, y0, 0), (x1, y1, 0))
+    zoom.window(space, (x0, y0), (x1, y1))
     document.saveas(path)
 
 

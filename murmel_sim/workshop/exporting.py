@@ -12,6 +12,7 @@ from murmel_sim.common.files.outputs import check_output
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import refuse_overwriting, replacing
 from murmel_sim.workshop.cutter import cutter_warnings
+from murmel_sim.workshop.levers import lever_warnings
 from murmel_sim.workshop.workpiece import Workpiece, stock_errors, stock_warnings, workpiece_of
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def run_export(
         raise InputError(*errors)
 
     piece, hops = workpiece_of(board), None
-    faults = [*stock_warnings(board), *cutter_warnings(piece)]
+    faults = [*stock_warnings(board), *cutter_warnings(piece), *lever_warnings(board)]
     if flights:  # Without them, numba need not load.
         from murmel_sim.workshop.hops import hop_warnings, sample_hops
 

@@ -28,7 +28,10 @@ _Level = tuple[BaseGeometry, float]  # an area and its height
 
 
 def write_stl(piece: Workpiece, path: Path) -> None:
-    corners = np.array(list(_relief_of(piece).triangles()), np.float32).reshape(-1, 3)
+    triangles = list(_relief_of(piece).triangles())
+    for lever in piece.levers:
+        triangles += _prism(piece.on_machine(lever.outline), piece.layout.stock.lane_depth)
+    corners = np.array(triangles, np.float32).reshape(-1, 3)
     mesh = trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3))
     if not mesh.is_volume:
         raise InputError(
@@ -94,10 +97,23 @@ class _Relief:
         return pairwise(sorted(z for z in self.heights_at[point] if low <= z <= high))
 
 
+def _prism(outline: BaseGeometry, height: float) -> Iterator[_Triangle]:
+    face = shapely.set_precision(outline, _GRID)
+    for a, b, c in rings_of(shapely.constrained_delaunay_triangles(face)):
+        yield (*a, height), (*b, height), (*c, height)
+        yield (*c, 0), (*b, 0), (*a, 0)
+    for ring in rings_of(face):
+        for a, b in pairwise([*ring, ring[0]]):
+            yield (*a, 0), (*b, 0), (*b, height)
+            yield (*a, 0), (*b, height), (*a, height)
+
+
 def _relief_of(piece: Workpiece) -> _Relief:
     thickness, wood = piece.layout.stock.thickness, piece.on_machine(piece.outline)
     levels: list[_Level] = [(wood, thickness)]
     levels += [(piece.on_machine(area), thickness - depth) for depth, area in piece.cuts.items()]
+    if piece.levers:
+        levels.append((piece.on_machine(piece.hinge_holes), thickness - piece.hinge_depth))
     relief = _Relief(levels)
     # Four faces would share the edge at a pinch, so a speck of wood is left to bridge it.
     for reach in _BRIDGE_REACHES:

@@ -14,6 +14,7 @@ from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, polygons
 from murmel_sim.common.files.wording import shortened
+from murmel_sim.workshop.levers import NAME_WIDTH
 from murmel_sim.workshop.workpiece import Workpiece, millimetres, pocket_depth, rings_of, size_text
 
 _POINTS_PER_INCH = 72
@@ -42,9 +43,11 @@ def write_svg(piece: Workpiece, path: Path) -> None:
 
 
 def _page(piece: Workpiece, kind: str, mm_per_inch: float, metadata: dict[str, None]) -> bytes:
-    width = max(piece.size[0], _LEGEND_WIDTH) + 2 * _BORDER
-    height = piece.size[1] + _LEGEND_HEIGHT + 2 * _BORDER
-    left, top = piece.box[0] - _BORDER, piece.box[1] - _BORDER
+    x0, y0, x1, y1 = piece.extent
+    names = (lever.outline.bounds[0] + NAME_WIDTH for lever in piece.levers)
+    width = max([x1 - x0, _LEGEND_WIDTH, *(end - x0 for end in names)]) + 2 * _BORDER
+    height = y1 - y0 + _legend_height(piece) + 2 * _BORDER
+    left, top = x0 - _BORDER, y0 - _BORDER
     view = (left, top, left + width, top + height)
     backdrop, page = Backdrop(piece.layout.name, view, 1, partial(_draw, piece)), io.BytesIO()
     # From the defaults, as a user's own style could crop or darken the page.
@@ -61,10 +64,27 @@ def _draw(piece: Workpiece, canvas: Canvas) -> None:
         fill, name = _POCKET if index else _LANE, f"depth-{millimetres(depth)}mm"
         canvas.shape(polygons(rings_of(area)), fill, _INK, _LINE, gid=name)
     _draw_labels(piece, canvas)
-    left, _, _, bottom = piece.box
+    _draw_levers(piece, canvas)
+    left, _, _, bottom = piece.extent
+    foot = bottom + _legend_height(piece)
     _draw_legend(piece, canvas, (left, bottom + 9))
-    _draw_bar(canvas, (left, bottom + _LEGEND_HEIGHT), (1, 0), _BAR_ACROSS)
-    _draw_bar(canvas, (left + _LEGEND_WIDTH, bottom + _LEGEND_HEIGHT), (0, -1), _BAR_DOWN)
+    _draw_bar(canvas, (left, foot), (1, 0), _BAR_ACROSS)
+    _draw_bar(canvas, (left + _LEGEND_WIDTH, foot), (0, -1), _BAR_DOWN)
+
+
+def _legend_height(piece: Workpiece) -> float:
+    return _LEGEND_HEIGHT + (2 * _ROW if piece.levers else 0)
+
+
+def _draw_levers(piece: Workpiece, canvas: Canvas) -> None:
+    for number, lever in enumerate(piece.levers, 1):
+        name, (x, y) = shortened(lever.name, 14), lever.hinge
+        canvas.shape(polygons(rings_of(lever.outline)), _WOOD, _INK, _LINE, gid=f"lever-{number}")
+        left, _, _, bottom = lever.outline.bounds
+        canvas.text((left, bottom + _TEXT), name, _TEXT, _INK, ha="left")
+        canvas.circle((x, y), lever.pin / 2, edge=_INK, width=_LINE, gid=f"hinge-{number}")
+        _draw_cross(canvas, (x, y), lever.pin / 2 + 1.5)
+        canvas.text((x, y - lever.pin / 2 - 1.2 * _TEXT), name, _TEXT, _INK)
 
 
 def _draw_labels(piece: Workpiece, canvas: Canvas) -> None:
@@ -112,6 +132,15 @@ def _legend_rows(piece: Workpiece) -> list[tuple[str | None, str]]:
     if pockets:
         span = " to ".join(dict.fromkeys([pockets[0], pockets[-1]]))
         rows.append((_POCKET, f"Pockets, {span} mm deep. All depths are from the top of the wood."))
+    if piece.levers:
+        pin, depth = millimetres(piece.levers[0].pin), millimetres(piece.hinge_depth)
+        rows.append((None, f"Levers are on the right, at angle 0. Make them {lanes} mm high."))
+        rows.append(
+            (
+                None,
+                f"Hinges: {pin} mm holes, through the levers and {depth} mm deep in the wood.",
+            )
+        )
     across, down, _ = (part / GRAVITY for part in gravity(layout))
     rise = f"the top edge is {down * length:.1f} mm higher than the bottom edge"
     rows.append((None, f"Tilt {layout.tilt:g}°: {rise if layout.tilt else 'level'}."))

@@ -16,6 +16,7 @@ from murmel_sim.board.primitives import Pocket, Post, capsule
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Box
 from murmel_sim.common.files.fields import Fault
+from murmel_sim.workshop.levers import Cutout, cutouts_of
 
 _DEPTH_DECIMALS = 3
 _SPECK_AREA = 1e-3  # mm²; the simulation drops such outlines too
@@ -33,6 +34,7 @@ class Workpiece:
     layout: Layout
     box: Box
     cuts: Mapping[float, shapely.MultiPolygon]
+    levers: tuple[Cutout, ...] = ()
 
     @property
     def size(self) -> tuple[float, float, float]:
@@ -42,6 +44,21 @@ class Workpiece:
     @property
     def outline(self) -> shapely.Polygon:
         return shapely.box(*self.box)
+
+    @property
+    def extent(self) -> Box:
+        """Around the wood and the levers beside it."""
+        outlines = [self.outline, *(lever.outline for lever in self.levers)]
+        return shapely.GeometryCollection(outlines).bounds
+
+    @property
+    def hinge_holes(self) -> BaseGeometry:
+        return shapely.union_all([capsule((lever.hinge,), lever.pin) for lever in self.levers])
+
+    @property
+    def hinge_depth(self) -> float:
+        """Halfway through the wood under the deepest cut, so that a pin cannot drop out."""
+        return round((max(self.cuts) + self.layout.stock.thickness) / 2, _DEPTH_DECIMALS)
 
     def on_machine(self, shape: _Shape) -> _Shape:
         """Seen from above with y running uphill, from the wood's lower left corner.
@@ -64,7 +81,8 @@ def workpiece_of(layout: Layout) -> Workpiece:
         if area := _without_specks(shapely.union_all(discs).intersection(lanes)):
             cuts[depth] = area
     left, top, right, bottom = floor.bounds
-    return Workpiece(layout, (left - margin, top - margin, right + margin, bottom + margin), cuts)
+    box = (left - margin, top - margin, right + margin, bottom + margin)
+    return Workpiece(layout, box, cuts, tuple(cutouts_of(layout, box)))
 
 
 def pocket_depth(layout: Layout, pocket: Pocket) -> float:

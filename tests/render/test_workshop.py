@@ -329,3 +329,57 @@ def test_without_the_extra_a_template_is_written_and_a_dxf_gets_a_hint(load):
     assert Path("board-template-2.pdf").read_bytes().startswith(b"%PDF")
     (hint,) = run(bare, "export single-ramp -o x.dxf", status=2).stderr.splitlines()
     assert hint.endswith("pip install '.[workshop]'")
+
+
+# An L, with its long arm to the right and its short one uphill.
+LEVER = "levers: {gate: {at: [-5, 100], arms: [[20, 0], [0, -10]], swing: [-10, 10], angle: 5}}\n"
+# Two bars that share a square of 1 mm², two round ends and a round corner, less the hole.
+LEVER_AREA = 2 * 20 + 2 * 10 - 1 + 1.25 * PI - PI * 0.5**2
+
+
+def test_a_lever_is_a_solid_of_its_own_beside_the_wood(load):
+    triangles = stl_triangles(load(STRAIGHT + LEVER))
+    is_lever = triangles[..., 0].min(axis=1) > 60
+    lever, wood = triangles[is_lever], triangles[~is_lever]
+    assert solid_volume(lever) == pytest.approx(LEVER_AREA * 10, rel=1e-3)
+    assert solid_volume(wood) == pytest.approx(WOOD - PLAIN_CUT - PI * 0.5**2 * 5.5, abs=1)
+    assert height_at(wood, 25, 130) == 2.5  # half of what is left under the pocket
+    # It is not mirrored: the corner of the L is at the lower left.
+    (x, y, _), size = lever.min(axis=(0, 1)), np.ptp(lever, axis=(0, 1))
+    assert size == pytest.approx([22, 12, 10], abs=0.01)
+    assert height_at(lever, x + 20, y + 1) == height_at(lever, x + 1, y + 10) == 10
+
+
+def test_the_dxf_has_layers_for_levers_and_their_hinges(load):
+    export(load(STRAIGHT + LEVER))
+    layers = dxf_layers()
+    outline, hole = layers["LEVERS"]
+    left, bottom, _, _ = outline.bounds
+    assert layers["DRILL_15.5MM"] == [(25, 130, 0.5)]
+    assert hole == pytest.approx((left + 1, bottom + 1, 0.5))
+    assert outline.area == pytest.approx(LEVER_AREA + PI * 0.5**2, rel=1e-3)
+    assert left > 60
+
+
+def test_levers_lie_apart_on_the_template_under_their_names(load):
+    names = [HOSTILE[:14], *(f"gate{k}" for k in range(11))]
+    rows = (f"  '{n}': {{at: [{3 * k - 17}, 100], arms: [[0, 30]]}}\n" for k, n in enumerate(names))
+    board = load(f"{STRAIGHT}levers:\n{''.join(rows)}")
+    export(board, "x.svg")
+    root = ElementTree.parse("x.svg").getroot()
+    texts = Counter(text.text for text in root.iter(f"{SVG}text"))
+    assert [texts[name] for name in names] == [2] * 12  # at the outline, and at the hinge
+    boxes = []
+    for group in root.iter(f"{SVG}g"):
+        if re.fullmatch(r"lever-\d+|outline", group.get("id", "")):
+            points = np.array(re.findall(r"[\d.]+", group[0].get("d")), float).reshape(-1, 2)
+            boxes.append(shapely.MultiPoint(points).envelope)
+    assert shapely.union_all(boxes).area == pytest.approx(60 * 260 + 12 * 2 * 32, abs=0.1)
+    assert shapely.box(*map(float, root.get("viewBox").split())).contains(shapely.union_all(boxes))
+
+
+def test_levers_too_thin_for_their_holes_are_a_warning(load):
+    board = load(STRAIGHT + LEVER)
+    (warning,) = export(board)
+    assert "keep only 0.5 mm on each side of the 1 mm hole" in warning
+    assert export(board.with_values({"defaults.wall_thickness": 3})) == []
