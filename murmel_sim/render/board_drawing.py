@@ -19,6 +19,7 @@ from murmel_sim.common.drawing.canvas import Backdrop, Canvas, mixed, polygons
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.render import artwork, palette
 from murmel_sim.render.free_spots import FreeSpots, room_around
+from murmel_sim.render.levers import draw_levers, draw_swings
 from murmel_sim.render.view import HEADER, unit_of, view_of
 
 RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
@@ -32,12 +33,16 @@ _NAME_SIZE = 6.0
 _LONGEST_LABEL = 22
 
 
-def backdrop_of(board: Layout) -> Backdrop:
-    return Backdrop(board.name, view_of(board), unit_of(board), partial(draw_board, board=board))
+def backdrop_of(board: Layout, *, levers: bool = True) -> Backdrop:
+    """It is without ``levers`` for a caller that draws them at angles of its own."""
+    draw = partial(draw_board, board=board, levers=levers)
+    return Backdrop(board.name, view_of(board), unit_of(board), draw)
 
 
-def draw_board(canvas: Canvas, board: Layout) -> None:
+def draw_board(canvas: Canvas, board: Layout, levers: bool) -> None:
     draw_setting(canvas, board)
+    if levers:
+        draw_levers(canvas, board)
     draw_ramps_and_planets(canvas, board, {})
 
 
@@ -89,15 +94,18 @@ def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
         canvas.shape(polygons(list(ring.coords) for ring in rings), palette.OBSTACLE, zorder=4)
     if posts := [Path.circle(post.at, post.radius) for post in primitives(board, Post)]:
         canvas.shape(Path.make_compound_path(*posts), palette.OBSTACLE, zorder=4)
+    draw_swings(canvas, board)
     _draw_earth(canvas, board)
     _draw_compartments(canvas, board)
     _draw_captions(canvas, board)
     return floor
 
 
-def draw_marble(canvas: Canvas, at: XY, radius: float, number: int) -> None:
-    canvas.circle(at, radius, palette.marble_color(number), edge=theme.SKY, width=0.6, zorder=10)
-    canvas.text(at, str(number), radius / canvas.unit, theme.SKY, weight="bold", zorder=10)
+def draw_marble(canvas: Canvas, at: XY, radius: float, color: str, label: str) -> None:
+    canvas.circle(at, radius, color, edge=theme.SKY, width=0.6, zorder=10)
+    if label:
+        size = min(1, 2 / len(label)) * radius / canvas.unit
+        canvas.text(at, label, size, theme.SKY, weight="bold", zorder=10)
 
 
 def _draw_ramp(canvas: Canvas, ramp: Pocket, name: str) -> None:

@@ -1,14 +1,14 @@
 """Whole figures of boards, flights and stops."""
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from murmel_sim.board.layout import Layout
 from murmel_sim.common.drawing.canvas import Canvas
 from murmel_sim.common.drawing.figures import board_axes, figure_of, plot_backdrop
+from murmel_sim.common.drawing.scene import CROWD
 from murmel_sim.physics.flight import Flight
-from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of, draw_marble
+from murmel_sim.render.flight_scene import pieces_of, swivels_of
 from murmel_sim.render.stop_plot import CHARTS_WIDTH, draw_charts, draw_stops
 from murmel_sim.study.stops import Stops
 
@@ -18,13 +18,19 @@ def plot_board(board: Layout, ax: Axes | None = None) -> Axes:
 
 
 def plot_flight(flight: Flight, ax: Axes | None = None) -> Axes:
-    canvas = plot_backdrop(backdrop_of(flight.board), ax)
-    radius = flight.board.marble.diameter / 2
-    for number, path in enumerate(np.swapaxes(flight.positions[..., :2], 0, 1)):
-        color = palette.marble_color(number)
-        canvas.line(path, color, 1.4, alpha=0.9, zorder=9.5)
-        canvas.circle(tuple(path[0]), radius, edge=color, width=0.7, zorder=9.5)
-        draw_marble(canvas, tuple(path[-1]), radius, number)
+    canvas = plot_backdrop(backdrop_of(flight.board, levers=False), ax)
+    radius, pieces = flight.board.marble.diameter / 2, pieces_of(flight)
+    # A crowd's paths are faint, so that they add up to the traffic, and it has no numbers.
+    is_crowd = len(pieces) > CROWD
+    width, alpha = (0.6, max(0.05, 10 / len(pieces))) if is_crowd else (1.4, 0.9)
+    for piece in pieces.values():
+        path, color = piece.track[:, :2], piece.color
+        canvas.line(path, color, width, alpha=alpha, zorder=9.5)
+        if piece.appears < 0:
+            canvas.circle(tuple(path[0]), radius, edge=color, width=0.7, zorder=9.5)
+        draw_marble(canvas, tuple(path[-1]), radius, color, "" if is_crowd else piece.label)
+    for swivel in swivels_of(flight):
+        swivel.draw(canvas, flight.duration)
     return canvas.ax
 
 

@@ -1,16 +1,28 @@
 """A flight as a scene."""
 
+import math
+from collections.abc import Iterator, Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
-from murmel_sim.board.layout import Layout
+from murmel_sim.board.layout import Layout, by_name, primitives
+from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.values import XY
-from murmel_sim.common.drawing.scene import Caption, Piece, Scene
+from murmel_sim.common.drawing.keyframes import keyframes
+from murmel_sim.common.drawing.scene import CROWD, Caption, Piece, Scene
+from murmel_sim.common.drawing.swivel import Swivel
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.physics import events
 from murmel_sim.physics.flight import Flight
 from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of
+from murmel_sim.render.levers import swivel_of
 from murmel_sim.render.wording import flight_title
+
+_TOLERANCE, _CROWD_TOLERANCE = 0.02, 0.15  # mm by which thinned paths may stray
+_LONGEST_CAPTION = 300  # A tap may name hundreds of marbles.
 
 
 def track_of(board: Layout, positions: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -21,15 +33,7 @@ def track_of(board: Layout, positions: NDArray[np.float64]) -> NDArray[np.float6
 
 
 def flight_scene(flight: Flight) -> Scene:
-    pieces = []
-    for number in range(len(flight.marbles)):
-        track = track_of(flight.board, flight.positions[:, number])
-        # Frames in the middle of a standstill are left out.
-        moved = np.diff(track, axis=0).any(axis=1)
-        kept = np.append(True, moved) | np.append(moved, True)
-        pieces.append(
-            Piece(str(number), palette.marble_color(number), flight.times[kept], track[kept])
-        )
+    pieces, told = pieces_of(flight), list(_told(flight, _entrances(flight)))
 
     def where(marble: int, time: float) -> XY:
         return pieces[marble].at(time)[:2]
@@ -37,10 +41,54 @@ def flight_scene(flight: Flight) -> Scene:
     return Scene(
         subtitle=flight_title(flight),
         duration=flight.duration,
-        boards=[(0.0, backdrop_of(flight.board))],
-        pieces=pieces,
-        effects=[fx for event in flight.events for fx in effects_of(event, flight.board, where)],
+        boards=[(0.0, backdrop_of(flight.board, levers=False))],
+        pieces=list(pieces.values()),
+        effects=[fx for event in told for fx in effects_of(event, flight.board, where)],
         captions=[
-            Caption(event.time, f"{event.time:.2f} s", str(event)) for event in flight.events
+            Caption(event.time, f"{event.time:.2f} s", shortened(str(event), _LONGEST_CAPTION))
+            for event in told
         ],
+        swivels=list(swivels_of(flight)),
     )
+
+
+def pieces_of(flight: Flight) -> dict[int, Piece]:
+    """The marbles by their numbers, without those that were never launched."""
+    entrances, pieces = _entrances(flight), {}
+    tolerance = _CROWD_TOLERANCE if len(entrances) > CROWD else _TOLERANCE
+    for number, marble in enumerate(flight.marbles):
+        if marble.state == "unlaunched":
+            continue
+        whole = track_of(flight.board, flight.positions[:, number])
+        kept = keyframes(flight.times, whole, tolerance)
+        track = whole[kept]
+        # What only creeps stands still, so that players and films need not draw it again.
+        for k in range(len(track) - 1, 0, -1):
+            if math.dist(track[k - 1], track[k]) <= tolerance:
+                track[k - 1] = track[k]
+        color = palette.marble_color(is_launched=number == 0 or number in entrances)
+        appears = entrances.get(number) or -1.0
+        pieces[number] = Piece(str(number), color, flight.times[kept], track, appears=appears)
+    return pieces
+
+
+def swivels_of(flight: Flight) -> Iterator[Swivel]:
+    for rotor in primitives(flight.board, Rotor):
+        angles = flight.levers.get(rotor.name, np.full(len(flight.times), rotor.angle))
+        kept = keyframes(flight.times, np.radians(angles)[:, None] * rotor.reach, _TOLERANCE)
+        yield swivel_of(rotor, flight.times[kept], angles[kept])
+
+
+def _entrances(flight: Flight) -> dict[int, float]:
+    """When each launched marble came onto the board. A journey also opens resting ones' ramps."""
+    launches = [event for event in flight.events if isinstance(event, events.Launched)]
+    ramps = set(by_name(flight.board, Pocket)) - {event.place for event in launches[:1]}
+    return {e.marble: e.time for e in reversed(launches) if e.place not in ramps}
+
+
+def _told(flight: Flight, entrances: Mapping[int, float]) -> Iterator[events.Event]:
+    """A pour has too many hits to tell. Of a crowd, only how each marble ends is told."""
+    untold: tuple[type, ...] = (events.Hit,) if len(entrances) > 1 else ()
+    if len(entrances) > CROWD:
+        untold += (events.Launched, events.CarriedOver, events.Pushed)
+    return (e for k, e in enumerate(flight.events) if k == 0 or not isinstance(e, untold))

@@ -1,5 +1,6 @@
 """A game as a scene: its flights one after another, with pauses to read the dice."""
 
+import math
 from collections import Counter
 from dataclasses import replace
 from functools import lru_cache
@@ -7,14 +8,15 @@ from functools import lru_cache
 import numpy as np
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.layout import Layout
+from murmel_sim.board.layout import Layout, by_name
+from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Caption, Die, Piece, Scene, Score, Status
 from murmel_sim.common.files.wording import sentence
 from murmel_sim.common.tabletop.record import game_title
 from murmel_sim.game import choices
-from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll
+from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll, Swing
 from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.situation import Marble
@@ -24,6 +26,7 @@ from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of, ramp_ring
 from murmel_sim.render.flight_scene import track_of
+from murmel_sim.render.levers import swivel_of
 
 # Seconds for which each step is shown.
 _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
@@ -43,15 +46,18 @@ def game_scene(game: Game, steps: range) -> Scene:
 class _Director:
     def __init__(self, game: Game, state: GameState, kept: tuple[str, ...]) -> None:
         self._game, self._kept, self._time = game, kept, 0.0
-        self._scene = Scene(game_title(game), [(0.0, backdrop_of(_recolored(state)))])
+        self._scene = Scene(game_title(game), [(0.0, backdrop_of(_recolored(state), levers=False))])
         self._keyframes = {m.number: [(0.0, m.x, m.y, m.z)] for m in state.on_board}
+        self._rotors = by_name(game.board, Rotor)
+        self._angles = {name: [(0.0, angle)] for name, angle in state.levers.items()}
         self._put_on_earth(state)
         self._note_status(state)
 
     def scene(self) -> Scene:
         for number in list(self._keyframes):
             self._take_off(self._game.state.marbles[number], None)
-        return replace(self._scene, duration=self._time)
+        swivels = [swivel_of(self._rotors[n], *np.array(f).T) for n, f in self._angles.items()]
+        return replace(self._scene, duration=self._time, swivels=swivels)
 
     def show(self, before: GameState, action: Action, after: GameState) -> None:
         pause, label, cue = 0.0, "", None
@@ -62,7 +68,7 @@ class _Director:
                 pause, self._kept = _KEEP * choices.can_act(before), faces
             case Exchange(ramps):
                 pause, board = _EXCHANGE, _recolored(after)
-                self._scene.boards.append((self._time, backdrop_of(board)))
+                self._scene.boards.append((self._time, backdrop_of(board, levers=False)))
                 self._scene.effects += [
                     ramp_ring(board, r, self._time, theme.PINK, "swap") for r in ramps
                 ]
@@ -100,6 +106,8 @@ class _Director:
                 x, y, z = (float(np.interp(cut, times, column)) for column in columns)
                 frames.append((begin + cut, x, y, z))
             frames.append((end, rest.x, rest.y, rest.z))
+        for swing in landing.levers:
+            self._turn(swing, begin, cut)
 
         def where(marble: int, time: float) -> XY:
             times, xs, ys, _ = zip(*self._keyframes[marble], strict=True)
@@ -118,6 +126,17 @@ class _Director:
                 self._take_off(before.marbles[rest.marble], end)
         self._time = begin + last
         return end - self._time
+
+    def _turn(self, swing: Swing, begin: float, cut: float) -> None:
+        frames, end = self._angles[swing.lever], begin + cut + _GLIDE
+        frames.append((begin, frames[-1][1]))
+        if swing.points:
+            times, angles = zip(*swing.points, strict=True)
+            frames += [(begin + time, angle) for time, angle in swing.points if time < cut]
+            frames.append((begin + cut, float(np.interp(cut, times, angles))))
+        if not self._rotors[swing.lever].swing:  # A spinner skips the whole turns that were cut.
+            frames.append((end, frames[-1][1] + math.remainder(swing.angle - frames[-1][1], 360)))
+        frames.append((end, swing.angle))
 
     def _take_off(self, marble: Marble, time: float | None) -> None:
         frames = np.array(self._keyframes.pop(marble.number))

@@ -4,6 +4,7 @@ from murmel_sim.common.drawing import theme
 
 WALL = "#7f8ec9"
 OBSTACLE = "#c3cbee"
+LEVER = "#f2c9a0"
 IMPACT = "#ffffff"
 
 # For black, this is the rim's glow; the pocket itself is black.
@@ -15,6 +16,6 @@ DIE_COLORS = COLORS | {"joker": "#ffffff", "exchange": theme.PINK}
 MARBLE_COLORS = {"red": "#ff8a5c", "blue": "#8fd0f7", "yellow": "#fbf57e", "green": "#3fe0b4"}
 
 
-def marble_color(number: int) -> str:
-    """In a flight, the launched marble is white and the others are pink."""
-    return "#f0a3d0" if number else "#ffffff"
+def marble_color(*, is_launched: bool) -> str:
+    """In a flight, launched marbles are white and the others are pink."""
+    return "#ffffff" if is_launched else "#f0a3d0"

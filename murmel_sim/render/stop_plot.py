@@ -26,6 +26,7 @@ from murmel_sim.render.board_drawing import (
     draw_setting,
 )
 from murmel_sim.render.free_spots import room_around
+from murmel_sim.render.levers import draw_levers
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.study.stops import Stops
 
@@ -45,6 +46,7 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     """The board with its shares. Returns the traffic image, for a colour bar."""
     board, unit = stops.board, canvas.unit
     floor = draw_setting(canvas, board)
+    draw_levers(canvas, board)
     left, top, right, bottom = stops._details.traffic_box
     traffic = canvas.ax.imshow(
         np.maximum(_smoothed(stops._details.traffic), _LEAST_TRAFFIC),
@@ -77,15 +79,16 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
         _draw_badge(canvas, at, label, color, shares[name], rims[name], scales[name])
 
     radius = board.marble.diameter / 2
+    color = palette.marble_color(is_launched=False)
     for number, marble in enumerate(stops.resting, 1):
         if marble.place in badges and marble.state != "scored":
             # It would hide the figures, so it is a pip on the badge's rim.
             earlier = sum(m.place == marble.place for m in stops.resting[: number - 1])
             (x, y), angle = badges[marble.place], math.radians(125 + 35 * earlier)
             at = (x + largest * math.cos(angle), y + largest * math.sin(angle))
-            draw_marble(canvas, at, 5.5 * unit, number)
+            draw_marble(canvas, at, 5.5 * unit, color, str(number))
         else:
-            draw_marble(canvas, (marble.x, marble.y), radius, number)
+            draw_marble(canvas, (marble.x, marble.y), radius, color, str(number))
     return traffic
 
 

@@ -17,7 +17,7 @@ _ANYONE = ("anyone", "any", theme.MUTED)
 
 @dataclass(frozen=True)
 class Slider:
-    """``sign`` turns the value into that of the part's mirror image."""
+    """``sign`` turns the value into that of the mirror image's slider labelled ``opposite``."""
 
     path: str
     label: str
@@ -27,6 +27,7 @@ class Slider:
     step: float
     value: float
     sign: int
+    opposite: str
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def board_sliders(file: Settings) -> list[Slider]:
 
 
 def sliders(holder: FileModel, prefix: str, paths: Iterable[str]) -> Iterator[Slider]:
-    """One for each of these keys, or two for a key that has a pair of values."""
+    """One for each of these keys, two for a key that has a pair of values, and none for None."""
     for path in paths:
         *within, key = path.split(".")
         model = reduce(getattr, within, holder)
@@ -60,16 +61,15 @@ def sliders(holder: FileModel, prefix: str, paths: Iterable[str]) -> Iterator[Sl
             note for note in type(model).model_fields[key].metadata if isinstance(note, Dial)
         )
         label, value = dial.label or key.replace("_", " ").capitalize(), getattr(model, key)
-        ends = (
-            {f".{k}": end for k, end in enumerate(value, 1)}
-            if isinstance(value, tuple)
-            else {"": value}
-        )
-        for suffix, end in ends.items():
-            scale, sign = (dial.unit, dial.low, dial.high, dial.step), -1 if key == "heading" else 1
-            yield Slider(
-                prefix + path + suffix, label + suffix.replace(".", " "), *scale, end, sign
-            )
+        if value is None:
+            continue
+        is_pair, scale = isinstance(value, tuple), (dial.unit, dial.low, dial.high, dial.step)
+        ends = {f".{k}": end for k, end in enumerate(value, 1)} if is_pair else {"": value}
+        labels = [label + suffix.replace(".", " ") for suffix in ends]
+        # In a mirror, the lowest angle becomes the highest.
+        sign = -1 if dial.is_handed else 1
+        for (suffix, end), own, opposite in zip(ends.items(), labels, labels[::sign], strict=True):
+            yield Slider(prefix + path + suffix, own, *scale, end, sign, opposite)
 
 
 def swatches(part: Part, prefix: str) -> Iterator[Swatch]:

@@ -7,10 +7,12 @@ from typing import Any
 import shapely
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout
+from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.settings import Settings
 from murmel_sim.common.files.problems import Problem
 from murmel_sim.common.stats.intervals import Share, interval_text, percent
+from murmel_sim.render.levers import swivel_of
 from murmel_sim.render.view import unit_of, view_of
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders
@@ -64,4 +66,5 @@ def _shape(draft: Draft, file: Settings) -> dict[str, Any] | None:
     rings = shapely.get_rings(shapely.get_parts(floor.simplify(_OUTLINE_TOLERANCE)))
     points = (" ".join(f"{x:.1f},{y:.1f}" for x, y in ring.coords) for ring in rings)
     outline = "".join(f"M{ring}Z" for ring in points)
-    return {"outline": outline, "view": view_of(layout), "unit": unit_of(layout)}
+    levers = [swivel_of(rotor).data() for rotor in primitives(layout, Rotor)]
+    return {"outline": outline, "levers": levers, "view": view_of(layout), "unit": unit_of(layout)}

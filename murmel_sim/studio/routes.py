@@ -129,7 +129,8 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/picture")
     def picture(form: _Text) -> Response:
-        return _svg(workspace.painter.svg(backdrop_of(workspace.draft(form.text).checked())))
+        board = workspace.draft(form.text).checked()
+        return _svg(workspace.painter.svg(backdrop_of(board, levers=False)))
 
 
 def _add_saving(app: FastAPI, workspace: Workspace) -> None:

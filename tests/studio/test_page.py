@@ -303,3 +303,44 @@ def test_a_row_of_the_table_plays_a_flight(visit):
     expect(page.locator("#flight-title")).to_contain_text("ending at right")
     page.locator("#places").get_by_role("button", name="left").press("Enter")
     expect(page.locator("#flight-title")).to_contain_text("ending at left")
+
+
+LEVERS = """\
+defaults: {lane_width: 40}
+levers:
+  west_gate: {at: [-35, 170], arms: [[0, 9]], swing: [-10, 40]}
+  east_gate: {at: [35, 170], arms: [[0, 9]], swing: [-40, 10]}
+"""
+
+
+def test_a_lever_and_its_mirror_image_are_dragged_and_turned(visit, board_path):
+    board_path.write_text(board_path.read_text() + LEVERS)
+    page = visit()
+    wait_for_picture(page)
+    page.check("#mirror")
+    button(page, "Lever west_gate").press("ArrowLeft")
+    expect_yaml(page, "east_gate: {at: [36, 170], arms: [[0, 9]]")
+    page.get_by_label("Swing 2", exact=True).fill("50")
+    expect_yaml(page, "swing: [-50, 10]")
+    page.get_by_label("Angle", exact=True).fill("30")
+    expect(page.locator("#levers > g").last).to_have_attribute(
+        "transform", "translate(36,170) rotate(-30)"
+    )
+
+
+def test_a_flight_brings_its_own_levers(visit, board_path):
+    board_path.write_text(board_path.read_text() + LEVERS)
+    page = visit("watch")
+    expect(page.locator("#levers circle:visible")).to_have_count(2)
+    button(page, "Start top").click()
+    expect(page.locator("#swivels circle:visible")).to_have_count(2)
+    expect(page.locator("#levers")).to_be_hidden()
+
+
+def test_levers_stand_on_the_board_before_a_game_begins(visit, board_path):
+    board_path.write_text(board_path.read_text() + LEVERS)
+    page = visit("play")
+    hinges = page.locator("#levers circle:visible")
+    expect(hinges).to_have_count(2)
+    middle = (centre(hinges.first)[0] + centre(hinges.last)[0]) / 2
+    assert middle == pytest.approx(centre(page.locator("#board"))[0], abs=1)

@@ -39,7 +39,7 @@ def frames_of(
 
 
 class _Painter:
-    """Paints in layers: the board, the status, pieces that lie still, and all else."""
+    """Paints in layers: the board, the status, pieces that lie still, swivels, and all else."""
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
@@ -79,10 +79,15 @@ class _Painter:
             if scene.statuses:
                 draw_status(self._panel, scene.statuses[status], told)
 
+        def paint_swivels() -> None:
+            for swivel in scene.swivels:
+                swivel.draw(canvas, time)
+
         return self._painted(
             (board, paint_board),
             ((status, len(told)) if scene.statuses else None, paint_status),
             ([(p, p.at(time)) for p in still], lambda: _draw_moment(canvas, still, (), time)),
+            ([swivel.angle_at(time) for swivel in scene.swivels], paint_swivels),
             (
                 time if moving or effects else None,
                 lambda: _draw_moment(canvas, moving, effects, time),

@@ -7,7 +7,7 @@ from typing import Any
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.figures import off_screen, picture_bytes, plot_backdrop
 from murmel_sim.common.drawing.pages import data_url, page_from, web_file
-from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Scene
+from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, Scene
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
@@ -35,6 +35,8 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "unit": scene.board.unit,
         "duration": scene.duration,
         "trailSeconds": TRAIL_SECONDS,
+        "wholePaths": not scene.statuses and len(scene.pieces) <= CROWD,
+        "swivels": [swivel.data() for swivel in scene.swivels],
         "pieces": [
             vars(piece) | {"times": piece.times.round(4).tolist(), "track": piece.track.tolist()}
             for piece in scene.pieces

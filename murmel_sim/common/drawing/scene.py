@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop
+from murmel_sim.common.drawing.swivel import Swivel
 
 TRAIL_SECONDS = 1.2
+CROWD = 30  # The whole paths of more pieces would hide the board.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,6 +108,7 @@ class Scene:
     effects: list[Effect] = field(default_factory=list)
     captions: list[Caption] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
+    swivels: list[Swivel] = field(default_factory=list)
 
     @property
     def board(self) -> Backdrop:

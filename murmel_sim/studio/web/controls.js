@@ -6,8 +6,8 @@ import { emptied, on, syncChildren } from "./page.js";
 import { add, byId } from "./player.js";
 
 const HINT =
-  "Drag a ramp, start, bend or peg, and click it for its colour and sizes. By keyboard: Tab to " +
-  "it, move it with the arrows, and press Enter for these controls. Add parts in the YAML.";
+  "Drag a ramp, start, bend, peg or hinge, and click it for its colour and sizes. By keyboard: " +
+  "Tab to it, move it with the arrows, and press Enter for these controls. Add parts in the YAML.";
 
 function createSlider(parent, { label, unit, step }, valuesFor) {
   const row = add(parent, "div", { class: "slider" });
@@ -42,8 +42,8 @@ function showSliders(parent, sliders, valuesFor) {
   });
 }
 
-function withTwin(id, { path, label, sign }, value) {
-  const mirrored = twinOf(partById(id))?.sliders.find((slider) => slider.label === label);
+function withTwin(id, { path, opposite, sign }, value) {
+  const mirrored = twinOf(partById(id))?.sliders.find((slider) => slider.label === opposite);
   return { ...(mirrored && { [mirrored.path]: sign * value }), [path]: value };
 }
 

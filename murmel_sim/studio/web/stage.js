@@ -2,7 +2,7 @@
 import { fetchPicture } from "./api.js";
 import { draft, isBusy } from "./editing.js";
 import { emit, notify, on, view } from "./page.js";
-import { byId, load, showView } from "./player.js";
+import { addSwivel, byId, load, showView } from "./player.js";
 
 // A picture is {key, source, view}. The design's key is its text, and it also has an outline.
 const pictures = { design: null, game: null };
@@ -14,7 +14,8 @@ export const unit = () => shape?.unit ?? 1;
 export const isDragging = () => byId("stage").classList.contains("dragging");
 
 export function clearScene() {
-  load({ unit: 1, duration: 0, pictures: [], pieces: [], effects: [], events: [], statuses: [] });
+  const lists = { pictures: [], pieces: [], swivels: [], effects: [], events: [], statuses: [] };
+  load({ unit: 1, duration: 0, ...lists });
   byId("status").hidden = true;
 }
 
@@ -37,10 +38,14 @@ function show() {
   const isOutlined = !inGame && shape !== null && shape.outline !== picture?.outline;
   byId("stage").classList.toggle("outlined", isOutlined);
   byId("outline").setAttribute("d", shape?.outline ?? "");
+  // No picture has the levers. Flights and games turn their own, and otherwise they are these.
+  const showsDesign = !inGame || (picture?.game === "murmel7" && !picture.view);
+  byId("levers").replaceChildren();
+  if (showsDesign) shape?.levers.forEach((lever) => addSwivel(byId("levers"), lever));
   if (isDragging()) return; // Another frame would pull the board from under the pointer.
   if (!picture) byId("board").removeAttribute("src");
   else if (byId("board").src !== picture.source) byId("board").src = picture.source;
-  const frame = picture?.view ?? (inGame ? null : shape?.view);
+  const frame = picture?.view ?? (showsDesign ? shape?.view : null);
   if (frame) showView(frame);
   emit("framed");
 }

@@ -1,9 +1,10 @@
 // Plays a scene over the board's picture. It knows no physics and no rules.
 //
 // scene = {
-//   view: [left, top, right, bottom], unit, duration, trailSeconds,
+//   view: [left, top, right, bottom], unit, duration, trailSeconds, wholePaths,
 //   pictures: [{time, source}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, times, track: [[x, y, radius]]}],
+//   swivels: [{at: [x, y], arms: [[x, y]], thickness, color, times, track: [[angle]]}],
 //   effects: [{kind: "disc" | "ring", start, end, x, y, radius, color, label, heading}],
 //   events: [{time, label, text, cue}],
 //   statuses: [{time, title, dice: [{face, symbol, color, use}],
@@ -18,7 +19,7 @@ const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
 
 export const byId = (id) => document.getElementById(id);
 
-let scene, unit, end, pieceDrawers, eventButtons;
+let scene, unit, end, drawers, eventButtons;
 let fixedSpeed = null;
 let onStop = () => {};
 let time = 0;
@@ -75,20 +76,38 @@ function pieceDrawer(piece) {
   const fill = { fill: piece.color, "fill-opacity": piece.translucent ? 0.8 : 1 };
   add(body, "circle", { r: 10, ...fill, stroke: piece.edge, "stroke-width": 0.8 });
   add(body, "text", { "font-size": Math.min(10.5, 17 / piece.label.length) }, piece.label);
+  let drawn = null;
   return () => {
     const shown = piece.appears <= time && time < (piece.vanishes ?? Infinity);
+    // Most pieces of a crowd lie still, and drawing them again would slow the others.
+    const moments = [time - scene.trailSeconds, time];
+    const look = String(shown && moments.map((t) => [frameAt(piece.times, t), stateAt(piece, t)]));
+    if (look === drawn) return;
+    drawn = look;
     body.style.display = trail.style.display = shown ? "" : "none";
     if (!shown) return;
     const [x, y, radius] = stateAt(piece, time);
     body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
-    // In a game, the paths of all pieces would hide the board.
-    if (!scene.statuses.length) whole.setAttribute("points", pathBetween(piece, 0, time));
+    if (scene.wholePaths) whole.setAttribute("points", pathBetween(piece, 0, time));
     const span = scene.trailSeconds / TRAIL_PARTS;
     fading.forEach((line, part) => {
       const from = time - scene.trailSeconds + part * span;
       line.setAttribute("points", pathBetween(piece, from, from + span));
     });
   };
+}
+
+// Draws it as it is now, and returns the function that turns it to a later time.
+export function addSwivel(parent, swivel) {
+  const { at, arms, thickness, color } = swivel;
+  const body = add(parent, "g", { stroke: color, "stroke-linecap": "round", "stroke-linejoin": "round" });
+  const points = arms.map((arm) => `0,0 ${arm}`).join(" ");
+  add(body, "polyline", { points, fill: "none", "stroke-width": thickness });
+  add(body, "circle", { r: 0.6 * thickness, fill: "var(--sky)", "stroke-width": thickness / 2 });
+  const turn = () =>
+    body.setAttribute("transform", `translate(${at}) rotate(${stateAt(swivel, time)})`);
+  turn();
+  return turn;
 }
 
 function drawEffect({ kind, start, end, x, y, radius, color, label, heading }) {
@@ -169,7 +188,7 @@ function draw() {
   if (picture && picture !== currentPicture) byId("board").src = picture.source;
   if (status && status !== currentStatus) showStatus(status);
   [currentPicture, currentStatus] = [picture, status];
-  pieceDrawers.forEach((drawPiece) => drawPiece());
+  drawers.forEach((drawOne) => drawOne());
   byId("discs").replaceChildren();
   byId("signals").replaceChildren();
   scene.effects.filter((effect) => effect.start <= time + 1e-4 && time < effect.end).forEach(
@@ -242,8 +261,9 @@ export function load(newScene) {
   // Effects that begin just before the end still play out.
   end = Math.max(scene.duration, ...scene.effects.map((effect) => effect.end));
   fixedSpeed = currentEvent = null;
-  for (const id of ["trails", "pieces", "events"]) byId(id).replaceChildren();
-  pieceDrawers = scene.pieces.map(pieceDrawer);
+  for (const id of ["trails", "swivels", "pieces", "events"]) byId(id).replaceChildren();
+  const turners = scene.swivels.map((swivel) => addSwivel(byId("swivels"), swivel));
+  drawers = [...scene.pieces.map(pieceDrawer), ...turners];
   eventButtons = scene.events.map(eventButton);
   byId("scrub").max = end;
   seek(0);
