@@ -1,7 +1,7 @@
 """The same physics as a plain Python loop around `Space.step`, for one marble.
 
-It uses pymunk's public API on every step, and our impulses uncompiled. It takes the same steps, so
-it is the benchmark's peer, and the tests' check on the compiled loop and its shortcuts.
+It uses pymunk's public API on every step, and our impulse law uncompiled. It takes the same steps,
+so it is the benchmark's peer, and the tests' check on the compiled loop and its shortcuts.
 """
 
 import math
@@ -9,22 +9,27 @@ import random
 from types import SimpleNamespace
 
 import pymunk
-from murmel_sim.physics.hits import LEAST_HIT_SPEED
-from murmel_sim.physics.pace import is_rocking
 
 from murmel_sim.board.layout import primitives
 from murmel_sim.board.primitives import ScoringArea
-from murmel_sim.physics import floor
-from murmel_sim.physics.board_arrays import course_of
-from murmel_sim.physics.impulses import NO_IMPULSE, drift, press, speed_along
+from murmel_sim.physics.board_arrays import arrays_of
+from murmel_sim.physics.collide import measure
+from murmel_sim.physics.engine import new_balls
+from murmel_sim.physics.hit import LEAST_LANDING_SPEED
+from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import records
+from murmel_sim.physics.motion import catch_up, move, rewind
 from murmel_sim.physics.player_actions import MAX_TAPS
 from murmel_sim.physics.rest import QUIET_DISTANCE
-from murmel_sim.physics.sampling import STEPS_PER_FRAME
-from murmel_sim.physics.space import WALLS, make_marble, make_space
-from murmel_sim.physics.state import Marble
+from murmel_sim.physics.roll import roll
+from murmel_sim.physics.sampling import TICKS_PER_FRAME
+from murmel_sim.physics.space import make_marble, make_space
+from murmel_sim.physics.state import FLAT, NONE, RIM, Contact
+from murmel_sim.physics.step_length import rocks
+from murmel_sim.physics.upright import LEAST_HIT_SPEED
 
-_ONLY_WALLS = pymunk.ShapeFilter(mask=WALLS)
+_MARBLE_ONLY = pymunk.ShapeFilter(categories=1)
+_NOT_THE_MARBLE = pymunk.ShapeFilter(mask=pymunk.ShapeFilter.ALL_MASKS() ^ 1)
 
 
 def plain(record):
@@ -32,17 +37,31 @@ def plain(record):
     return SimpleNamespace(**dict(zip(record.dtype.names, record.item(), strict=True)))
 
 
+def _contact(shape, material):
+    contact = plain(records(Contact, 1)[0])
+    contact.shape, contact.other, contact.mover, contact.mass = shape, NONE, NONE, 1.0
+    contact.bounce, contact.friction = material.bounce, material.friction
+    return contact
+
+
 class PlainLoop:
     def __init__(self, board, seed=0):
-        self.board = board
-        self.course = course_of(board)
-        self.constants = plain(self.course.constants[0])
-        self.places = dict(
-            zip(self.course.place_names, map(plain, self.course.places), strict=True)
-        )
+        self.board, self.arrays, self.random = board, arrays_of(board), random.Random(seed)
+        self.constants = plain(self.arrays.constants[0])
         self.boxes = {area.name: area.shape.bounds for area in primitives(board, ScoringArea)}
-        self.space = make_space(self.course.plane)
-        self.random = random.Random(seed)
+        self.space = make_space(self.arrays.plane)[0]
+        self.space.gravity = 0, 0
+        self.wall = _contact(0, board.wall)
+        # As much of a `Simulation` as the relief's stages read.
+        run = SimpleNamespace(open_ramp=NONE, awake=1, first_contact=0, upright_contacts=0)
+        self.sim = SimpleNamespace(
+            constants=[self.constants],
+            sites=[*map(plain, self.arrays.sites)],
+            run=[run],
+            awake=[0],
+            nearby=[SimpleNamespace(first=0, upright=1)],
+            contacts=[_contact(FLAT, board.floor), _contact(RIM, board.floor)],
+        )
 
     def fly(self, start, speed=None, heading=None):
         """Launch from Earth. Returns the place where the marble stops (or None), and its x, y."""
@@ -50,76 +69,76 @@ class PlainLoop:
         if speed is None:
             speed = max(self.random.gauss(place.hand.speed, place.hand.speed_spread), 0)
             heading = self.random.gauss(place.heading, place.hand.aim_spread)
-        m = plain(records(Marble, 1)[0])
+        m = plain(new_balls(1)[0])
         m.x, m.y, m.z = place.at.x, place.at.y, self.constants.radius
-        m.vx, m.vy = (
-            speed * math.sin(math.radians(heading)),
-            speed * math.cos(math.radians(heading)),
-        )
+        m.vx, m.vy = pymunk.Vec2d(0, speed).rotated_degrees(-heading)
         m.sx, m.sy = -m.vy, m.vx
-        body, shape, _ = make_marble(self.course.plane)
-        body.position, body.velocity = (m.x, m.y), (m.vx, m.vy)
+        m.zone_at, m.zone_slack, m.clear_at, m.clearance = (0, 0), 0, (0, 0), 0
+        self.sim.balls = [m]
+        body, shape = make_marble(self.arrays.plane)
+        shape.elasticity, shape.filter = 0, _MARBLE_ONLY
         self.space.add(body, shape)
         for taps in range(MAX_TAPS + 1):
             self._run_until_quiet(m, body)
             if (stop := self._zone_of(m)[0]) or taps == MAX_TAPS:
                 break
             kick, direction = min(50 * (taps + 1), 150), self.random.uniform(0, math.tau)
-            m.vx, m.vy = body.velocity = kick * math.sin(direction), kick * math.cos(direction)
+            m.vx, m.vy = kick * math.sin(direction), kick * math.cos(direction)
         self.space.remove(body, shape)
         return stop, (m.x, m.y)
 
     def _run_until_quiet(self, m, body):
         c = self.constants
-        anchor, quiet_for = (m.x, m.y, m.z), 0.0
+        anchor, quiet_for, frame = (m.x, m.y, m.z), 0.0, TICKS_PER_FRAME * c.step
         while quiet_for < c.quiet_time:
-            rocks = m.zone and is_rocking(m, c, self.places[m.zone])
-            for dt in [STEPS_PER_FRAME * c.step] if rocks else STEPS_PER_FRAME * [c.step]:
+            for dt in [frame] if rocks(self.sim, m) else TICKS_PER_FRAME * [c.step]:
                 self._step(m, body, dt)
-            quiet_for += STEPS_PER_FRAME * c.step
+            quiet_for += frame
             if math.dist(anchor, (m.x, m.y, m.z)) > QUIET_DISTANCE:
                 anchor, quiet_for = (m.x, m.y, m.z), 0.0
 
     def _step(self, m, body, dt):
-        c, vx, vy, sz = self.constants, m.vx, m.vy, m.sz
-        drift(m, dt)
-        moved = (m.x, m.y)
-        if math.dist((m.zone_x, m.zone_y), moved) >= m.zone_slack:
-            (m.zone_x, m.zone_y), (m.zone, m.zone_slack) = moved, self._zone_of(m)
-        if m.zone in self.board.ramps:
-            floor.bounce_in_pocket(m, c, self.places[m.zone], dt)
-            self._hit_wall(m, dt)
-            floor.roll_in_pocket(m, c, self.places[m.zone], dt)
-        else:
-            floor.bounce_on_board(m, c, dt)
-            self._hit_wall(m, dt)
-            floor.roll_on_board(m, c, dt)
-        if (m.x, m.y) != moved:
-            body.position = m.x - vx * dt, m.y - vy * dt
-        body.force = (m.vx - vx) / dt, (m.vy - vy) / dt
-        body.torque = 2 / 5 * c.radius * (m.sz - sz) / dt
+        c, sim = self.constants, self.sim
+        move(m, c, dt)
+        if math.dist(m.zone_at, (m.x, m.y)) >= m.zone_slack:
+            m.zone_at, (name, m.zone_slack) = (m.x, m.y), self._zone_of(m)
+            m.zone = self.arrays.place_names.index(name) if name else NONE
+        relief = sim.contacts[: 2 if 0 <= m.zone < c.ramps else 1]
+        sim.nearby[0].upright = len(relief)
+        if math.dist(m.clear_at, (m.x, m.y)) >= m.clearance:
+            self._hit(m, self.wall, self._measure_wall, LEAST_HIT_SPEED, dt)
+        for contact in reversed(relief):
+            self._hit(m, contact, measure, LEAST_LANDING_SPEED, dt)
+        for contact in relief[1:]:
+            measure(sim, contact)
+        roll(sim, dt)
+        body.position, body.velocity = (m.x - m.vx * dt, m.y - m.vy * dt), (m.vx, m.vy)
+        body.angular_velocity = m.sz / c.radius
         self.space.step(dt)
         m.x, m.y = body.position
         m.vx, m.vy = body.velocity
         m.sz = body.angular_velocity * c.radius
 
-    def _hit_wall(self, m, dt):
-        c = self.constants
-        if math.dist((m.clear_x, m.clear_y), (m.x, m.y)) < m.clearance:
-            return
-        normal, gap = self._nearest_wall(m)
-        m.clear_x, m.clear_y, m.clearance = m.x, m.y, gap
-        if gap < 0 and speed_along(m, normal) < -LEAST_HIT_SPEED:
-            late = min(gap / speed_along(m, normal), dt)
-            drift(m, -late)
-            normal = self._nearest_wall(m)[0]
-            press(m, normal, -c.wall_bounce * speed_along(m, normal), c.wall_friction, NO_IMPULSE)
-            drift(m, late)
+    def _hit(self, m, contact, measure_it, least_speed, dt):
+        measure_it(self.sim, contact)
+        if contact.gap <= 0 and (speed := closing_speed([m], contact)) > least_speed:
+            late = min(-contact.gap / speed, dt)
+            rewind(m, self.constants, late)
+            measure_it(self.sim, contact)
+            forget(contact)
+            press([m], contact, contact.bounce * closing_speed([m], contact))
+            if contact is not self.wall:
+                resist_rolling(m, self.constants.rolling_resistance, contact.push)
+            forget(contact)
+            catch_up(m, self.constants, late, dt)
+            measure_it(self.sim, contact)
 
-    def _nearest_wall(self, m):
-        radius = self.constants.radius
-        wall = self.space.point_query_nearest((m.x, m.y), 1.2 * radius, _ONLY_WALLS)
-        return ((*wall.gradient, 0.0), wall.distance - radius) if wall else (None, 0.2 * radius)
+    def _measure_wall(self, sim, contact):
+        m, radius = sim.balls[0], self.constants.radius
+        wall = self.space.point_query_nearest((m.x, m.y), 1.2 * radius, _NOT_THE_MARBLE)
+        contact.gap = wall.distance - radius if wall else 0.2 * radius
+        contact.nx, contact.ny = wall.gradient if wall else (0, 0)
+        m.clear_at, m.clearance = (m.x, m.y), contact.gap
 
     def _zone_of(self, m):
         """The pocket or compartment, and how far the marble can go before that may change."""

@@ -11,6 +11,12 @@ from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.settings import GRAVITY
+from murmel_sim.physics.board_arrays import arrays_of
+from murmel_sim.physics.engine import Experiment, new_balls, record_flight
+from murmel_sim.physics.placing import centre_at, plan_flights, spots
+from murmel_sim.physics.state import NONE
+
+_SETTLING = 3  # seconds
 
 
 def random_board(seed, levers=True):
@@ -24,15 +30,22 @@ def random_board(seed, levers=True):
 
 
 def crowd_for(board, seed):
-    """Up to 27 resting marbles in ramps, queues and compartments, or fewer if there is no room."""
+    """Arguments of `fly` for a crowd: resting marbles, or a pour where a crowd never rests."""
     draw = random.Random(seed)
     resting = draw.choices([*board.ramps, *board.ramps, *board.milky_way], k=draw.randint(3, 27))
-    while True:
+    while len(resting) > 1:
         try:
-            ms.fly(board, resting=resting, seed=0, duration=1e-3)
-            return resting
-        except ms.InputError as error:
-            resting = [] if "still rolling" in str(error) else resting[: len(resting) // 2]
+            marbles = new_balls(len(resting))
+            for marble, spot in zip(marbles, spots(board, resting), strict=True):
+                marble.x, marble.y, marble.z = centre_at(board, spot)
+            trial = Experiment(arrays_of(board), marbles, (NONE,), duration=_SETTLING)
+            if record_flight(trial, 0, frames=False).duration > _SETTLING - 0.01:
+                break
+            plan_flights(board, None, resting, seed)
+            return {"resting": resting}
+        except ms.InputError:
+            resting = resting[: len(resting) // 2]
+    return {"marbles": draw.randint(3, 8), "every": 0.05}
 
 
 def energy_gain(flight):

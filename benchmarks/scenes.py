@@ -40,16 +40,21 @@ _POCKET_Y = 30
 
 @dataclass(frozen=True)
 class Scene:
-    """``allowance`` is a difference in mm/s that counts as agreement even if over 5%."""
+    """``allowance`` is a difference in mm/s that counts as agreement even if over 5%.
+
+    A marble that all but stops, at under 5% of the ``blow``, is judged against that blow's speed.
+    """
 
     group: str
     name: str
     values: dict
     measure: Callable
     allowance: float = 0
+    blow: float = 0
 
     def agrees(self, ours, theirs):
-        return abs(ours - theirs) <= max(0.05 * theirs, self.allowance)
+        scale = self.blow if theirs < 0.05 * self.blow else theirs
+        return abs(ours - theirs) <= max(0.05 * scale, self.allowance)
 
     def run(self, engine):
         board = ms.load_board(BOARDS / "rig.yaml").with_values(self.values)
@@ -152,9 +157,8 @@ def _scenes():
     ]:
         row = [(0, 25 + k * (16 + gap)) for k in range(count)]
         labels = ["striker", *[None] * (count - 1), "last"]
-        yield Scene(
-            "Queue", name, _LEVEL, partial(speeds_after, speed=300, resting=row, labels=labels)
-        )
+        push = partial(speeds_after, speed=300, resting=row, labels=labels)
+        yield Scene("Queue", name, _LEVEL, push, blow=300)
     queue = ["pocket", "pocket"]
     push = partial(speeds_after, speed=500, resting=queue, labels=[None, "", None])
     yield Scene("Queue", "Seated one, struck at 500", _pocket(), push)

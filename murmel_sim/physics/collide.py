@@ -40,7 +40,8 @@ def collide(sim: Simulation, dt: float) -> None:
         if run.awake > 1:
             _add_marbles(sim, k)
         run.upright_contacts += run.end_contact - near.upright
-        _inherit_impulses(sim, index, first, dt / run.dt)
+        if run.end_contact > first + 1:
+            _inherit_impulses(sim, index, first + 1, dt / run.dt)
         near.first, near.end = first, run.end_contact
     run.dt = dt
 
@@ -152,11 +153,11 @@ def _add_marbles(sim: Simulation, position: int) -> None:
 
 @hot_kernel
 def _inherit_impulses(sim: Simulation, index: int, first: int, scale: float) -> None:
-    """Give the marble's new contacts the impulses that they had in the last step."""
+    """Give its new contacts their last impulses. The flat's is found from the others'."""
     near = sim.nearby[index]
     for k in range(first, sim.run[0].end_contact):
         new = sim.contacts[k]
-        for former in range(near.first, near.end):
+        for former in range(near.first + 1, near.end):
             old = sim.contacts[former]
             if old.shape == new.shape:
                 tilted = old.fx * new.nx + old.fy * new.ny + old.fz * new.nz

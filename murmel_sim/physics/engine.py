@@ -40,7 +40,7 @@ MOST_ON_BOARD = MAX_POUR + MAX_MARBLES
 TOO_MANY_CONTACTS = "the marbles touch more shapes at once than the simulation can list"
 
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
-_CONTACTS_PER_MARBLE = 12
+_CONTACTS_PER_MARBLE, _SPARE_CONTACTS = 12, 64
 _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
 
 # Building a Space costs as much as a hundred flights, so idle ones are kept for the next call.
@@ -122,7 +122,7 @@ def new_balls(count: int) -> Any:
 
 
 def new_simulation(arrays: BoardArrays, rig: Rig, marbles: int, room: int) -> Simulation:
-    contacts = room * (_CONTACTS_PER_MARBLE * marbles + 64)
+    contacts = room * (_CONTACTS_PER_MARBLE * marbles + _SPARE_CONTACTS)
     # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
     lines = marbles * (int(arrays.constants[0].ramps) + min(marbles, 64) + MAX_TAPS + 3)
     return Simulation(

@@ -56,7 +56,7 @@ class OpenSimulation:
         """Add a marble that has come to rest. Like the next two, this returns its number."""
         return self._add(ball.x, ball.y, ball.z, ball.state, ball.place)
 
-    def add_unlaunched(self, site: int) -> int:
+    def add_at_start(self, site: int) -> int:
         start, radius = self.sim.sites[site], self.sim.constants[0].radius
         return self._add(start.x, start.y, radius, MOVING)
 

@@ -11,7 +11,7 @@ import shapely
 from murmel_sim.board.geometry import has_room
 from murmel_sim.board.layout import Layout, by_name, gravity, places, primitives
 from murmel_sim.board.names import name_key, spellings
-from murmel_sim.board.primitives import Launcher, Pad, Pocket, Route, ScoringArea, rim_reach
+from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea, rim_reach
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, whole_number
@@ -119,14 +119,14 @@ def spots(board: Layout, wanted: Sequence[Resting], taken: Sequence[XY] = ()) ->
             free = (
                 spot
                 for spot in _candidates(board, target, where[target])
-                if _is_clear(board, spot, found.values(), _QUEUE_GAP) and has_room(board, spot)
+                if _is_clear(board, spot, found.values(), _QUEUE_GAP) and _has_room(board, spot)
             )
             if (spot := next(free, None)) is None:
                 raise InputError(f"there is no room for another marble at or behind {target}")
             found[index] = spot
             continue
         label = f"resting: a marble at {target[0]:g},{target[1]:g}"
-        if not has_room(board, target):
+        if not _has_room(board, target):
             raise InputError(f"{label} would be off the lanes, or inside an obstacle")
         if not _is_clear(board, target, found.values()):
             raise InputError(f"{label} would overlap another marble")
@@ -165,6 +165,12 @@ def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
         distances = np.arange(0, path.length, _SEARCH_STEP)
         points = shapely.get_coordinates(shapely.line_interpolate_point(path, distances))
         yield from map(tuple, points)
+
+
+def _has_room(board: Layout, spot: XY) -> bool:
+    arms = (rotor.shape_at(rotor.angle) for rotor in primitives(board, Rotor))
+    least = board.marble.diameter / 2 - _OVERLAP_GRACE
+    return has_room(board, spot) and all(arm.distance(shapely.Point(spot)) >= least for arm in arms)
 
 
 def _is_clear(board: Layout, spot: XY, others: Iterable[XY], gap: float = -_OVERLAP_GRACE) -> bool:

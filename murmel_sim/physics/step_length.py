@@ -14,6 +14,7 @@ from murmel_sim.physics.whereabouts import within
 
 # Nothing travels more than this share of a marble's radius in a step.
 _MOST_TRAVEL = 1 / 16
+_MOST_ROCKING = 8  # More marbles make a pile, which would sag in long steps.
 _HOPPING = 5.0  # mm/s
 _FASTEST_MOVER = 50_000.0  # mm/s. A user's body may fall for ever, and must not stop the clock.
 
@@ -57,14 +58,14 @@ def is_decided(sim: Simulation) -> bool:
 @hot_kernel
 def _all_rock(sim: Simulation) -> bool:
     """A lever could knock a marble out of any place, and needs the short step itself."""
-    rocking = len(sim.movers) == 0
+    rocking = len(sim.movers) == 0 and sim.run[0].awake <= _MOST_ROCKING
     for k in range(sim.run[0].awake):
-        rocking = rocking and _rocks(sim, sim.balls[sim.awake[k]])
+        rocking = rocking and rocks(sim, sim.balls[sim.awake[k]])
     return rocking
 
 
 @hot_kernel
-def _rocks(sim: Simulation, m: Ball) -> bool:
+def rocks(sim: Simulation, m: Ball) -> bool:
     """It has stopped hopping, and lacks the energy to leave its pocket or compartment."""
     if m.zone == NONE or m.zone == sim.run[0].open_ramp:
         return False

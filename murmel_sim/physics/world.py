@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 import pymunk
+import shapely
 
 from murmel_sim.board.board import Board
+from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, places
+from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, seed_or_new
 from murmel_sim.common.files.fields import parse_number, two_of
 from murmel_sim.common.files.problems import InputError, quote
@@ -18,11 +21,19 @@ from murmel_sim.physics.classify import classify
 from murmel_sim.physics.flight import Flight, flight_from, positive_seconds
 from murmel_sim.physics.loop import LONGEST_FLIGHT
 from murmel_sim.physics.open_simulation import OpenSimulation
-from murmel_sim.physics.placing import Resting, place_or_point, settled, spots, start_name
+from murmel_sim.physics.placing import (
+    Resting,
+    centre_at,
+    place_or_point,
+    settled,
+    spots,
+    start_name,
+)
 from murmel_sim.physics.player_actions import draw_throw, is_blocked, launch
 from murmel_sim.physics.state import ESCAPED, SEATED
 
 _FASTEST = 10_000  # mm/s, as for a board's hand
+_OVERLAP_GRACE = 0.05  # mm
 
 
 class WorldMarble:
@@ -87,7 +98,8 @@ class World:
         """Put a marble at rest in or behind a place, or at a point, rolling at ``velocity``."""
         target = place_or_point(places(self.board), where)
         others = [(m.x, m.y) for m in self._open.read_marbles() if m.state < ESCAPED]
-        spot = spots(self.board, [target], others)[0]
+        spot = spots(self.board, [target], others)[0] if isinstance(target, str) else target
+        self._check_room(spot)
         if isinstance(target, str) and velocity is None:
             # It comes to rest behind the marbles that it will touch.
             queue = _touching(spot, others, 1.1 * self.board.marble.diameter)
@@ -146,6 +158,21 @@ class World:
     def __repr__(self) -> str:
         return f"<World of {self.board.name!r} at {self.time:g} s, seed {self.seed}>"
 
+    def _check_room(self, spot: XY) -> None:
+        """By the Space as it is now, and not by the board's file."""
+        label, radius = f"a marble at {spot[0]:g},{spot[1]:g}", self.board.marble.diameter / 2
+        near = self.space.point_query(spot, radius - _OVERLAP_GRACE, pymunk.ShapeFilter())
+        solid = (found.shape for found in near if not found.shape.sensor)
+        if any(shape.collision_type != self.MARBLE for shape in solid):
+            raise InputError(f"{label} would be inside a wall or an obstacle")
+        has_walls = all(shape.space for shape in self.shapes["floor"])
+        if has_walls and not geometry_of(self.board).floor.contains(shapely.Point(spot)):
+            raise InputError(f"{label} would be off the lanes")
+        centres = ((m.x, m.y, m.z) for m in self._open.read_marbles() if m.state < ESCAPED)
+        centre = centre_at(self.board, spot)
+        if any(math.dist(centre, other) < 2 * radius - _OVERLAP_GRACE for other in centres):
+            raise InputError(f"{label} would overlap another marble")
+
     def _new_marble(self, index: int) -> WorldMarble:
         body, shape = self._open.rig.marbles[index]
         marble = WorldMarble(body, shape, self._open.sim.balls[index])
@@ -158,7 +185,7 @@ class World:
         while is_blocked(self._open.sim, site):
             if self._open.step() or self.time > deadline:
                 raise InputError(f"a marble lies in the way of the launch at {name}")
-        self._new_marble(index := self._open.add_unlaunched(site))
+        self._new_marble(index := self._open.add_at_start(site))
         return index
 
     def _seated_in(self, name: str, site: int) -> int:
@@ -174,7 +201,7 @@ class World:
         raise InputError(f"start: no marble is seated in {name} yet; let the world run first")
 
 
-def _touching(spot: Any, others: list[Any], reach: float) -> list[Any]:
+def _touching(spot: XY, others: list[XY], reach: float) -> list[XY]:
     """Those of the points that are linked to the spot by steps shorter than ``reach``."""
     found = [spot]
     for point in found:

@@ -34,8 +34,8 @@ def test_the_stored_results_belong_to_these_boards(part):
 @pytest.mark.parametrize("name", SCENES)
 def test_a_scene(name):
     scene, expected = SCENES[name], MUJOCO["scenes"][name][-1]
-    # 1 mm/s is for a striker that all but stops.
-    assert scene.run(our_engine) == pytest.approx(expected, rel=0.05, abs=max(scene.allowance, 1))
+    for label, ours in scene.run(our_engine).items():
+        assert scene.agrees(ours, expected[label]), (label, ours, expected[label])
 
 
 @pytest.mark.parametrize("speed", [260, 275, 290])

@@ -7,14 +7,13 @@ from helpers import open_lane
 
 import murmel_sim as ms
 from benchmarks.plain_loop import PlainLoop
-from murmel_sim.board.layout import gravity
-from murmel_sim.physics import bridge
-from murmel_sim.physics.board_arrays import STEP, course_of
+from murmel_sim.physics import engine, rig
+from murmel_sim.physics.board_arrays import STEP, arrays_of
 from murmel_sim.physics.space import make_marble, make_space
 
 
 def test_lasting_contacts_are_those_of_space_step():
-    # Without floor friction, a slide along a rough wall is all pymunk's.
+    # Without floor friction, a slide along a rough wall is flat, and pymunk alone can follow it.
     board = open_lane(
         side_tilt=2,
         floor__friction=0,
@@ -23,9 +22,9 @@ def test_lasting_contacts_are_those_of_space_step():
         walls=[[[9, -10], [9, 500]]],
     )
     flight = ms.fly(board, duration=0.6)
-    plane = course_of(board).plane
-    space, (body, shape, _) = make_space(plane), make_marble(plane)
-    space.gravity, body.position, body.velocity = gravity(board)[:2], (0, 0), (0, 200)
+    plane = arrays_of(board).plane
+    (space, _), (body, shape) = make_space(plane), make_marble(plane)
+    body.position, body.velocity, shape.elasticity = (0, 0), (0, 200), 0
     space.add(body, shape)
     for _ in range(round(0.6 / STEP)):
         space.step(STEP)
@@ -49,6 +48,19 @@ def test_the_shortcuts_change_no_stops(murmel7):
 
 
 def test_another_buffer_layout_is_refused(murmel7, monkeypatch):
-    monkeypatch.setattr(bridge, "_OFFSETS", {})
+    monkeypatch.setattr(rig, "_OFFSETS", {})
     with pytest.raises(RuntimeError, match="packs its buffers differently"):
-        bridge.Bridge(course_of(murmel7).plane)
+        ms.World(murmel7)
+
+
+def test_contacts_that_do_not_fit_are_not_dropped(murmel7, monkeypatch):
+    def path():
+        return ms.fly(murmel7, resting=7 * ["m4"], seed=1).positions
+
+    roomy = path()
+    monkeypatch.setattr(engine, "_CONTACTS_PER_MARBLE", 1)
+    monkeypatch.setattr(engine, "_SPARE_CONTACTS", 0)
+    assert (path() == roomy).all()
+    monkeypatch.setattr(engine, "_ROOMS", (1,))
+    with pytest.raises(ms.InputError, match="more shapes at once"):
+        path()

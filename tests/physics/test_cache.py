@@ -23,7 +23,7 @@ def physics():
     return {answer}
 
 @register_jitable
-def fly_many(w, initial, starts, first, outcomes, samples):
+def run_loop(w, initial, starts, first, outcomes, samples):
     return physics()
 """
 
@@ -42,7 +42,7 @@ def run(tmp_path, monkeypatch, capsys):
             (tmp_path / "small_loop.py").write_text(text)
         sys.modules.pop("small_loop", None)
         module = import_module("small_loop")
-        monkeypatch.setattr(loop, "fly_many", module.fly_many)
+        monkeypatch.setattr(loop, "run_loop", module.run_loop)
         monkeypatch.setattr(compiled, "_compiled", None)
         arguments = (getattr(module, record)(1) if record else 0, 0, 0, 0, 0, 0)
         answer = compiled.compiled_loop(*arguments)(*arguments)

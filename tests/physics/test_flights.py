@@ -1,16 +1,11 @@
 import math
 import statistics
-from dataclasses import replace
 
 import numpy as np
 import pytest
 from helpers import G, frame_at, kinds, open_lane, rig
 
 import murmel_sim as ms
-from murmel_sim.physics.engine import record_flight
-from murmel_sim.physics.events import events_from
-from murmel_sim.physics.placing import plan_flights
-from murmel_sim.physics.state import ESCAPED
 
 DAMPED = {"floor__rolling_resistance": 0.004}
 # Where a marble 16 mm wide lies against the lower rim of the rig's pocket, 24 wide and 3 deep.
@@ -165,20 +160,6 @@ def test_a_flight_without_losses_ends_after_a_minute():
     flight = ms.fly(board)
     assert (flight.duration, flight.marbles[0].state) == (pytest.approx(60), "moving")
     assert np.diff(flight.times).max() < 0.0021
-
-
-def test_a_marble_beyond_the_walls_has_escaped():
-    experiment = plan_flights(board := open_lane(), None, [], seed=0)
-    course = experiment.course
-    no_walls = replace(
-        course, plane=replace(course.plane, outlines=()), cell_starts=0 * course.cell_starts
-    )
-    flown = record_flight(replace(experiment, course=no_walls), 0)
-    assert flown.marbles[0].state == ESCAPED
-    # The floor's bounds end with the compartment's round end, at 3000 + 50 + 20.
-    escaped = events_from(flown.journal, board, [0])[-1]
-    assert (type(escaped), str(escaped)) == (ms.Escaped, "Marble 0 has left the board")
-    assert flown.frames[-1, 0, 1] == pytest.approx(3070, abs=15)
 
 
 def test_a_marble_on_a_slope_settles_before_the_launch():

@@ -3,13 +3,11 @@
 import math
 import random
 
-import numpy as np
 import pytest
-import shapely
-from helpers import G, frame_at, rig
+from helpers import RIG, rig
 
 import murmel_sim as ms
-from murmel_sim.board.geometry import geometry_of
+from benchmarks.random_boards import crowd_for, deepest_overlap, energy_gain, random_board
 
 
 def crowded_flight(murmel7, seed):
@@ -31,31 +29,6 @@ def crowded_flight(murmel7, seed):
     return ms.fly(board, start=start, resting=resting, seed=seed, journey=seed % 2)
 
 
-def energy_gain(flight):
-    """The most that the energy rises above its running minimum, as a height in mm."""
-    board = flight.board
-    tilt, side = math.radians(board.tilt), math.radians(board.side_tilt)
-    up = [-math.cos(tilt) * math.sin(side), -math.sin(tilt), math.cos(tilt) * math.cos(side)]
-    moment = 2 / 5 * (board.marble.diameter / 2) ** 2
-    kinetic = (flight.velocities**2 + moment * flight.spins**2).sum(axis=2) / 2
-    energy = (kinetic / G + flight.positions @ up).sum(axis=1)
-    hands = [
-        frame_at(flight, e.time) for e in flight.events if isinstance(e, ms.Launched | ms.Tapped)
-    ]
-    spans = (span for span in np.split(energy, hands) if len(span))
-    return max((span - np.minimum.accumulate(span)).max() for span in spans)
-
-
-def deepest_overlap(flight):
-    board, centres = flight.board, flight.positions[-1, :, :2]
-    floor, points = geometry_of(board).floor, shapely.points(centres)
-    assert floor.contains(shapely.MultiPoint(centres))
-    ends = flight.positions[-1]
-    apart = np.linalg.norm(ends[:, None] - ends, axis=2)[np.triu_indices(len(centres), 1)]
-    walls = shapely.distance(floor.boundary, points)
-    return max([*(board.marble.diameter - apart), *(board.marble.diameter / 2 - walls)])
-
-
 @pytest.mark.parametrize("seed", range(40))
 def test_a_crowded_board(murmel7, seed):
     flight = crowded_flight(murmel7, seed)
@@ -68,6 +41,28 @@ def test_a_crowded_board(murmel7, seed):
 def test_a_lone_marble_gains_no_energy(track):
     board = ms.load_board(track)
     assert max(energy_gain(ms.fly(board, seed=3, flight=k, journey=True)) for k in range(25)) <= 0.3
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_no_energy_from_nowhere_on_any_board(seed):
+    board = random_board(seed)
+    flight = ms.fly(board, seed=seed, duration=2, **({} if seed % 3 else crowd_for(board, seed)))
+    assert "escaped" not in {marble.state for marble in flight.marbles}
+    assert energy_gain(flight) <= 0.3
+
+
+def test_a_floor_that_loses_nothing_gains_nothing():
+    board = ms.load_board("single-ramp").with_values({"floor.bounce": 1})
+    assert energy_gain(ms.fly(board, seed=1, flight=1)) <= 0.3
+
+
+@pytest.mark.parametrize(
+    ("name", "resting"),
+    [("steep", "r11 r10"), ("pegged", "r21 m2 r11 r22 m1 r20 r20 r22 r20 r10 r11 r11")],
+)
+def test_pushing_among_extremes_gains_no_energy(name, resting):
+    board = ms.load_board(RIG.with_name(f"{name}.yaml"))
+    assert energy_gain(ms.fly(board, seed=2, resting=resting.split())) <= 0.3
 
 
 @pytest.mark.parametrize("offset", [0.5, 1, 2, 3])

@@ -5,13 +5,8 @@ import math
 import numpy as np
 import pytest
 from helpers import G, frame_at, open_lane, rig
-from murmel_sim.physics.floor import bounce_in_pocket, roll_in_pocket
 
 import murmel_sim as ms
-from benchmarks.plain_loop import plain
-from murmel_sim.physics.board_arrays import STEP, course_of
-from murmel_sim.physics.kernel import records
-from murmel_sim.physics.state import Marble
 
 RADIUS = 8
 
@@ -91,28 +86,21 @@ def test_a_glancing_hit_on_a_rough_wall(marble_friction):
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
 def test_climbing_out_of_a_pocket(depth):
-    # No launch begins on a pocket's bottom, so this drives the floor contact itself.
-    course = course_of(rig(tilt=0, floor__friction=2, ramps__pocket__depth=depth))
-    constants, pocket = plain(course.constants[0]), plain(course.places[0])
+    board = rig(tilt=0, floor__friction=2, ramps__pocket__depth=depth)
 
     def climbs_out(speed):
-        m = plain(records(Marble, 1)[0])
-        m.x, m.y, m.z = pocket.x, pocket.y, RADIUS - depth
-        m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = 0, speed, 0, -speed, 0, 0
-        while m.vy > 0:
-            m.y, m.z = m.y + m.vy * STEP, m.z + m.vz * STEP
-            if m.y > pocket.y + pocket.radius:
-                return True
-            bounce_in_pocket(m, constants, pocket, STEP)
-            roll_in_pocket(m, constants, pocket, STEP)
-        return False
+        world = ms.World(board, seed=1)
+        marble = world.place((0, 14), velocity=(0, speed))
+        while marble.body.velocity.y > 0 and marble.body.position.y < 26:
+            world.step()
+        return marble.body.position.y >= 26
 
     expected = math.sqrt(10 * G * depth / 7) * 7 * RADIUS / (7 * RADIUS - 5 * depth)
     assert slowest_speed(climbs_out) == pytest.approx(expected, rel=0.06)
 
 
-def shares_after_hitting_two(first, gap, **values):
-    board = open_lane(tilt=0, floor__friction=0, **values)
+def shares_after_hitting_two(first, gap):
+    board = open_lane(tilt=0, floor__friction=0)
     flight = ms.fly(board, resting=[(0, first), (0, first + 16 + gap)], duration=0.2)
     return [marble.vy / 200 for marble in flight.marbles]
 
@@ -125,17 +113,45 @@ def test_a_marble_hits_two_in_a_row(first):
     assert shares_after_hitting_two(first, 0.05) == pytest.approx(expected, rel=0.01)
 
 
+@pytest.mark.parametrize("count", [2, 4])
 @pytest.mark.parametrize("gap", [0, -0.01])
 @pytest.mark.parametrize("first", [50.005, 50.09])
-def test_a_marble_hits_two_that_touch(gap, first):
-    # Three equal masses with linear springs that cannot pull, integrated finely.
-    speeds, squeezes = np.array([1.0, 0, 0]), np.zeros(2)
-    for _ in range(5000):
-        squeezes -= np.diff(speeds) * 0.001
-        speeds -= np.diff([0, *squeezes.clip(0), 0]) * 0.001
-    assert shares_after_hitting_two(first, gap, marble__bounce=1) == pytest.approx(
-        speeds, abs=0.005
+def test_a_marble_hits_a_row_that_touches(count, gap, first):
+    # Pair by pair, as in Newton's cradle. Hertz's law gives the last of four 0.99.
+    board = open_lane(tilt=0, floor__friction=0, marble__bounce=1)
+    flight = ms.fly(
+        board, resting=[(0, first + k * (16 + gap)) for k in range(count)], duration=0.2
     )
+    assert [m.vy / 200 for m in flight.marbles] == pytest.approx([*count * [0], 1], abs=0.005)
+
+
+@pytest.mark.parametrize(("cut", "degrees"), [(1 / 4, 27.3), (1 / 2, 33.7), (3 / 4, 27.6)])
+def test_the_thirty_degree_rule(cut, degrees):
+    # Alciatore's figures for a rolling ball, by the share of the other ball that it covers.
+    board = open_lane(tilt=0, marble__bounce=1, lanes__1__width=400)
+    striker = ms.fly(board, resting=[(16 * (1 - cut), 50)], duration=0.5).marbles[0]
+    assert math.degrees(math.atan2(-striker.vx, striker.vy)) == pytest.approx(degrees, abs=0.2)
+
+
+@pytest.mark.parametrize("speed", [400, 1000])
+@pytest.mark.parametrize("radius", [20, 60, 300])
+def test_half_a_circle_along_a_frictionless_wall(radius, speed):
+    corners = [[0, 50 + radius], [2 * radius, 50 + radius]]
+    lanes = [
+        {"through": [[0, -20], *corners, "end"], "bend_radius": radius, "width": 22},
+        {"through": ["start", [-3, 10]], "width": 16.001},
+    ]
+    board = rig(
+        tilt=0,
+        floor__friction=0,
+        hand__speed=speed,
+        earth__start__at=[-2.999, 0],
+        milky_way__end={"at": [2 * radius, -1000], "heading": 180, "points": 1},
+        ramps={},
+        lanes=lanes,
+    )
+    marble = ms.fly(board, duration=(90 + math.pi * (radius + 3)) / speed).marbles[0]
+    assert marble.vy == pytest.approx(-speed, rel=0.005)
 
 
 def test_topspin_lifts_a_marble_up_a_wall():
