@@ -60,15 +60,22 @@ def energy_gain(flight):
     energy = (kinetic - flight.positions @ gravity(board)).sum(axis=1)
     hands = [e.time for e in flight.events if isinstance(e, ms.Launched | ms.Tapped)]
     restarts = set(np.searchsorted(flight.times, np.array(hands) - 1e-9))
+    judged = np.ones(len(energy), bool)
     for rotor in primitives(board, Rotor):
         apart = np.linalg.norm(flight.positions[..., :2] - rotor.at, axis=2).min(axis=1)
         if rotor.spin is None:
-            energy += _lever_energy(flight, rotor) / board.marble.mass
+            own = _lever_energy(flight, rotor) / board.marble.mass
+            energy, judged = energy + own, judged & ~np.isnan(own)
         else:
             near = np.flatnonzero(apart < rotor.reach + board.marble.diameter)
             restarts |= {*near, *(near + 1)}
-    spans = (span for span in np.split(energy, sorted(restarts)) if len(span))
-    return max((span - np.minimum.accumulate(span)).max() for span in spans) / GRAVITY
+    spans = (
+        span[is_judged]
+        for span, is_judged in zip(
+            *(np.split(a, sorted(restarts)) for a in (energy, judged)), strict=True
+        )
+    )
+    return max((span - np.minimum.accumulate(span)).max(initial=0) for span in spans) / GRAVITY
 
 
 def deepest_overlap(flight):
@@ -84,13 +91,17 @@ def deepest_overlap(flight):
 
 
 def _lever_energy(flight, rotor):
-    """Frames hold only its angle, so its speed is the mean over the two frames around."""
+    """NaN next to a hit, where the frames' angles do not tell the lever's speed."""
     angle = np.radians(flight.levers[rotor.name])
     centre = complex(*rotor.centre_of_mass) * np.exp(1j * angle)
     gx, gy, _ = gravity(flight.board)
     twist = np.degrees(angle) - rotor.angle
     spring = rotor.spring * GRAVITY * twist * np.radians(twist) / 2
-    motion = rotor.moment * np.gradient(angle, flight.times) ** 2 / 2
+    speeds = np.pad(np.diff(angle) / np.diff(flight.times), 1, "edge")
+    before, after = speeds[:-1], speeds[1:]
+    doubt = rotor.moment * abs(after - before) * (abs(after) + abs(before)) / 2
+    is_known = doubt < 0.1 * GRAVITY * flight.board.marble.mass
+    motion = np.where(is_known, rotor.moment * (before + after) ** 2 / 8, np.nan)
     return motion + spring - rotor.mass * (gx * centre.real + gy * centre.imag)
 
 

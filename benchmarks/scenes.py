@@ -122,7 +122,9 @@ def _catches():
 
 def _scenes():
     for name, values in _catches():
-        yield Scene("Catch", name, values, catch_speed, 10)
+        # The narrowest pocket also catches some speeds near 320, in bands of a few mm/s.
+        stride = 2 if "20 wide" in name else 20
+        yield Scene("Catch", name, values, partial(catch_speed, stride=stride), 10)
     for depth in (2.5, 3):
         values = {"ramps.pocket.depth": depth}
         yield Scene("Catch", f"Bare rig, {depth} deep", values, catch_speed, 10)
@@ -168,6 +170,7 @@ def _scenes():
 
     # The striker hits one arm, and the other arm hits the resting marble.
     bar = {"at": [-24, 25], "arms": [[30, 0], [-30, 0]], "angle": 25, "mass": 2}
+    bar["swing"] = [-10, 100]  # never reached, but it keeps the arms off the start
     knock = partial(speeds_after, speed=300, resting=[(-42, -2)], labels=["striker", "struck"])
     yield Scene("Lever", "Knocked aside", {**_LEVEL, "levers": {"bar": bar}}, knock)
     # Its longer arm holds the gate shut, until the marble leans on the shorter.

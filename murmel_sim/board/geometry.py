@@ -47,7 +47,9 @@ def geometry_of(layout: Layout) -> Geometry:
     mitres = [mitre for route in primitives(layout, Route) for mitre in _mitres(route)]
     milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless, *mitres])
     barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
-    floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
+    floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(
+        _COLLINEAR, preserve_topology=False
+    )
     outlines = tuple(
         tuple((x, y) for x, y in ring.coords[:-1])
         for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(floor)])

@@ -126,14 +126,15 @@ def flight_from(
     """``order`` lists the recorded marbles as the flight is to number them."""
     arrays, columns = arrays_of(board), slice(None) if order is None else list(order)
     frames, first, last = recording.frames[:, columns], before.copy(), recording.marbles.copy()
-    numbers = np.argsort(np.arange(len(before))[columns]).tolist()
+    numbers = np.zeros(len(before), int)
+    numbers[columns] = range(frames.shape[1])
     first.x, first.y = recording.frames[0, :, :2].T
     last.vx, last.vy = recording.frames[-1, :, 3:5].T
     return Flight(
         board=board,
         seed=seed,
         number=number,
-        events=events_from(recording.journal, board, numbers),
+        events=events_from(recording.journal, board, numbers.tolist()),
         before=marble_states(first[columns], arrays),
         marbles=marble_states(last[columns], arrays),
         times=recording.times,

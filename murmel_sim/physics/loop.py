@@ -23,6 +23,7 @@ from murmel_sim.physics.rest import (
     sleep_quiet,
     take_users_changes,
     wake,
+    wake_watched,
     watch,
 )
 from murmel_sim.physics.sampling import TICKS_PER_FRAME, Samples, record_frame, record_traffic
@@ -46,7 +47,7 @@ def run_loop(
     endings: Sequence[Ending],
     samples: Samples,
 ) -> bool:
-    """The one way into compiled code. It takes a World one step on, or flies for a while.
+    """The one way into compiled code: step a World up to `Run.duration`, or fly for a while.
 
     Returns whether the World is at rest, or whether all flights are flown.
     """
@@ -57,7 +58,7 @@ def run_loop(
     while run.flight < run.end_flight and run.work < _WORK_PER_CALL:
         if not run.under_way:
             _begin_flight(sim, initial, starts)
-        if _run_until(sim, samples, math.inf) or run.work < _WORK_PER_CALL:
+        if _run_to_rest(sim, samples) or run.work < _WORK_PER_CALL:
             _end_launch(sim, endings, samples)
     return run.flight == run.end_flight
 
@@ -78,8 +79,9 @@ def _step_world(sim: Simulation, samples: Samples) -> bool:
     link = sim.links[0]
     take_users_changes(sim)
     bridge.read_movers(link, sim.movers)
-    is_at_rest = _run_until(sim, samples, sim.run[0].ticks + 1.0)
+    is_at_rest = _run_to_rest(sim, samples)
     take_users_changes(sim)
+    wake_watched(sim)  # notes what each sleeper touches, before the user changes that
     for index in range(sim.run[0].marbles):
         if sim.twins[0, index].is_inside:
             bridge.send(link, sim.twins[0, index], sim.balls[index], 0.0, (0.0, 0.0))
@@ -119,12 +121,13 @@ def _launch_by_hand(sim: Simulation, index: int, origin: int) -> None:
 
 
 @kernel
-def _run_until(sim: Simulation, samples: Samples, last_tick: float) -> bool:
-    """Step until that tick, or until time or work runs out. Returns early, and True, at rest."""
+def _run_to_rest(sim: Simulation, samples: Samples) -> bool:
+    """Step until all is at rest, and return True; or until time or this call's work runs out."""
     run, c = sim.run[0], sim.constants[0]
     while run.work < _WORK_PER_CALL:
+        last_tick = run.duration / c.step
         if not sim.links[0].is_open:
-            last_tick = min(run.launched_at + LONGEST_FLIGHT / c.step, run.duration / c.step)
+            last_tick = min(last_tick, run.launched_at + LONGEST_FLIGHT / c.step)
         ticks = min(TICKS_PER_FRAME - run.ticks % TICKS_PER_FRAME, int(last_tick + 0.5) - run.ticks)
         if ticks <= 0:
             break

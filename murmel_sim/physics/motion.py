@@ -30,8 +30,8 @@ def fall(m: Ball, c: Constants, dt: float) -> None:
 @hot_kernel
 def rewind(m: Ball, c: Constants, late: float) -> None:
     """Go back to the moment of a hit, so that it does not matter where in a step that fell."""
-    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, c, -late)
     _drift(m, -late)
+    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, c, -late)
     m.lead = 0.0
 
 

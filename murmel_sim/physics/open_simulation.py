@@ -28,7 +28,7 @@ from murmel_sim.physics.randomness import key_of
 from murmel_sim.physics.rest import wake, watch
 from murmel_sim.physics.rig import Rig
 from murmel_sim.physics.sampling import record_frame
-from murmel_sim.physics.state import ESCAPED, MOVING, STALLED, Ending
+from murmel_sim.physics.state import ESCAPED, MOVING, NONE, STALLED, UNLAUNCHED, Ending
 from murmel_sim.physics.whereabouts import find_zone
 
 
@@ -45,6 +45,9 @@ class OpenSimulation:
         self.run.key, self.run.recording = key_of(seed), True
         with np.errstate(over="ignore"):
             begin_run(self.sim)
+        # Number 0 is kept for the first launch, as in `fly`. The numbers decide the rounding.
+        self.run.marbles, self.sim.balls[0].state = 1, UNLAUNCHED
+        self._step = float(arrays.constants[0].step)
         self._names, self._before = arrays.lever_names, new_balls(MOST_ON_BOARD)
         self._samples = new_samples(arrays, MOST_ON_BOARD, frames=2)
         self._frames: list[tuple[float, Any, Any]] = []
@@ -52,16 +55,18 @@ class OpenSimulation:
         self._loop = compiled_loop(self.sim, *self._inputs)
         self._seen: tuple[Any, ...] = ()
 
-    def add_sleeping(self, ball: Any) -> int:
+    def add_sleeping(self, ball: Any, is_launched: bool) -> int:
         """Add a marble that has come to rest. Like the next two, this returns its number."""
-        return self._add(ball.x, ball.y, ball.z, ball.state, ball.place)
+        index = self._add(ball.x, ball.y, ball.z, ball.state, ball.place, is_launched)
+        self.step(0)
+        return index
 
     def add_at_start(self, site: int) -> int:
         start, radius = self.sim.sites[site], self.sim.constants[0].radius
-        return self._add(start.x, start.y, radius, MOVING)
+        return self._add(start.x, start.y, radius, MOVING, NONE, is_launched=True)
 
     def add_rolling(self, board: Layout, spot: XY, vx: float, vy: float) -> int:
-        index = self._add(*centre_at(board, spot), MOVING if vx or vy else STALLED)
+        index = self._add(*centre_at(board, spot), MOVING if vx or vy else STALLED, NONE)
         wake(self.sim, index)
         m = self.sim.balls[index]
         m.vx, m.vy, m.sx, m.sy = vx, vy, -vy, vx
@@ -86,9 +91,10 @@ class OpenSimulation:
                 m.zone = find_zone(self.sim, index)
         return self.sim.balls[: self.run.marbles]
 
-    def step(self) -> bool:
+    def step(self, ticks: int = 1) -> bool:
         """Returns whether all has just been found at rest."""
         self._follow_space()
+        self.run.duration = self.run.time + ticks * self._step
         with self.rig.stepping_for_user():
             is_at_rest = self._loop(self.sim, *self._inputs)
         self._keep_frame(self._frames)
@@ -103,8 +109,6 @@ class OpenSimulation:
     def recording(self) -> tuple[Any, Recording]:
         """The marbles as they were added, and all that they have done."""
         count, frames = self.run.marbles, list(self._frames)
-        if count == 0:
-            raise InputError("a flight needs a marble; place or launch one first")
         self.read_marbles()
         record_frame(self.sim, self._samples)
         self._keep_frame(frames)
@@ -118,7 +122,8 @@ class OpenSimulation:
         for axis, name in enumerate("xyz"):
             motions[:, :, axis] = self._before[name][:count]
         for motion, (_, marbles, _) in zip(motions, frames, strict=True):
-            motion[: len(marbles)] = marbles
+            is_there = ~np.isnan(marbles[:, 0])
+            motion[: len(marbles)][is_there] = marbles[is_there]
         angles = np.degrees([levers for _, _, levers in frames]).T
         return self._before[:count], Recording(
             marbles=ended.balls[:count],
@@ -130,11 +135,14 @@ class OpenSimulation:
             angles=dict(zip(self._names, angles[:, -1].tolist(), strict=True)),
         )
 
-    def _add(self, x: float, y: float, z: float, state: int, place: int = -1) -> int:
-        index = int(self.run.marbles)
+    def _add(
+        self, x: float, y: float, z: float, state: int, place: int, is_launched: bool = False
+    ) -> int:
+        is_first = is_launched and self.sim.balls[0].state == UNLAUNCHED
+        index = 0 if is_first else int(self.run.marbles)
         if index == MOST_ON_BOARD:
             raise InputError(f"a world holds at most {MOST_ON_BOARD} marbles")
-        self.run.marbles += 1
+        self.run.marbles += not is_first
         m = self.sim.balls[index]
         m.x, m.y, m.z, m.state, m.place = x, y, z, state, place
         m.zone = find_zone(self.sim, index)
@@ -186,4 +194,6 @@ class OpenSimulation:
         if self.run.frames:
             self.run.frames, samples = 0, self._samples
             marbles = samples.frames[0, : self.run.marbles].copy()
+            if self.sim.balls[0].state == UNLAUNCHED:
+                marbles[0] = np.nan
             frames.append((float(samples.times[0]), marbles, samples.angles[0].copy()))

@@ -78,7 +78,7 @@ class World:
         self.board, self.seed = board, seed_or_new(seed)
         self._arrays = arrays_of(board)
         self._open = OpenSimulation(self._arrays, self.seed)
-        self._marbles: list[WorldMarble] = []
+        self._marbles: dict[int, WorldMarble] = {}
         self._launched: list[int] = []
 
     @property
@@ -96,17 +96,7 @@ class World:
 
     def place(self, where: Resting, *, velocity: Sequence[float] | None = None) -> WorldMarble:
         """Put a marble at rest in or behind a place, or at a point, rolling at ``velocity``."""
-        target = place_or_point(places(self.board), where)
-        others = [(m.x, m.y) for m in self._open.read_marbles() if m.state < ESCAPED]
-        spot = spots(self.board, [target], others)[0] if isinstance(target, str) else target
-        self._check_room(spot)
-        if isinstance(target, str) and velocity is None:
-            # It comes to rest behind the marbles that it will touch.
-            queue = _touching(spot, others, 1.1 * self.board.marble.diameter)
-            ball = settled(self.board, [spot, *queue])[0][0]
-            return self._new_marble(self._open.add_sleeping(ball))
-        vx, vy = _velocity(velocity)
-        return self._new_marble(self._open.add_rolling(self.board, spot, vx, vy))
+        return self._place(where, velocity, is_launched=False)
 
     def launch(
         self, start: str | None = None, *, speed: float | None = None, heading: float | None = None
@@ -152,11 +142,27 @@ class World:
 
     def flight(self) -> Flight:
         """All that has happened so far. The launched marbles come first, in their order."""
-        order = dict.fromkeys([*self._launched, *range(len(self._marbles))])
+        if not (order := dict.fromkeys([*self._launched, *self._marbles])):
+            raise InputError("a flight needs a marble; place or launch one first")
         return flight_from(self.board, self.seed, 0, *self._open.recording(), list(order))
 
     def __repr__(self) -> str:
         return f"<World of {self.board.name!r} at {self.time:g} s, seed {self.seed}>"
+
+    def _place(
+        self, where: Resting, velocity: Sequence[float] | None, is_launched: bool
+    ) -> WorldMarble:
+        target = place_or_point(places(self.board), where)
+        others = [(m.x, m.y) for m in self._open.read_marbles() if m.state < ESCAPED]
+        spot = spots(self.board, [target], others)[0] if isinstance(target, str) else target
+        self._check_room(spot)
+        if isinstance(target, str) and velocity is None:
+            # It comes to rest behind the marbles that it will touch.
+            queue = _touching(spot, others, 1.1 * self.board.marble.diameter)
+            ball = settled(self.board, [spot, *queue])[0][0]
+            return self._new_marble(self._open.add_sleeping(ball, is_launched))
+        vx, vy = _velocity(velocity)
+        return self._new_marble(self._open.add_rolling(self.board, spot, vx, vy))
 
     def _check_room(self, spot: XY) -> None:
         """By the Space as it is now, and not by the board's file."""
@@ -176,7 +182,7 @@ class World:
     def _new_marble(self, index: int) -> WorldMarble:
         body, shape = self._open.rig.marbles[index]
         marble = WorldMarble(body, shape, self._open.sim.balls[index])
-        self._marbles.append(marble)
+        self._marbles[index] = marble
         return marble
 
     def _new_at(self, name: str, site: int) -> int:
@@ -197,7 +203,7 @@ class World:
             if (balls.zone[balls.state < ESCAPED] == site).any():
                 break
             if not is_placed:
-                self.place(name)
+                self._place(name, None, is_launched=True)
         raise InputError(f"start: no marble is seated in {name} yet; let the world run first")
 
 
