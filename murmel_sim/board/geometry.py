@@ -47,15 +47,21 @@ def geometry_of(layout: Layout) -> Geometry:
     mitres = [mitre for route in primitives(layout, Route) for mitre in _mitres(route)]
     milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless, *mitres])
     barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
-    floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(
-        _COLLINEAR, preserve_topology=False
-    )
+    floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
-        tuple((x, y) for x, y in ring.coords[:-1])
+        _corners(ring)
         for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(floor)])
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
     return Geometry(milled, barriers, floor, outlines)
+
+
+def _corners(ring: BaseGeometry) -> tuple[XY, ...]:
+    """`simplify` keeps a point on a straight piece where that is parallel to a longer chord."""
+    points = shapely.get_coordinates(ring)[:-1]
+    sides = (np.roll(points, -1, axis=0) - points) @ (1, 1j)
+    turns = abs(np.angle(sides / np.roll(sides, 1))) > _COLLINEAR / 1000
+    return tuple((x, y) for x, y in points[turns].tolist())
 
 
 def _mitres(route: Route) -> Iterator[BaseGeometry]:

@@ -1,7 +1,7 @@
 """A hit that goes through touching marbles of which one is down in a pocket.
 
 While it lasts, the blow is shared by the rim, the floor and the next marbles. Taken pair by pair
-it unseats too few (docs/physics.md has the figures), so it is played out with springs.
+it is up to 29% off MuJoCo (docs/physics.md has the figures), so it is played out with springs.
 """
 
 from murmel_sim.physics import journal

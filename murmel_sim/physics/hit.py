@@ -8,7 +8,7 @@ from murmel_sim.physics.collide import measure
 from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.motion import catch_up, rewind
-from murmel_sim.physics.state import NONE, Contact, Simulation
+from murmel_sim.physics.state import NONE, ROUNDING, Contact, Simulation
 from murmel_sim.physics.upright import LEAST_HIT_SPEED, solve_hit
 
 # Slower landings do not bounce, or a marble would never lie still.
@@ -34,11 +34,11 @@ def _earliest_hit(sim: Simulation) -> tuple[int, float]:
     earliest, late = NONE, -1.0
     for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
         contact = sim.contacts[number]
-        if contact.gap <= 0.0 and not contact.is_off:
-            speed = _closing_speed(sim, contact)
+        if contact.gap < ROUNDING and not contact.is_off:
+            speed, depth = _closing_speed(sim, contact), max(-contact.gap, 0.0)
             least = LEAST_LANDING_SPEED if contact.shape < 0 else LEAST_HIT_SPEED + contact.turning
-            if speed > least and -contact.gap > late * speed:
-                earliest, late = number, -contact.gap / speed
+            if speed > least and depth > late * speed + ROUNDING:
+                earliest, late = number, depth / speed
     return earliest, late
 
 

@@ -26,7 +26,7 @@ def lean(sim: Simulation, dt: float) -> None:
     run, link, twins = sim.run[0], sim.links[0], sim.twins[0]
     if link.is_open:
         take_users_changes(sim)
-    _hand_in_contacts(sim)
+    _hand_in_contacts(sim, dt)
     for index in range(run.marbles if link.is_open else 0):
         if twins[index].is_inside and not sim.balls[index].awake:
             bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
@@ -64,7 +64,7 @@ def lift(sim: Simulation) -> None:
 
 
 @hot_kernel
-def _hand_in_contacts(sim: Simulation) -> None:
+def _hand_in_contacts(sim: Simulation, dt: float) -> None:
     run = sim.run[0]
     for k in range(run.awake):
         sim.nearby[sim.awake[k]].touches_upright = False
@@ -77,7 +77,9 @@ def _hand_in_contacts(sim: Simulation) -> None:
             sim.nearby[contact.other].touches_upright = True
         if _is_pymunks(contact):
             fill_request(request, contact, LEAN)
-            closing = closing_speed(sim.balls, contact) + contact.turning
+            closing = (
+                closing_speed(sim.balls, contact) + contact.turning - max(contact.gap, 0.0) / dt
+            )
             request.speed_offset = level_speed(sim, contact, closing)
             request.impulse = contact.push * level_share(contact)
             bridge.hand_in(sim.twins[0, contact.marble], request)

@@ -8,7 +8,8 @@ from murmel_sim.physics.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.impulses import apply_again, closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import hot_kernel
 from murmel_sim.physics.motion import fall
-from murmel_sim.physics.state import Ball, Contact, Simulation
+from murmel_sim.physics.state import ROUNDING, Ball, Contact, Simulation
+from murmel_sim.physics.upright import LEAST_HIT_SPEED
 
 _MOST_PASSES = 6
 _CONVERGED = 2e-3
@@ -21,11 +22,20 @@ def roll(sim: Simulation, dt: float) -> None:
     for k in range(run.first_contact, run.end_contact if run.upright_contacts else 0):
         contact = sim.contacts[k]
         if contact.shape >= 0:
-            contact.is_off |= contact.gap >= 0.0
+            contact.is_off |= contact.gap > -ROUNDING and not _hugs_curve(sim, contact)
             if not contact.is_off:
                 apply_again(sim.balls, contact)
     for k in range(run.awake):
         _roll_one(sim, sim.awake[k], dt)
+
+
+@hot_kernel
+def _hugs_curve(sim: Simulation, contact: Contact) -> bool:
+    """A hollow wall must steer a marble that has a hair's gap, too, or it would hit in turn."""
+    return (
+        contact.turning > 0.0
+        and closing_speed(sim.balls, contact) < LEAST_HIT_SPEED + contact.turning
+    )
 
 
 @hot_kernel
@@ -52,7 +62,7 @@ def _roll_one(sim: Simulation, index: int, dt: float) -> None:
 @hot_kernel
 def _bears(sim: Simulation, contact: Contact, reach: float) -> bool:
     """Whether it may hold the marble in this step. What it nears fast is left to be hit."""
-    if contact.gap < 0.0:
+    if contact.gap < ROUNDING:
         _lift_out(sim.balls[contact.marble], contact)
     elif contact.gap > reach or closing_speed(sim.balls, contact) > LEAST_LANDING_SPEED:
         forget(contact)

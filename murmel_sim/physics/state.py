@@ -16,6 +16,8 @@ FLAT, RIM = -1, -2
 
 # A marble this near to something touches it.
 CONTACT_MARGIN = 0.02
+# A marble that rolls has a gap of 0, and rounding must not decide which side of that it is on.
+ROUNDING = 1e-9
 
 
 class Constants:

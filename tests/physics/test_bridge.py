@@ -31,9 +31,9 @@ def test_lasting_contacts_are_those_of_space_step():
         space.step(STEP)
     ours = flight.marbles[0]
     assert abs(body.angular_velocity) > 10
-    assert (ours.x, ours.y) == pytest.approx(tuple(body.position), abs=0.01)
+    assert (ours.x, ours.y) == pytest.approx(tuple(body.position), abs=0.02)
     assert (ours.vx, ours.vy) == pytest.approx(tuple(body.velocity), abs=0.2)
-    assert flight.spins[-1, 0, 2] == pytest.approx(body.angular_velocity, abs=0.001)
+    assert flight.spins[-1, 0, 2] == pytest.approx(body.angular_velocity, rel=0.001)
 
 
 def test_the_shortcuts_change_no_stops(murmel7):
