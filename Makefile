@@ -20,6 +20,7 @@ benchmark: .venv/installed-dev
 	-$(BIN)/python -m benchmarks.rotar_games
 	-$(BIN)/python -m benchmarks.games
 	-$(BIN)/python -m benchmarks.flights
+	-$(BIN)/python -m benchmarks.counter
 	-$(BIN)/python -m benchmarks.tuning
 	-$(BIN)/python -m benchmarks.calibration
 	-$(BIN)/python -m benchmarks.studio

@@ -28,7 +28,7 @@ MURMEL7 = GameName(
     key="murmel7",
     commands={"murmel7": "murmel", "rotar": "rotar"},
     board_format=FORMAT,
-    tracks=("galton", "murmel7", "serpentine", "single-ramp"),
+    tracks=("counter", "galton", "murmel7", "serpentine", "single-ramp"),
 )
 
 
