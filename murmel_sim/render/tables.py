@@ -28,7 +28,7 @@ def write_flight_csv(flight: Flight, path: Path) -> None:
 
 def write_stops_csv(stops: Stops, path: Path) -> None:
     header = "flight,start,place,state,x_mm,y_mm,seconds,carried_over,pushed_out,taps"
-    write_csv(path, header, _stop_rows(stops))
+    write_csv(path, header + (",marble" if stops.marbles > 1 else ""), _stop_rows(stops))
 
 
 def flight_data(flight: Flight) -> dict[str, Any]:
@@ -42,20 +42,24 @@ def flight_data(flight: Flight) -> dict[str, Any]:
             for event in flight.events
         ],
         "marbles": [asdict(marble) for marble in flight.marbles],
+        "levers": last_angles(flight),
     }
+
+
+def last_angles(flight: Flight) -> dict[str, float]:
+    return {name: float(angles[-1]) for name, angles in flight.levers.items()}
 
 
 def stops_data(stops: Stops) -> dict[str, Any]:
-    totals = {
-        name: getattr(stops, name)
-        for name in ("caught_first", "pushed_out", "tapped", "stalled", "escaped", "moving")
-    }
+    names = ("caught_first", "pushed_out", "tapped", "stalled", "escaped", "moving", "unlaunched")
+    totals = {name: getattr(stops, name) for name in names}
     shares, carried = stops.shares, {str(n): share for n, share in stops.carried_over.items()}
     return {
         "board": stops.board.name,
         "seed": stops.seed,
         "journey": stops.journey,
         "flights": stops.flights,
+        "marbles": stops.marbles,
         "stops": {place: share.count for place, share in shares.items()},
         "carried_over": {ramps: share.count for ramps, share in carried.items()},
         "hit_seated": stops.pushed_out.total,
@@ -77,4 +81,6 @@ def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
         for number, row in enumerate(zip(*columns, strict=True), first):
             start, place, state, x, y, seconds, carried, pushed, taps = row
             where = (names[start], names[place], STATE_NAMES[state], f"{x:.3f}", f"{y:.3f}")
-            yield (number, *where, f"{seconds:.4f}", carried, int(pushed), taps)
+            flight, marble = divmod(number, stops.marbles)
+            cells = (flight, *where, f"{seconds:.4f}", carried, int(pushed), taps)
+            yield (*cells, marble) if stops.marbles > 1 else cells

@@ -12,6 +12,8 @@ def flight_title(flight: Flight) -> str:
 
 def sample_title(stops: Stops) -> str:
     flights = counted(stops.flights, "journey" if stops.journey else "flight")
+    if stops.marbles > 1:
+        flights = f"{counted(stops.flights, 'pour')} of {stops.marbles} marbles"
     origin = stops.starts[0] if len(stops.starts) == 1 else "Earth"
     among = f" among {counted(len(stops.resting), 'marble')}" if stops.resting else ""
     return f"{flights} from {origin}{among}, seed {stops.seed}"
@@ -34,5 +36,6 @@ def headline_shares(stops: Stops) -> list[tuple[str, Share]]:
         ("Leave the board", stops.escaped),
         ("Stall despite taps", stops.stalled),
         ("Still roll after a minute", stops.moving),
+        ("Never launched: start blocked", stops.unlaunched),
     ]
     return rows + [(label, share) for label, share in mishaps if share.count]

@@ -1,4 +1,4 @@
-"""Where the launched marble stops, over many flights."""
+"""Where launched marbles stop, over many flights."""
 
 import math
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BATCH_SIZE = 100  # small, so that no core waits long for the last
+_BATCH_SIZE = 100  # marbles; few, so that no core waits long for the last
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,43 +33,48 @@ class Details:
 
     outcomes: Any
     place_names: tuple[str, ...]
-    traffic: NDArray[np.float64]  # the share of flights in which the marble covered each pixel
+    traffic: NDArray[np.float64]  # the share of launched marbles that covered each pixel
     traffic_box: tuple[float, float, float, float]  # left, top, right, bottom
-    visits: NDArray[np.uint8]  # a row of packed bits for each flight
+    visits: NDArray[np.uint8]  # a row of packed bits for each launched marble
     visit_names: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Stops(ShownAsPicture):
-    """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval."""
+    """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval.
+
+    Each of the ``flights`` launches ``marbles`` marbles, and shares count every one. Those of one
+    pour are not independent, so for pours the intervals are only a guide.
+    """
 
     board: Board
     seed: int
     starts: tuple[str, ...]
     resting: tuple[MarbleState, ...]
     journey: bool
+    marbles: int = 1
     _details: Details = field(kw_only=True)
 
     @property
     def flights(self) -> int:
-        return len(self._details.outcomes)
+        return self._total // self.marbles
 
     @property
     def shares(self) -> dict[str, Share]:
-        """For each ramp and compartment, the flights that ended in it or in its queue."""
+        """For each ramp and compartment, the marbles that ended in it or in its queue."""
         names = [*self.board.ramps, *self.board.milky_way]
         places = self._details.outcomes.place
         counts = np.bincount(places[places >= 0], minlength=len(names))
-        return {name: Share(int(n), self.flights) for name, n in zip(names, counts, strict=True)}
+        return {name: Share(int(n), self._total) for name, n in zip(names, counts, strict=True)}
 
     def stops_at(self, *places: str) -> Share:
-        """The flights that ended at any of these places. A name may be a pattern, such as "b*"."""
+        """The marbles that ended at any of these places. A name may be a pattern, such as "b*"."""
         shares = self.shares
         names = matching(places, shares, "ramp or compartment")
-        return Share(sum(shares[name].count for name in names), self.flights)
+        return Share(sum(shares[name].count for name in names), self._total)
 
     def passes(self, *places: str) -> Share:
-        """The flights that came to any of these ramps, junctions or named lanes, and went on."""
+        """The marbles that came to any of these ramps, junctions or named lanes, and went on."""
         names = matching(places, self._details.visit_names, "ramp, junction or named lane")
         return self._share(
             np.any([self._came(name) & ~self._ended(name) for name in names], axis=0)
@@ -79,6 +84,8 @@ class Stops(ShownAsPicture):
         """Of the marbles that entered one of these ramps while it was empty, those that stayed."""
         if self.journey:
             raise InputError("what a ramp holds is measured on single flights, not on journeys")
+        if self.marbles > 1:
+            raise InputError("what a ramp holds is measured on single flights, not on pours")
         taken = {*self.starts, *(marble.place for marble in self.resting)}
         names = [name for name in matching(ramps, self.board.ramps, "ramp") if name not in taken]
         stayed = sum(int((self._came(name) & self._ended(name)).sum()) for name in names)
@@ -86,8 +93,8 @@ class Stops(ShownAsPicture):
 
     @property
     def points(self) -> Mean:
-        """What the launched marble scores; 0 if it ends short of the Milky Way."""
-        points = np.zeros(self.flights)
+        """What a launched marble scores; 0 if it ends short of the Milky Way."""
+        points = np.zeros(self._total)
         for name, compartment in self.board.milky_way.items():
             points[self._ended(name)] = compartment.points
         return mean_of(points.tolist(), least=-math.inf)
@@ -95,25 +102,25 @@ class Stops(ShownAsPicture):
     @property
     def seconds(self) -> Mean:
         """Until all is at rest."""
-        return mean_of(self._details.outcomes.seconds.tolist())
+        return mean_of(self._details.outcomes.seconds[:: self.marbles].tolist())
 
     @property
     def carried_over(self) -> dict[int, Share]:
-        """For each number, the flights that rolled over exactly that many empty ramps."""
+        """For each number, the marbles that rolled over exactly that many empty ramps."""
         counts = np.bincount(self._details.outcomes.carried_over)
-        return {ramps: Share(int(count), self.flights) for ramps, count in enumerate(counts)}
+        return {ramps: Share(int(count), self._total) for ramps, count in enumerate(counts)}
 
     def carried_over_at_least(self, ramps: int) -> Share:
         return self._share(self._details.outcomes.carried_over >= ramps)
 
     @property
     def caught_first(self) -> Share:
-        """The flights that stopped at the first ramp that they met."""
+        """The marbles that stopped at the first ramp that they met."""
         return self._share(self._details.outcomes.caught_first)
 
     @property
     def pushed_out(self) -> Share:
-        """Of the flights in which a seated marble was hit, those that unseated one."""
+        """Of the launched marbles that hit a seated one, those that unseated one."""
         outcomes = self._details.outcomes
         return self._share(outcomes.pushed_out[outcomes.hit_seated])
 
@@ -131,8 +138,13 @@ class Stops(ShownAsPicture):
 
     @property
     def moving(self) -> Share:
-        """The flights that had not come to rest after a minute."""
+        """The marbles that had not come to rest after a minute."""
         return self._share(self._details.outcomes.state == state.MOVING)
+
+    @property
+    def unlaunched(self) -> Share:
+        """The marbles of pours that were never launched, because their start stayed blocked."""
+        return self._share(self._details.outcomes.state == state.UNLAUNCHED)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw shares and traffic on the board, with histograms beside it."""
@@ -141,8 +153,12 @@ class Stops(ShownAsPicture):
         return plot_stops(self, ax)
 
     def __repr__(self) -> str:
-        kind = "journeys" if self.journey else "flights"
+        kind = "journeys" if self.journey else "pours" if self.marbles > 1 else "flights"
         return f"<Stops of {self.flights:,} {kind} on {self.board.name!r}, seed {self.seed}>"
+
+    @property
+    def _total(self) -> int:
+        return len(self._details.outcomes)
 
     def _came(self, name: str) -> NDArray[np.bool_]:
         byte, bit = divmod(self._details.visit_names.index(name), 8)
@@ -181,10 +197,10 @@ def sample_stops(
     >>> stops.stops_at("m1", "m2", "m3", "m4", "m5", "m6", "m7").count
     200
     """
-    count = whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
     experiment = plan_flights(
         board, start, resting, seed_or_new(seed), journey, marbles=marbles, every=every
     )
+    count = whole_number("the number of flights", flights, 1, MAX_FLIGHTS // experiment.pour)
     return stops_of(board, experiment, count, jobs, progress)
 
 
@@ -196,9 +212,8 @@ def stops_of(
     progress: Progress | None = None,
 ) -> Stops:
     prepare(experiment)
-    batches = run_numbered(
-        partial(fly_batch, experiment), range(count), _BATCH_SIZE, jobs, progress
-    )
+    size = max(_BATCH_SIZE // experiment.pour, 1)
+    batches = run_numbered(partial(fly_batch, experiment), range(count), size, jobs, progress)
     return stops_from(board, experiment, batches)
 
 
@@ -219,4 +234,12 @@ def stops_from(
     details = Details(outcomes, arrays.place_names, shares, box, np.concatenate(visits), spots)
     starts = tuple(arrays.place_names[number] for number in experiment.starts)
     resting = marble_states(experiment.marbles[experiment.pour :], arrays)
-    return Stops(board, experiment.seed, starts, resting, experiment.journey, _details=details)
+    return Stops(
+        board,
+        experiment.seed,
+        starts,
+        resting,
+        experiment.journey,
+        experiment.pour,
+        _details=details,
+    )
