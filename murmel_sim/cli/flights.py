@@ -1,6 +1,7 @@
 """`fly`, `watch` and `stops`."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,11 +25,13 @@ from murmel_sim.common.terminal.console import (
     written,
 )
 from murmel_sim.physics.flight import Flight, MarbleState, fly
-from murmel_sim.physics.placing import place_or_point
+from murmel_sim.physics.placing import EVERY, place_or_point
 from murmel_sim.render.saving import check_ending, save
-from murmel_sim.render.tables import flight_data, stops_data
+from murmel_sim.render.tables import flight_data, last_angles, stops_data
 from murmel_sim.render.wording import flight_title, headline_shares, sample_title
 from murmel_sim.study.stops import Stops, sample_stops
+
+_MOST_TOLD = 10  # marbles. A larger pour has too many events to read.
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,18 @@ class FlightOptions:
     resting: list[str] | None
     journey: bool
     seed: int | None
+    marbles: int = 1
+    every: float = EVERY
 
     @property
     def arguments(self) -> dict[str, Any]:
         """Those that `fly` and the studies take."""
         return {key: getattr(self, key) for key in ("start", "resting", "journey", "seed")}
+
+    @property
+    def pour(self) -> dict[str, Any]:
+        """Those that only `fly` and `sample_stops` take."""
+        return {"marbles": self.marbles, "every": self.every}
 
 
 def tell_flight(
@@ -56,11 +66,18 @@ def tell_flight(
         print_json(flight_data(flight) | written(output))
         return
     say(f"{flight_title(flight)} on {flight.board.name}")
-    for event in flight.events:
-        say(f"{event.time:7.2f} s  {event}")
+    if options.marbles > _MOST_TOLD:
+        say(f"{counted(len(flight.events), 'event')}, which --json lists")
+        endings = _tally(flight)
+    else:
+        for event in flight.events:
+            say(f"{event.time:7.2f} s  {event}")
+        endings = [f"marble {k}: {_whereabouts(marble)}" for k, marble in enumerate(flight.marbles)]
     say(f"After {flight.duration:.2f} s:")
-    for index, marble in enumerate(flight.marbles):
-        say(f"  marble {index}: {_whereabouts(marble)}")
+    for ending in endings:
+        say(f"  {ending}")
+    for name, angle in last_angles(flight).items():
+        say(f"  lever {name}: {angle:z.1f}°")
     if output:
         say(f"Wrote {output}")
 
@@ -73,7 +90,8 @@ def watch_flight(
     if as_json:
         print_json(flight_data(flight) | written(target))
         return
-    say(f"{flight_title(flight)} on {flight.board.name}: {_whereabouts(flight.marbles[0])}")
+    ending = ", ".join(_tally(flight)) if options.marbles > 1 else _whereabouts(flight.marbles[0])
+    say(f"{flight_title(flight)} on {flight.board.name}: {ending}")
     show_page(target, open_it=output is None)
 
 
@@ -88,7 +106,9 @@ def count_stops(
 
 def sample(board: Board, options: FlightOptions, flights: int, jobs: int | None) -> Stops:
     with progress("Flying") as report:
-        return sample_stops(board, flights, **options.arguments, jobs=jobs, progress=report)
+        return sample_stops(
+            board, flights, **options.arguments, **options.pour, jobs=jobs, progress=report
+        )
 
 
 def save_animation(flight: Flight, output: Path) -> None:
@@ -106,8 +126,8 @@ def _fly(
     options: FlightOptions, number: int, duration: float | None, output: Path | None
 ) -> Flight:
     board = _board(options, Flight, output)
-    flight = fly(board, **options.arguments, flight=number, duration=duration)
-    _remark_on_settling(board, options, flight.before[1:])
+    flight = fly(board, **options.arguments, **options.pour, flight=number, duration=duration)
+    _remark_on_settling(board, options, flight.before[options.marbles :])
     if output:
         save_animation(flight, output)
     return flight
@@ -117,6 +137,14 @@ def _whereabouts(marble: MarbleState) -> str:
     if marble.place:
         return f"{marble.state} at {marble.place}"
     return f"{marble.state} at {marble.x:.1f},{marble.y:.1f}"
+
+
+def _tally(flight: Flight) -> list[str]:
+    """How many marbles ended in each state and place, in the board's order of places."""
+    order = [*flight.board.ramps, *flight.board.milky_way, None]
+    marbles = sorted(flight.marbles, key=lambda m: (order.index(m.place), m.state))
+    counts = Counter(f"{m.state} at {m.place}" if m.place else m.state for m in marbles)
+    return [f"{count} {ending}" for ending, count in counts.items()]
 
 
 def _remark_on_settling(

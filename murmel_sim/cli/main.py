@@ -1,5 +1,7 @@
 """The commands. Each imports its work only when it runs, so that `--help` is quick."""
 
+from typer import Context
+
 from murmel_sim.cli import options as own
 from murmel_sim.cli import studio as page
 from murmel_sim.common.terminal import options as o
@@ -44,16 +46,18 @@ def fly(
     start: own.Start = None,
     resting: own.Resting = None,
     journey: own.Journey = False,
+    marbles: own.Marbles = 1,
+    every: own.Every = own.EVERY,
     seed: o.Seed = None,
     flight: own.FlightNumber = 0,
     duration: own.Duration = None,
     output: own.FlightOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Launch one marble, and tell what happens."""
+    """Launch one marble or pour many, and tell what happens."""
     from murmel_sim.cli.flights import FlightOptions, tell_flight
 
-    options = FlightOptions(board, settings, start, resting, journey, seed)
+    options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
     tell_flight(options, flight, duration, output, as_json)
 
 
@@ -64,6 +68,8 @@ def watch(
     start: own.Start = None,
     resting: own.Resting = None,
     journey: own.Journey = False,
+    marbles: own.Marbles = 1,
+    every: own.Every = own.EVERY,
     seed: o.Seed = None,
     flight: own.FlightNumber = 0,
     duration: own.Duration = None,
@@ -73,27 +79,33 @@ def watch(
     """Watch a flight in the browser, or save it as a film."""
     from murmel_sim.cli.flights import FlightOptions, watch_flight
 
-    options = FlightOptions(board, settings, start, resting, journey, seed)
+    options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
     watch_flight(options, flight, duration, output, as_json)
 
 
 @app.command()
 def stops(
+    context: Context,
     board: own.BoardName = "murmel7",
     settings: o.Settings = None,
     start: own.Start = None,
     resting: own.Resting = None,
     journey: own.Journey = False,
+    marbles: own.Marbles = 1,
+    every: own.Every = own.EVERY,
     seed: o.Seed = None,
-    flights: own.Flights = 10_000,
+    flights: own.FlightsOrPours = 10_000,
     jobs: o.Jobs = None,
     output: own.StopsOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Fly many times, and count where the marble stops."""
+    """Fly many times, and count where marbles stop."""
     from murmel_sim.cli.flights import FlightOptions, count_stops
 
-    options = FlightOptions(board, settings, start, resting, journey, seed)
+    options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
+    source = context.get_parameter_source("flights")
+    if marbles > 1 and source and source.name == "DEFAULT":
+        flights = max(flights // marbles, 1)
     count_stops(options, flights, jobs, output, as_json)
 
 

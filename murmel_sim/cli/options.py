@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from murmel_sim.common.terminal.options import output
 
-BOARD_HELP = "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine."
+BOARD_HELP = "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine, counter."
 BoardName = Annotated[str, Argument(metavar="[BOARD]", help=BOARD_HELP)]
 Start = Annotated[
     str | None,
@@ -25,10 +25,26 @@ Duration = Annotated[
     float | None, Option("--duration", metavar="S", help="Cut the flight short after S seconds.")
 ]
 Flights = Annotated[int, Option("-n", "--flights", metavar="N", help="How many flights.")]
+FlightsOrPours = Annotated[
+    int,
+    Option(
+        "-n",
+        "--flights",
+        metavar="N",
+        help="How many flights. For pours, the default is divided by --marbles.",
+    ),
+]
+Marbles = Annotated[
+    int, Option("--marbles", metavar="N", help="Pour N marbles, up to 500, onto one board.")
+]
+Every = Annotated[
+    float, Option("--every", metavar="S", help="The seconds between the marbles of a pour.")
+]
+EVERY = 0.25  # as in physics, which is too slow to import for `--help`
 FlightOutput = Annotated[
     Path | None, output("The trajectory (.csv), a picture (.png, .svg, .pdf), or as for `watch`.")
 ]
-StopsOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a row a flight (.csv).")]
+StopsOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a row a marble (.csv).")]
 FolderOutput = Annotated[Path | None, output("The folder; by default a new murmel-demo.", "FOLDER")]
 Measures = Annotated[
     list[str] | None,
