@@ -27,25 +27,23 @@ _is_sensor = c_function("cpShapeGetSensor")
 _gap_of = c_function("cpArbiterGetDepth")
 _users_pre_solve = c_function("ext_cpCollisionPreSolveFunc")
 
-_SAME_POINT = 1e-9
-
 
 def on_found(shape: int, overlap_address: int, link_address: int) -> None:
-    """Note a shape that the probe touches, unless it is a marble."""
+    """Note a shape that the probe touches, unless it is a marble. The deepest comes first."""
     link, overlap, shape_id = link_at(link_address), overlap_at(overlap_address), _id_of(shape)
     if _is_marble(link, shape_id) or _is_sensor(shape):
         return
-    k, body, gap = link.found_count, _body_of(shape), overlap.gap + CONTACT_MARGIN
-    for earlier in range(min(k, len(link.found))):
-        nx, ny, its_gap = link.found[earlier, 0], link.found[earlier, 1], link.found[earlier, 2]
-        apart = abs(nx + overlap.nx) + abs(ny + overlap.ny) + abs(its_gap - gap)
-        if apart < _SAME_POINT and link.found_bodies[earlier] == body:
-            return  # Both pieces of a corner report it.
+    k, gap = link.found_count, overlap.gap + CONTACT_MARGIN
     link.found_count += 1
-    if k < len(link.found):
-        link.found_ids[k], link.found_bodies[k] = shape_id, body
-        link.found[k, 0], link.found[k, 1] = -overlap.nx, -overlap.ny
-        link.found[k, 2] = gap
+    if k >= len(link.found):
+        return
+    while k > 0 and link.found[k - 1, 2] > gap:
+        link.found_ids[k], link.found_bodies[k] = link.found_ids[k - 1], link.found_bodies[k - 1]
+        for column in range(3):
+            link.found[k, column] = link.found[k - 1, column]
+        k -= 1
+    link.found_ids[k], link.found_bodies[k] = shape_id, _body_of(shape)
+    link.found[k, 0], link.found[k, 1], link.found[k, 2] = -overlap.nx, -overlap.ny, gap
 
 
 def pre_solve(arbiter_address: int, space: int, data: int) -> None:

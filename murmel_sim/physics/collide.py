@@ -13,6 +13,7 @@ from murmel_sim.physics.state import CONTACT_MARGIN, FLAT, NONE, RIM, Contact, S
 from murmel_sim.physics.whereabouts import may_touch_obstacle, over_pocket, within
 
 _SUNK = 0.1  # mm. Marbles that are less far down in a pocket meet as discs do, to 0.001 mm.
+_SAME_CONTACT = 1e-6
 # A piece that is further from its curve has been moved by a user.
 _MOST_BULGE, _LEAST_ALIGNMENT = 0.3, math.cos(math.radians(6))
 
@@ -114,6 +115,19 @@ def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
         if contact.shape < len(sim.obstacles):
             _follow_curve(sim, contact, dt)
         contact.offset = contact.nx * m.x + contact.ny * m.y - contact.gap
+        if _is_listed(sim, contact):
+            sim.run[0].end_contact -= 1
+
+
+@hot_kernel
+def _is_listed(sim: Simulation, new: Contact) -> bool:
+    """Two pieces of a corner or a curve can report one and the same contact."""
+    for k in range(sim.nearby[new.marble].upright, sim.run[0].end_contact - 1):
+        old = sim.contacts[k]
+        apart = abs(old.nx - new.nx) + abs(old.ny - new.ny) + abs(old.gap - new.gap)
+        if apart < _SAME_CONTACT and old.mover == new.mover:
+            return True
+    return False
 
 
 @hot_kernel

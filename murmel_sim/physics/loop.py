@@ -155,14 +155,14 @@ def _has_come_to_rest(sim: Simulation) -> bool:
     is_quiet = len(sim.movers) == 0 or movers_are_quiet(sim)
     if run.awake == 0 and run.open_ramp != NONE:
         close_ramp(sim)
-    if run.awake or not is_quiet:
+    if run.awake:
         return False
     if not run.is_classified:
         classify(sim)
         run.is_classified = True
         if tap(sim):
             return False
-    return run.poured >= run.pour or is_blocked(sim, sim.stories[run.poured].start)
+    return is_quiet and (run.poured >= run.pour or is_blocked(sim, sim.stories[run.poured].start))
 
 
 @kernel

@@ -10,7 +10,8 @@ import shapely
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, places
+from murmel_sim.board.layout import Layout, by_name, places
+from murmel_sim.board.primitives import Pad
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, seed_or_new
 from murmel_sim.common.files.fields import parse_number, two_of
@@ -106,7 +107,7 @@ class World:
         At a ramp this opens it, after seating a marble if there is none. On Earth it lets time
         pass while a marble is in the way. By default, launches take Earth's starts in turn.
         """
-        names = list(self.board.earth)
+        names = list(by_name(self.board, Pad))
         name = start_name(
             self.board, names[len(self._launched) % len(names)] if start is None else start
         )
@@ -115,9 +116,7 @@ class World:
         if heading is not None:
             heading = math.radians(_number("heading", heading, -360, 360))
         site, sim = self._arrays.place_names.index(name), self._open.sim
-        index = (
-            self._seated_in(name, site) if name in self.board.ramps else self._new_at(name, site)
-        )
+        index = self._seated_in(name, site) if name not in names else self._new_at(name, site)
         if self._open.run.awake == 0 and self._launched:
             self._open.note_endings()
             journal.begin_launch(sim)
