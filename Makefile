@@ -21,6 +21,7 @@ benchmark: .venv/installed-dev
 	-$(BIN)/python -m benchmarks.games
 	-$(BIN)/python -m benchmarks.flights
 	-$(BIN)/python -m benchmarks.counter
+	-$(BIN)/python -m benchmarks.world_and_fly
 	-$(BIN)/python -m benchmarks.tuning
 	-$(BIN)/python -m benchmarks.calibration
 	-$(BIN)/python -m benchmarks.studio

@@ -39,7 +39,7 @@ def plain(record):
 
 def _contact(shape, material):
     contact = plain(records(Contact, 1)[0])
-    contact.shape, contact.other, contact.mover, contact.mass = shape, NONE, NONE, 1.0
+    contact.against, contact.other, contact.mover, contact.mass = shape, NONE, NONE, 1.0
     contact.bounce, contact.friction = material.bounce, material.friction
     return contact
 

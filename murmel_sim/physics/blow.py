@@ -71,7 +71,7 @@ def _make_springs(sim: Simulation, hit: int) -> int:
         measure(sim, contact)
         if contact.mover != NONE or (contact.gap >= CONTACT_MARGIN and number != hit):
             continue
-        if contact.shape >= 0:
+        if contact.against >= 0:
             ask_materials(sim, number)
         if not contact.is_off:
             spring = sim.springs[count]
@@ -108,7 +108,7 @@ def _squeeze(sim: Simulation, count: int) -> None:
                 spring.total += contact.push
                 apply_again(sim.balls, contact)
                 rub(sim.balls, contact)
-                if contact.shape < 0:
+                if contact.against < 0:
                     resistance = sim.constants[0].rolling_resistance
                     resist_rolling(sim.balls[contact.marble], resistance, contact.push)
 
@@ -121,7 +121,7 @@ def _report(sim: Simulation, count: int) -> None:
         contact = sim.contacts[spring.contact]
         forget(contact)
         speed = spring.total / contact.mass / (1 + contact.bounce)
-        if contact.shape >= 0 and speed > LEAST_HIT_SPEED:
+        if contact.against >= 0 and speed > LEAST_HIT_SPEED:
             deliver(sim, spring.contact, spring.total)
             if contact.other != NONE:
                 striker = journal.striker_of(sim, contact)

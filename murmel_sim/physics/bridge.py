@@ -60,7 +60,7 @@ def send(link: Link, twin: Twin, m: Ball, dt: float, shift: tuple[float, float])
         link.marbles_inside += 1
         _add_body(link.space, twin.body)
         _set_next_shape_id(link.space, twin.shape_id)
-        _add_shape(link.space, twin.shape)
+        _add_shape(link.space, twin.circle)
 
 
 @kernel
@@ -99,7 +99,7 @@ def withdraw(link: Link, twin: Twin) -> None:
     if twin.is_inside and not link.is_open:
         twin.is_inside = False
         link.marbles_inside -= 1
-        _remove_shape(link.space, twin.shape)
+        _remove_shape(link.space, twin.circle)
         _remove_body(link.space, twin.body)
 
 

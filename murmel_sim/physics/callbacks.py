@@ -58,7 +58,7 @@ def pre_solve(arbiter_address: int, space: int, data: int) -> None:
     # Of two marbles, the one with the higher number holds the request.
     side = int(ids[1] > ids[0] if is_marble[0] and is_marble[1] else is_marble[1])
     found = twin_at(link.twins + (ids[side] - link.first_marble_id) * TWIN_SIZE).requests
-    while found and request_at(found).shape != ids[1 - side]:
+    while found and request_at(found).against != ids[1 - side]:
         found = request_at(found).next
     if found:
         request = request_at(found)

@@ -51,10 +51,10 @@ def collide(sim: Simulation, dt: float) -> None:
 def measure(sim: Simulation, contact: Contact) -> None:
     """Set the contact's normal and gap from where its marbles are now."""
     m, radius = sim.balls[contact.marble], sim.constants[0].radius
-    if contact.shape == FLAT:
+    if contact.against == FLAT:
         depth = sim.sites[m.zone].depth if over_pocket(sim, m) else 0.0
         contact.nx, contact.ny, contact.nz, contact.gap = 0.0, 0.0, 1.0, m.z + depth - radius
-    elif contact.shape == RIM:
+    elif contact.against == RIM:
         pocket = sim.sites[m.zone]
         dx, dy = m.x - pocket.x, m.y - pocket.y
         from_centre = max(math.sqrt(dx * dx + dy * dy), 1e-12)
@@ -81,22 +81,22 @@ def _point_along(contact: Contact, x: float, y: float, z: float, touching: float
 
 
 @hot_kernel
-def _add(sim: Simulation, index: int, other: int, shape: int) -> Contact:
+def _add(sim: Simulation, index: int, other: int, against: int) -> Contact:
     run = sim.run[0]
     if run.end_contact - run.first_contact == len(sim.contacts) // 2:
         run.overflowed = True  # The caller flies again with more room, or raises.
         run.end_contact -= 1
     contact = sim.contacts[run.end_contact]
     run.end_contact += 1
-    contact.marble, contact.other, contact.shape, contact.mover = index, other, shape, NONE
+    contact.marble, contact.other, contact.against, contact.mover = index, other, against, NONE
     contact.mass, contact.turning, contact.is_off = 1.0 / sim.balls[index].inverse_mass, 0.0, False
     forget(contact)
     return contact
 
 
 @hot_kernel
-def _add_relief(sim: Simulation, index: int, shape: int) -> None:
-    c, contact = sim.constants[0], _add(sim, index, NONE, shape)
+def _add_relief(sim: Simulation, index: int, against: int) -> None:
+    c, contact = sim.constants[0], _add(sim, index, NONE, against)
     contact.bounce, contact.friction = c.floor_bounce, c.floor_friction
     measure(sim, contact)
 
@@ -112,7 +112,7 @@ def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
         contact.mover = bridge.mover_of(sim.movers, link.found_bodies[k])
         contact.nx, contact.ny, contact.nz = link.found[k, 0], link.found[k, 1], 0.0
         contact.gap = link.found[k, 2]
-        if contact.shape < len(sim.obstacles):
+        if contact.against < len(sim.obstacles):
             _follow_curve(sim, contact, dt)
         contact.offset = contact.nx * m.x + contact.ny * m.y - contact.gap
         if _is_listed(sim, contact):
@@ -133,7 +133,7 @@ def _is_listed(sim: Simulation, new: Contact) -> bool:
 @hot_kernel
 def _follow_curve(sim: Simulation, contact: Contact, dt: float) -> None:
     """Meet the arc that a straight piece stands for, as each seam would cost speed."""
-    m, piece = sim.balls[contact.marble], sim.obstacles[contact.shape]
+    m, piece = sim.balls[contact.marble], sim.obstacles[contact.against]
     dx, dy = piece.curve_x - m.x, piece.curve_y - m.y
     distance, path_radius = math.hypot(dx, dy), piece.curve_radius - sim.constants[0].radius
     is_aligned = dx * contact.nx + dy * contact.ny > _LEAST_ALIGNMENT * distance
@@ -173,13 +173,21 @@ def _inherit_impulses(sim: Simulation, index: int, first: int, scale: float) -> 
         new = sim.contacts[k]
         for former in range(near.first + 1, near.end):
             old = sim.contacts[former]
-            if old.shape == new.shape:
+            if old.against == new.against or _is_next_piece(old, new):
                 tilted = old.fx * new.nx + old.fy * new.ny + old.fz * new.nz
                 new.push = scale * old.push
                 new.fx = scale * (old.fx - tilted * new.nx)
                 new.fy = scale * (old.fy - tilted * new.ny)
                 new.fz = scale * (old.fz - tilted * new.nz)
                 break
+
+
+@hot_kernel
+def _is_next_piece(old: Contact, new: Contact) -> bool:
+    """Whether a marble that leans on a wall has only passed a seam."""
+    are_fixed = old.other == new.other == old.mover == new.mover == NONE
+    are_upright = old.against >= 0 and new.against >= 0
+    return are_fixed and are_upright and old.nx * new.nx + old.ny * new.ny > _LEAST_ALIGNMENT
 
 
 @hot_kernel

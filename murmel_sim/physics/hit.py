@@ -36,7 +36,9 @@ def _earliest_hit(sim: Simulation) -> tuple[int, float]:
         contact = sim.contacts[number]
         if contact.gap < ROUNDING and not contact.is_off:
             speed, depth = _closing_speed(sim, contact), max(-contact.gap, 0.0)
-            least = LEAST_LANDING_SPEED if contact.shape < 0 else LEAST_HIT_SPEED + contact.turning
+            least = (
+                LEAST_LANDING_SPEED if contact.against < 0 else LEAST_HIT_SPEED + contact.turning
+            )
             if speed > least and depth > late * speed + ROUNDING:
                 earliest, late = number, depth / speed
     return earliest, late
@@ -63,7 +65,7 @@ def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
 
     speed = closing_speed(sim.balls, contact)
     forget(contact)
-    if contact.shape < 0:
+    if contact.against < 0:
         press(sim.balls, contact, contact.bounce * speed)
         resist_rolling(sim.balls[one], c.rolling_resistance, contact.push)
     else:

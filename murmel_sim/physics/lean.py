@@ -53,11 +53,11 @@ def lift(sim: Simulation) -> None:
     """From each of pymunk's normal impulses: its vertical part, and its friction."""
     for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
         contact = sim.contacts[number]
-        if contact.shape >= 0 and contact.is_off:
+        if contact.against >= 0 and contact.is_off:
             forget(contact)
-        elif contact.shape >= 0 and abs(contact.nz) > _STEEPEST:
+        elif contact.against >= 0 and abs(contact.nz) > _STEEPEST:
             _bear_on_top(sim, contact)
-        elif contact.shape >= 0:
+        elif contact.against >= 0:
             bridge.collect(sim.links[0], sim.requests[number])
             take_answer(sim, number)
             rub(sim.balls, contact)
@@ -70,7 +70,7 @@ def _hand_in_contacts(sim: Simulation, dt: float) -> None:
         sim.nearby[sim.awake[k]].touches_upright = False
     for number in range(run.first_contact, run.end_contact):
         contact, request = sim.contacts[number], sim.requests[number]
-        if contact.shape < 0:
+        if contact.against < 0:
             continue
         sim.nearby[contact.marble].touches_upright = True
         if contact.other != NONE:
@@ -92,7 +92,7 @@ def _hand_in_contacts(sim: Simulation, dt: float) -> None:
 
 @hot_kernel
 def _is_pymunks(contact: Contact) -> bool:
-    return contact.shape >= 0 and not contact.is_off and abs(contact.nz) <= _STEEPEST
+    return contact.against >= 0 and not contact.is_off and abs(contact.nz) <= _STEEPEST
 
 
 @hot_kernel

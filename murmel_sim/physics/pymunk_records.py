@@ -61,7 +61,7 @@ class Twin:
     """A marble's body and shape in a Space, and its motion as pymunk should have it."""
 
     body: int
-    shape: int
+    circle: int
     shape_id: int
     is_inside: bool
     requests: int  # the first of a chain
@@ -98,7 +98,7 @@ class Request:
     """A contact that pymunk is to solve. It rejects every other contact of a marble."""
 
     mode: int
-    shape: int
+    against: int  # the other shape's id
     next: int
     nx: float
     ny: float

@@ -127,7 +127,7 @@ class Rig:
         marbles = [make_marble(self.plane) for _ in twins]
         bodies, circles = zip(*marbles, strict=True)
         twins.body = [address(body._body) for body in bodies]
-        twins.shape = [address(circle._shape) for circle in circles]
+        twins.circle = [address(circle._shape) for circle in circles]
         space.add(*bodies, *circles)
         space.remove(*circles, *bodies)
         self._kept += [space, batch, probe_body, probe, marbles]

@@ -21,7 +21,7 @@ def roll(sim: Simulation, dt: float) -> None:
     # The relief must bear what leans on a marble, too. `lean` then corrects that load.
     for k in range(run.first_contact, run.end_contact if run.upright_contacts else 0):
         contact = sim.contacts[k]
-        if contact.shape >= 0:
+        if contact.against >= 0:
             contact.is_off |= contact.gap > -ROUNDING and not _hugs_curve(sim, contact)
             if not contact.is_off:
                 apply_again(sim.balls, contact)

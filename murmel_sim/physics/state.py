@@ -156,7 +156,7 @@ class Contact:
 
     marble: int
     other: int  # the other marble, or NONE
-    shape: int  # FLAT, RIM, or the id of the other side's shape
+    against: int  # FLAT, RIM, or the id of the other side's shape
     mover: int  # the body of that shape, or NONE if it is fixed
     # The normal points to `marble`.
     nx: float

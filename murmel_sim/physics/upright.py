@@ -55,7 +55,7 @@ def deliver(sim: Simulation, number: int, impulse: float) -> None:
 @hot_kernel
 def fill_request(request: Request, contact: Contact, mode: int) -> None:
     level = level_share(contact)
-    request.mode, request.shape, request.gap = mode, contact.shape, contact.gap
+    request.mode, request.against, request.gap = mode, contact.against, contact.gap
     request.nx, request.ny = contact.nx / level, contact.ny / level
     request.sets_normal = contact.turning > 0.0 or contact.other != NONE
     request.friction_share = 0.0 if contact.mover == NONE else 1.0

@@ -1,6 +1,5 @@
 """What holds for any flight."""
 
-import math
 import random
 
 import pytest
@@ -87,21 +86,21 @@ def test_a_mirrored_launch_gives_the_mirrored_stop(murmel7, start):
     at = {part.at.xy: name for name, part in parts.items()}
     mirror = {name: at[-x, y] for (x, y), name in at.items()}
 
-    def stops(place, speed, heading, resting):
+    def fly(place, speed, heading, resting):
         section = "earth" if place in murmel7.earth else "ramps"
         hand = {"speed": speed, "speed_spread": 0, "aim_spread": 0}
         board = murmel7.with_values({"hand": hand, f"{section}.{place}.heading": heading})
-        return ms.fly(board, start=place, resting=resting, seed=0).marbles
+        return ms.fly(board, start=place, resting=resting, seed=0)
 
-    errors = []
     for speed, heading in [(150, 8), (190, -5), (220, -14), (300, 21), (420, -17)]:
-        left = stops(start, speed, heading, ["a1", "b2"])
-        right = stops(mirror[start], speed, -heading, ["a5", "b5"])
-        assert [(mirror[m.place], m.state) for m in left] == [(m.place, m.state) for m in right]
-        errors.append(
-            max(math.dist((-a.x, a.y), (b.x, b.y)) for a, b in zip(left, right, strict=True))
-        )
-    assert max(errors) <= 0.05
+        left = fly(start, speed, heading, ["a1", "b2"])
+        right = fly(mirror[start], speed, -heading, ["a5", "b5"])
+        ends = [(m.place, m.state) for m in right.marbles]
+        assert [(mirror[m.place], m.state) for m in left.marbles] == ends
+        # Rocking magnifies rounding, and the test of rest may end it on either side of a swing.
+        for frames, within in [(slice(500), 0.05), (-1, 2)]:
+            mirrored = left.positions[frames] * (-1, 1, 1)
+            assert mirrored == pytest.approx(right.positions[frames], abs=within)
 
 
 def test_a_flight_does_not_depend_on_those_before_it(murmel7):

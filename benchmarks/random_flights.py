@@ -1,0 +1,69 @@
+"""A million flights on random boards: python -m benchmarks.random_flights [--boards N]
+
+Every third board is crowded. Many of these boards lose next to no energy, so a flight is cut off
+after a second. One flight of each board is also recorded, and checked for energy.
+"""
+
+import argparse
+import sys
+import time
+
+import joblib
+import numpy as np
+
+import murmel_sim as ms
+from benchmarks.measuring import report
+from benchmarks.random_boards import crowd_for, energy_gain, random_board
+from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.placing import plan_flights
+from murmel_sim.physics.state import ESCAPED
+
+FLIGHTS_A_BOARD = 500
+SECONDS = 1.0
+HANG = 10  # seconds of computing for one flight
+
+
+def fly_board(seed):
+    """Count the flights with an escape or a NaN; add the longest time, and a gain of energy."""
+    board = random_board(seed)
+    crowd = {} if seed % 3 else crowd_for(board, seed)
+    gain = energy_gain(ms.fly(board, seed=seed, duration=SECONDS, **crowd))
+    experiment = plan_flights(
+        board, None, crowd.pop("resting", []), seed, duration=SECONDS, **crowd
+    )
+    escapes = nans = slowest = 0
+    for flight in range(FLIGHTS_A_BOARD):
+        started = time.process_time()
+        marbles = record_flight(experiment, flight, frames=False).marbles
+        slowest = max(slowest, time.process_time() - started)
+        escapes += (marbles["state"] == ESCAPED).any()
+        nans += not all(
+            np.isfinite(marbles[axis]).all() for axis in ("x", "y", "z", "vx", "vy", "vz")
+        )
+    if escapes or nans or slowest > HANG or not gain <= 0.3:
+        print(
+            f"Board {seed}: {escapes} escapes, {nans} NaN, {slowest:.1f} s, {gain:.2f} mm",
+            flush=True,
+        )
+    return escapes, nans, slowest, gain
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--boards", type=int, default=1_000_000 // FLIGHTS_A_BOARD)
+    parser.add_argument("--jobs", type=int, default=-1)
+    options = parser.parse_args()
+    work = map(joblib.delayed(fly_board), range(options.boards))
+    escapes, nans, slowest, gains = np.array(joblib.Parallel(options.jobs, verbose=1)(work)).T
+    print(f"{options.boards * FLIGHTS_A_BOARD:,} flights on {options.boards:,} boards")
+    results = [
+        report("Flights with an escape", int(escapes.sum()), "0", not escapes.any()),
+        report("Flights with a NaN", int(nans.sum()), "0", not nans.any()),
+        report("The slowest flight", f"{slowest.max():.1f} s", f"{HANG} s", slowest.max() <= HANG),
+        report("Most energy gained", f"{gains.max():.2f} mm", "0.3 mm", gains.max() <= 0.3),
+    ]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
