@@ -24,7 +24,7 @@ HANG = 10  # seconds of computing for one flight
 
 
 def fly_board(seed):
-    """Count the flights with an escape or a NaN; add the longest time, and a gain of energy."""
+    """Count the flights with an escape or a NaN; add the longest time, energy gain and levers."""
     board = random_board(seed)
     crowd = {} if seed % 3 else crowd_for(board, seed)
     gain = energy_gain(ms.fly(board, seed=seed, duration=SECONDS, **crowd))
@@ -45,7 +45,7 @@ def fly_board(seed):
             f"Board {seed}: {escapes} escapes, {nans} NaN, {slowest:.1f} s, {gain:.2f} mm",
             flush=True,
         )
-    return escapes, nans, slowest, gain
+    return escapes, nans, slowest, gain, len(board.levers)
 
 
 def main():
@@ -54,14 +54,22 @@ def main():
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     work = map(joblib.delayed(fly_board), range(options.boards))
-    escapes, nans, slowest, gains = np.array(joblib.Parallel(options.jobs, verbose=1)(work)).T
+    escapes, nans, slowest, gains, levers = np.array(
+        joblib.Parallel(options.jobs, verbose=1)(work)
+    ).T
     print(f"{options.boards * FLIGHTS_A_BOARD:,} flights on {options.boards:,} boards")
     results = [
         report("Flights with an escape", int(escapes.sum()), "0", not escapes.any()),
         report("Flights with a NaN", int(nans.sum()), "0", not nans.any()),
         report("The slowest flight", f"{slowest.max():.1f} s", f"{HANG} s", slowest.max() <= HANG),
-        report("Most energy gained", f"{gains.max():.2f} mm", "0.3 mm", gains.max() <= 0.3),
     ]
+    for label, some in [("without", gains[levers == 0]), ("with", gains[levers > 0])]:
+        most, over = some.max(initial=0), f"{(some > 0.3).sum()} of {len(some)} over"
+        results.append(
+            report(
+                f"Energy gained {label} a lever", f"{most:.2f} mm, {over}", "0.3 mm", most <= 0.3
+            )
+        )
     return 0 if all(results) else 1
 
 
