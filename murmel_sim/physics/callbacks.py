@@ -53,11 +53,14 @@ def pre_solve(arbiter_address: int, space: int, data: int) -> None:
         _users_pre_solve(arbiter_address, space, data)
     ids = (_id_of(arbiter.a), _id_of(arbiter.b))
     is_marble = (_is_marble(link, ids[0]), _is_marble(link, ids[1]))
+    for side in range(0 if arbiter.is_processed else 2):
+        if is_marble[side]:
+            _twin_of(link, ids[side]).refusals += 1
     if not (arbiter.is_processed and (is_marble[0] or is_marble[1])):
         return
     # Of two marbles, the one with the higher number holds the request.
     side = int(ids[1] > ids[0] if is_marble[0] and is_marble[1] else is_marble[1])
-    found = twin_at(link.twins + (ids[side] - link.first_marble_id) * TWIN_SIZE).requests
+    found = _twin_of(link, ids[side]).requests
     while found and request_at(found).against != ids[1 - side]:
         found = request_at(found).next
     if found:
@@ -106,6 +109,11 @@ def _set_motion(link: Link, request: Request, arbiter: Any) -> None:
     # pymunk begins with this impulse, except at a first contact.
     point.impulse = 0.0 if arbiter.state == FIRST_CONTACT else request.impulse * link.mass
     point.friction_impulse = 0.0
+
+
+@hot_kernel
+def _twin_of(link: Link, shape_id: int) -> Any:
+    return twin_at(link.twins + (shape_id - link.first_marble_id) * TWIN_SIZE)
 
 
 @hot_kernel

@@ -15,7 +15,7 @@ from murmel_sim.physics.whereabouts import may_touch_obstacle, over_pocket, with
 _SUNK = 0.1  # mm. Marbles that are less far down in a pocket meet as discs do, to 0.001 mm.
 _SAME_CONTACT = 1e-6
 # A piece that is further from its curve has been moved by a user.
-_MOST_BULGE, _LEAST_ALIGNMENT = 0.3, math.cos(math.radians(6))
+_OFF_CURVE, _LEAST_ALIGNMENT = 0.3, math.cos(math.radians(6))
 
 
 @hot_kernel
@@ -138,7 +138,7 @@ def _follow_curve(sim: Simulation, contact: Contact, dt: float) -> None:
     distance, path_radius = math.hypot(dx, dy), piece.curve_radius - sim.constants[0].radius
     is_aligned = dx * contact.nx + dy * contact.ny > _LEAST_ALIGNMENT * distance
     gap = path_radius - distance
-    if path_radius > _MOST_BULGE and is_aligned and abs(gap - contact.gap) < _MOST_BULGE:
+    if path_radius > _OFF_CURVE and is_aligned and abs(gap - contact.gap) < _OFF_CURVE:
         contact.nx, contact.ny, contact.gap = dx / distance, dy / distance, gap
         along = m.vx * contact.ny - m.vy * contact.nx
         contact.turning = along * along * dt / (2 * path_radius) + 1e-12

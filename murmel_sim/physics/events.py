@@ -55,13 +55,14 @@ class Hit(Event):
 
 @dataclass(frozen=True)
 class Pushed(Event):
-    """It was seated in ``place``, and marble ``by`` pushed it out."""
+    """It was seated in ``place``, and marble ``by`` pushed it out. If none did, that is itself."""
 
     place: str
     by: int
 
     def __str__(self) -> str:
-        return f"Marble {self.marble} is pushed out of {self.place} by marble {self.by}"
+        by = "" if self.by == self.marble else f" by marble {self.by}"
+        return f"Marble {self.marble} is pushed out of {self.place}{by}"
 
 
 @dataclass(frozen=True)
@@ -147,8 +148,7 @@ def _event(board: Layout, numbers: Sequence[int], *line: Any) -> Event:
         case journal.HIT:
             return Hit(*when_and_who, numbers[other], speed)
         case journal.PUSHED:
-            # A marble that left its seat untouched is put down to the launched one.
-            return Pushed(*when_and_who, place, numbers[max(other, 0)])
+            return Pushed(*when_and_who, place, numbers[marble if other < 0 else other])
         case journal.TAPPED:
             return Tapped(*when_and_who, (numbers[marble],), speed)
         case journal.CAUGHT:

@@ -28,6 +28,7 @@ def lean(sim: Simulation, dt: float) -> None:
         take_users_changes(sim)
     _hand_in_contacts(sim, dt)
     for index in range(run.marbles if link.is_open else 0):
+        twins[index].refusals = 0
         if twins[index].is_inside and not sim.balls[index].awake:
             bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
     for k in range(run.awake):

@@ -1,6 +1,5 @@
 """The simulation behind a `World`: it keeps up with the Space, and steps the compiled loop."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,7 +24,7 @@ from murmel_sim.physics.kernel import records
 from murmel_sim.physics.loop import begin_run
 from murmel_sim.physics.placing import centre_at
 from murmel_sim.physics.randomness import key_of
-from murmel_sim.physics.rest import wake, watch
+from murmel_sim.physics.rest import stir, wake, watch
 from murmel_sim.physics.rig import Rig
 from murmel_sim.physics.sampling import record_frame
 from murmel_sim.physics.state import ESCAPED, MOVING, NONE, STALLED, UNLAUNCHED, Ending
@@ -54,11 +53,17 @@ class OpenSimulation:
         self._inputs = (new_balls(0), np.zeros(0, np.int64), records(Ending, 0), self._samples)
         self._loop = compiled_loop(self.sim, *self._inputs)
         self._seen: tuple[Any, ...] = ()
+        self._untouched = (self.rig.space._changes, self.rig.space.gravity)
+        self._changes, self._owed = self.rig.space._changes, 0.0
+        # This also keeps all that compiled code points to alive for as long as the Space is.
+        self.rig.space._step_world = self._step_for
 
     def add_sleeping(self, ball: Any, is_launched: bool) -> int:
         """Add a marble that has come to rest. Like the next two, this returns its number."""
         index = self._add(ball.x, ball.y, ball.z, ball.state, ball.place, is_launched)
-        self.step(0)
+        self.step(ticks=0)  # notes what it touches, so that a change of that wakes it
+        if (self.rig.space._changes, self.rig.space.gravity) != self._untouched:
+            stir(self.sim, index)  # It was settled on the board as the file has it.
         return index
 
     def add_at_start(self, site: int) -> int:
@@ -95,16 +100,14 @@ class OpenSimulation:
         """Returns whether all has just been found at rest."""
         self._follow_space()
         self.run.duration = self.run.time + ticks * self._step
-        with self.rig.stepping_for_user():
-            is_at_rest = self._loop(self.sim, *self._inputs)
-        self._keep_frame(self._frames)
-        if self.run.overflowed:
-            raise InputError(TOO_MANY_CONTACTS)
-        return is_at_rest
+        return self.rig.step_for_user(self._step_compiled)
 
-    def note_endings(self) -> None:
-        classify(self.sim)
-        journal.note_endings(self.sim)
+    def begin_launch(self) -> None:
+        """If all is at rest, say where the marbles ended, and tell events from there on."""
+        if self.run.awake == 0 and self.sim.stories.launched.any():
+            classify(self.sim)
+            journal.note_endings(self.sim)
+            journal.begin_launch(self.sim)
 
     def recording(self) -> tuple[Any, Recording]:
         """The marbles as they were added, and all that they have done."""
@@ -135,6 +138,20 @@ class OpenSimulation:
             angles=dict(zip(self._names, angles[:, -1].tolist(), strict=True)),
         )
 
+    def _step_compiled(self) -> bool:
+        is_at_rest = self._loop(self.sim, *self._inputs)
+        self._keep_frame(self._frames)
+        if self.run.overflowed:
+            raise InputError(TOO_MANY_CONTACTS)
+        return is_at_rest
+
+    def _step_for(self, seconds: float) -> None:
+        """What does not make a whole step is carried over to the next call."""
+        ticks = round((self._owed + seconds) / self._step)
+        self._owed += seconds - ticks * self._step
+        for _ in range(ticks):
+            self.step()
+
     def _add(
         self, x: float, y: float, z: float, state: int, place: int, is_launched: bool = False
     ) -> int:
@@ -152,43 +169,49 @@ class OpenSimulation:
         watch(self.sim, index)
         self.show(index)
         self.rig.add_marble(index)
+        self._seen = ()
         return index
 
     def _follow_space(self) -> None:
         """Take over the Space's gravity, its bodies and the marbles' masses, if they changed."""
+        if self.rig.is_stepping:
+            raise InputError(
+                "a handler cannot step, place or launch in its world; "
+                "do that in space.add_post_step_callback"
+            )
         space, marbles = self.rig.space, self.rig.marbles[: self.run.marbles]
         bodies = [(body, body.mass, body.body_type) for body in space.bodies]
-        if (seen := (space.gravity, bodies)) == self._seen:
+        if (seen := (space._changes, space.gravity, bodies)) == self._seen:
             return
-        self._seen, c, link = seen, self.sim.constants[0], self.rig.links[0]
-        if space.gravity != (link.gx, link.gy):
-            c.gx, c.gy = link.gx, link.gy = space.gravity
-            for index in range(len(marbles)):
-                wake(self.sim, index)
         for index, (body, _) in enumerate(marbles):
-            self.sim.balls[index].inverse_mass = link.mass / body.mass
-            if body.space is None and self.rig.twins[0, index].is_inside:
-                self._lift_off(index)
+            self._follow_marble(index, body)
+        self._seen, c, link = seen, self.sim.constants[0], self.rig.links[0]
+        if space._changes != self._changes or space.gravity != (link.gx, link.gy):
+            c.gx, c.gy = link.gx, link.gy = space.gravity
+            self._changes = space._changes
+            for index in range(len(marbles)):
+                stir(self.sim, index)
         ours = {body for body, _ in marbles} | {lever.body for lever in self.rig.levers}
         moving = [body for body, _, kind in bodies if kind != pymunk.Body.STATIC]
         self.rig.set_movers([body for body in moving if body not in ours])
         self.rig.movers.still_since = self.run.time
         self.sim = self.sim._replace(movers=self.rig.movers)
 
-    def _lift_off(self, index: int) -> None:
-        """A marble whose body was removed from the Space has left the board."""
-        m, awake = self.sim.balls[index], self.sim.awake[: self.run.awake]
-        self.rig.twins[0, index].is_inside, m.state, m.awake = False, ESCAPED, False
-        m.vx = m.vy = m.vz = m.sx = m.sy = m.sz = 0.0
-        self.sim.stillness[index].since = self.run.time
-        others: Sequence[int] = awake[awake != index]
-        awake[: len(others)], self.run.awake = others, len(others)
-        reach = 2.1 * self.sim.constants[0].radius
-        for other in np.flatnonzero(
-            np.hypot(self.sim.balls.x - m.x, self.sim.balls.y - m.y) < reach
-        ):
-            if other < self.run.marbles:
-                wake(self.sim, int(other))
+    def _follow_marble(self, index: int, body: pymunk.Body) -> None:
+        """A marble whose body is out of the Space has left the board, until it is put back."""
+        m, twin = self.sim.balls[index], self.rig.twins[0, index]
+        if body.body_type != pymunk.Body.DYNAMIC:
+            raise InputError("a marble's body must stay dynamic; hold it with a joint instead")
+        m.inverse_mass = self.rig.links[0].mass / body.mass
+        if body.space:
+            m.state = m.state if twin.is_inside else MOVING
+            self.rig.recognise(index)
+        elif twin.is_inside:
+            twin.is_inside, m.state, m.awake = False, ESCAPED, False
+            self.sim.stillness[index].since = self.run.time
+            awake = self.sim.awake[: self.run.awake]
+            others = awake[awake != index]
+            awake[: len(others)], self.run.awake = others, len(others)
 
     def _keep_frame(self, frames: list[tuple[float, Any, Any]]) -> None:
         if self.run.frames:

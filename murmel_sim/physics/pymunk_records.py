@@ -65,6 +65,7 @@ class Twin:
     shape_id: int
     is_inside: bool
     requests: int  # the first of a chain
+    refusals: int  # its contacts that a user's handlers rejected in the last step
     x: float
     y: float
     vx: float

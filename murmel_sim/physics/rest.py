@@ -10,13 +10,20 @@ from murmel_sim.physics.whereabouts import on_grid, within
 # A marble is quiet when it has stayed within this distance for `Constants.quiet_time`.
 QUIET_DISTANCE = 0.3
 _LOST = 1000.0  # mm beyond the floor, where a marble is no longer followed
+_CREEPING = 0.05  # mm/s
 _SURROUNDINGS_CHANGED = 1e-3  # mm
 
 
 @kernel
 def wake(sim: Simulation, index: int) -> None:
-    run, m, near = sim.run[0], sim.balls[index], sim.nearby[index]
     sim.stories[index].disturbed = True
+    stir(sim, index)
+
+
+@kernel
+def stir(sim: Simulation, index: int) -> None:
+    """Wake a marble in case it can now move. Unless it does, no one will tap it for that."""
+    run, m, near = sim.run[0], sim.balls[index], sim.nearby[index]
     if not m.awake and m.state < ESCAPED:
         m.awake, m.airborne, m.lead = True, False, 0.0
         near.clearance, near.alone_within, near.first, near.upright, near.end = 0.0, 0.0, 0, 0, 0
@@ -39,18 +46,18 @@ def wake_touched(sim: Simulation) -> None:
 
 @kernel
 def wake_watched(sim: Simulation) -> None:
-    """Wake the sleepers at which a shape has come, gone or moved."""
+    """Wake the sleepers at which a shape has come, gone or moved, or a handler has let go."""
     link = sim.links[0]
     for index in range(sim.run[0].marbles):
         m, still = sim.balls[index], sim.stillness[index]
         if still.is_watched and not m.awake and m.state < ESCAPED:
-            surroundings = 0.0
+            surroundings = float(sim.twins[0, index].refusals)
             for k in range(min(bridge.find_shapes(link, m.x, m.y), len(link.found))):
                 surroundings += CONTACT_MARGIN - link.found[k, 2]
             if math.isnan(still.surroundings):
                 still.surroundings = surroundings
             elif abs(surroundings - still.surroundings) > _SURROUNDINGS_CHANGED:
-                wake(sim, index)
+                stir(sim, index)
 
 
 @kernel
@@ -74,12 +81,13 @@ def fall_asleep(sim: Simulation) -> None:
         m, still = sim.balls[sim.awake[k]], sim.stillness[sim.awake[k]]
         if (m.x - still.x) ** 2 + (m.y - still.y) ** 2 + (m.z - still.z) ** 2 > QUIET_DISTANCE**2:
             _anchor(sim, sim.awake[k])
+            sim.stories[sim.awake[k]].disturbed = True
         still.restless = run.time - still.since < c.quiet_time and on_grid(c, m, _LOST)
         quiet += not still.restless
-    if quiet < run.awake:
+    if quiet < run.awake or (len(sim.movers) and _is_any_driven(sim)):
         run.stirred_at = run.time
     if quiet:
-        _spread_restlessness(sim, quiet == run.awake and movers_are_quiet(sim))
+        _spread_restlessness(sim, run.stirred_at < run.time and movers_are_quiet(sim))
         sleep_quiet(sim)
 
 
@@ -126,6 +134,18 @@ def movers_are_quiet(sim: Simulation) -> bool:
         is_still = run.time - mover.still_since >= sim.constants[0].quiet_time
         quiet &= is_still or run.time - run.stirred_at >= mover.patience
     return quiet
+
+
+@kernel
+def _is_any_driven(sim: Simulation) -> bool:
+    """Whether a marble touches a body that a motor or a user keeps moving, however slowly."""
+    for k in range(sim.run[0].first_contact, sim.run[0].end_contact):
+        if sim.contacts[k].mover != NONE:
+            mover = sim.movers[sim.contacts[k].mover]
+            speed = math.hypot(mover.vx, mover.vy) + abs(mover.turning) * mover.reach
+            if mover.patience == 0.0 and speed > _CREEPING:
+                return True
+    return False
 
 
 @kernel

@@ -1,8 +1,7 @@
 """Python's side of the bridge: it owns the Spaces, and all whose addresses compiled code holds."""
 
 import math
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pymunk
@@ -12,6 +11,7 @@ from pymunk.batch import BodyFields, get_body_layout
 from murmel_sim.physics import callbacks
 from murmel_sim.physics.compiled import compiled_callback
 from murmel_sim.physics.kernel import dtype_of, records
+from murmel_sim.physics.open_space import OpenSpace
 from murmel_sim.physics.plane import Plane
 from murmel_sim.physics.pymunk_records import Link, Mover, Twin, address
 from murmel_sim.physics.space import LeverParts, make_lever, make_marble, make_space
@@ -74,28 +74,47 @@ class Rig:
 
     def add_marble(self, index: int) -> None:
         """Put a marble into the Space for good, where a user can see it."""
-        twin, space = self.twins[0, index], self.space._space
-        next_id = lib.cpSpaceGetShapeIDCounter(space)
-        lib.cpSpaceSetShapeIDCounter(space, twin.shape_id)
-        self.space.add(*self.marbles[index])
-        lib.cpSpaceSetShapeIDCounter(space, next_id)
-        twin.is_inside = True
+        pymunk.Space.add(self.space, *self.marbles[index])
+        self.recognise(index)
 
-    @contextmanager
-    def stepping_for_user(self) -> Iterator[None]:
-        """Around compiled steps, do what `Space.step` does in Python, and keep our handler last."""
-        handler = self._handler
+    def recognise(self, index: int) -> None:
+        """Give a marble's shape the id by which we know it. Each `add` gives it a new one."""
+        twin, space, circle = self.twins[0, index], self.space._space, self.marbles[index][1]
+        twin.is_inside = True
+        if circle.space and lib.cpShapeGetHashID(circle._shape) != twin.shape_id:
+            next_id = lib.cpSpaceGetShapeIDCounter(space)
+            lib.cpSpaceRemoveShape(space, circle._shape)
+            lib.cpSpaceSetShapeIDCounter(space, twin.shape_id)
+            lib.cpSpaceAddShape(space, circle._shape)
+            lib.cpSpaceSetShapeIDCounter(space, next_id)
+
+    @property
+    def is_stepping(self) -> bool:
+        return self.space._locked
+
+    def step_for_user(self, work: Callable[[], bool]) -> bool:
+        """Around a compiled step, do what `Space.step` does in Python, and keep our handler on."""
+        space, handler = self.space, self._handler
         if handler.preSolveFunc != self._pre_solve:
             is_users = handler.preSolveFunc == lib.ext_cpCollisionPreSolveFunc
             self.links[0].has_users_pre_solve, handler.preSolveFunc = is_users, self._pre_solve
-        self.space.step(0)  # checks new bodies' masses
-        self.space._locked = True
+        afterwards = self._tidy_up()
+        space._locked = True
         try:
-            yield
+            result = work()
         finally:
-            self.space.step(0)  # unlocks, and adds and removes what handlers asked for
+            afterwards |= self._tidy_up()
+        for callback in afterwards.values():
+            callback(space)
+        return result
 
-    def _link(self, k: int) -> tuple[pymunk.Space, dict[str, list[pymunk.Shape]], list[Any]]:
+    def _tidy_up(self) -> dict[Any, Callable[[pymunk.Space], None]]:
+        """Check masses, unlock, add and remove for handlers, and take the post-step callbacks."""
+        taken, self.space._post_step_callbacks = self.space._post_step_callbacks, {}
+        pymunk.Space.step(self.space, 0)
+        return taken
+
+    def _link(self, k: int) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]], list[Any]]:
         (space, shapes), link, twins = make_space(self.plane), self.links[k], self.twins[k]
         marble = self.plane.marble
         link.radius, link.mass = marble.diameter / 2, marble.mass

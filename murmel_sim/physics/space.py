@@ -11,6 +11,7 @@ from pymunk.space import SolverMode
 
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.settings import GRAVITY
+from murmel_sim.physics.open_space import OpenSpace
 from murmel_sim.physics.plane import Plane, Surface
 
 MARBLE, WALL, PEG, LEVER = range(1, 5)  # collision types
@@ -30,9 +31,9 @@ class LeverParts(NamedTuple):
     joints: list[pymunk.Constraint]
 
 
-def make_space(plane: Plane) -> tuple[pymunk.Space, dict[str, list[pymunk.Shape]]]:
+def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
     """A Space with the walls and pegs, and their shapes by each part's path."""
-    space = pymunk.Space()
+    space = OpenSpace()
     space.solver_mode = SolverMode.BASELINE
     space.gravity, space.collision_slop, space.collision_bias = plane.gravity, SLOP, _ERROR_LEFT
     space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS

@@ -16,7 +16,7 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, seed_or_new
 from murmel_sim.common.files.fields import parse_number, two_of
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.physics import journal, space
+from murmel_sim.physics import space
 from murmel_sim.physics.board_arrays import arrays_of
 from murmel_sim.physics.classify import classify
 from murmel_sim.physics.flight import Flight, flight_from, positive_seconds
@@ -34,7 +34,7 @@ from murmel_sim.physics.player_actions import draw_throw, is_blocked, launch
 from murmel_sim.physics.state import ESCAPED, SEATED
 
 _FASTEST = 10_000  # mm/s, as for a board's hand
-_OVERLAP_GRACE = 0.05  # mm
+_TOUCH = 0.05  # mm of overlap, which marbles at rest may have
 
 
 class WorldMarble:
@@ -117,9 +117,6 @@ class World:
             heading = math.radians(_number("heading", heading, -360, 360))
         site, sim = self._arrays.place_names.index(name), self._open.sim
         index = self._seated_in(name, site) if name not in names else self._new_at(name, site)
-        if self._open.run.awake == 0 and self._launched:
-            self._open.note_endings()
-            journal.begin_launch(sim)
         with np.errstate(over="ignore"):  # The random numbers are meant to wrap around.
             drawn = draw_throw(sim.run[0], sim.sites[site])
         throw = (drawn[0] if speed is None else speed, drawn[1] if heading is None else heading)
@@ -129,7 +126,7 @@ class World:
         return self._marbles[index]
 
     def step(self) -> None:
-        """Go on by one step of 0.5 ms. Use this, and not ``space.step``."""
+        """Go on by one step of 0.5 ms."""
         self._open.step()
 
     def run(self, seconds: float | None = None) -> None:
@@ -166,7 +163,7 @@ class World:
     def _check_room(self, spot: XY) -> None:
         """By the Space as it is now, and not by the board's file."""
         label, radius = f"a marble at {spot[0]:g},{spot[1]:g}", self.board.marble.diameter / 2
-        near = self.space.point_query(spot, radius - _OVERLAP_GRACE, pymunk.ShapeFilter())
+        near = self.space.point_query(spot, radius - _TOUCH, pymunk.ShapeFilter())
         solid = (found.shape for found in near if not found.shape.sensor)
         if any(shape.collision_type != self.MARBLE for shape in solid):
             raise InputError(f"{label} would be inside a wall or an obstacle")
@@ -175,7 +172,7 @@ class World:
             raise InputError(f"{label} would be off the lanes")
         centres = ((m.x, m.y, m.z) for m in self._open.read_marbles() if m.state < ESCAPED)
         centre = centre_at(self.board, spot)
-        if any(math.dist(centre, other) < 2 * radius - _OVERLAP_GRACE for other in centres):
+        if any(math.dist(centre, other) < 2 * radius - _TOUCH for other in centres):
             raise InputError(f"{label} would overlap another marble")
 
     def _new_marble(self, index: int) -> WorldMarble:
@@ -190,6 +187,7 @@ class World:
         while is_blocked(self._open.sim, site):
             if self._open.step() or self.time > deadline:
                 raise InputError(f"a marble lies in the way of the launch at {name}")
+        self._open.begin_launch()
         self._new_marble(index := self._open.add_at_start(site))
         return index
 
@@ -198,6 +196,7 @@ class World:
             balls = self._open.read_marbles()
             classify(self._open.sim)
             for index in np.flatnonzero((balls.state == SEATED) & (balls.place == site)):
+                self._open.begin_launch()
                 return int(index)
             if (balls.zone[balls.state < ESCAPED] == site).any():
                 break

@@ -91,6 +91,14 @@ def test_a_lever_keeps_its_angle_through_a_journey():
     assert np.ptp(after) < 0.1
 
 
+def test_a_marble_waits_for_a_slow_gate():
+    gate = {"at": [-17, 40], "arms": [[19, 0]], "spin": 3}
+    board = open_lane(levers={"gate": gate}, hand__speed=0, lanes__1__width=74)
+    flight = ms.fly(board, seed=1, duration=20)
+    assert flight.marbles[0].y > 100
+    assert not any(isinstance(event, ms.Tapped) and event.time < 3 for event in flight.events)
+
+
 def test_no_marble_is_put_on_an_arm():
     with pytest.raises(ms.InputError, match="inside an obstacle"):
         ms.fly(open_lane(levers={"rod": ROD}), resting=[(0, 104)])

@@ -1,5 +1,6 @@
 """What a user does to a World's Space counts, as theory says it should."""
 
+import gc
 import math
 
 import numpy as np
@@ -230,6 +231,84 @@ def test_a_removed_marble_is_in_no_one_s_way():
     world.run(0.4)
     assert marble.body.position.y == pytest.approx(80)
     assert world.flight().marbles[1].state == "escaped"
+
+
+@pytest.mark.parametrize("seconds_away", [0, 0.01])
+def test_a_marble_that_is_put_back_is_a_marble_again(seconds_away):
+    world = ice(marble__bounce=1)
+    struck, _ = world.place((0, 40)), world.launch()
+    world.space.remove(struck.body, struck.shape)
+    world.space.step(seconds_away)
+    world.space.add(struck.body, struck.shape)
+    world.run(0.2)
+    assert struck.body.velocity.y == pytest.approx(200)
+    assert "Hit" in kinds(world.flight())
+
+
+def test_a_space_steps_its_world_and_keeps_it_alive():
+    world = ms.World(open_lane(hand__speed=0), seed=1)
+    space, body = world.space, world.launch().body
+    del world
+    gc.collect()
+    for _ in range(30):
+        space.step(1 / 60)
+    assert body.velocity.y == pytest.approx(5 / 14 * G * math.sin(math.radians(3)), rel=0.002)
+
+
+@pytest.mark.parametrize("release", ["joint", "trapdoor"])
+def test_a_sleeping_marble_rolls_when_it_is_let_go(release):
+    world = ms.World(open_lane(walls=ACROSS if release == "trapdoor" else []), seed=1)
+    marble = world.place((0, 51))
+    joint = pymunk.PinJoint(world.space.static_body, marble.body, (0, 20))
+    if release == "joint":
+        world.space.add(joint)
+    world.run()
+    if release == "joint":
+        world.space.remove(joint)
+    else:
+        world.space.on_collision(ms.World.MARBLE, ms.World.WALL, pre_solve=reject)
+    world.run(0.5)
+    assert marble.body.velocity.y == pytest.approx(5 / 14 * G * math.sin(math.radians(3)), rel=0.01)
+    assert "Tapped" not in kinds(world.flight())
+
+
+def test_a_handler_places_marbles_only_after_the_step():
+    world, refusals = ice(walls=ACROSS), []
+
+    def on_hit(arbiter, space, data):
+        with pytest.raises(ms.InputError, match="add_post_step_callback") as refusal:
+            world.place("end")
+        refusals.append(refusal)
+        space.add_post_step_callback(lambda space, key: world.place("end"), "one more")
+
+    world.space.on_collision(ms.World.MARBLE, ms.World.WALL, post_solve=on_hit)
+    world.launch()
+    world.run(0.3)
+    assert (len(refusals), [m.place for m in world.flight().marbles]) == (1, [None, "end"])
+
+
+def test_each_launch_tells_its_own_story(murmel7):
+    world = ms.World(murmel7, seed=1)
+    for start in ("earth1", "earth4"):
+        world.launch(start)
+        world.run()
+    assert [kinds(world.flight(), marble)[0] for marble in (0, 1)] == ["Launched", "Launched"]
+    assert "Stalled" not in kinds(world.flight())
+
+
+def test_no_marble_is_blamed_for_a_user_s_push():
+    world = ms.World(rig(), seed=1)
+    world.place("end")
+    world.place("pocket").body.velocity = 0, 900
+    world.run(0.1)
+    assert str(world.flight().events[0]) == "Marble 1 is pushed out of pocket"
+
+
+def test_a_marble_must_stay_dynamic():
+    world = ice()
+    world.launch().body.body_type = pymunk.Body.KINEMATIC
+    with pytest.raises(ms.InputError, match="must stay dynamic"):
+        world.step()
 
 
 def test_a_launch_waits_for_its_start():
