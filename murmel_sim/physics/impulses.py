@@ -2,7 +2,7 @@
 
 Impulses are accumulated and clamped as in Catto, "Iterative Dynamics with Temporal Coherence",
 2005. A ball's friction does not change its normal speed, so the two parts can be taken in turn
-(Stronge, "Impact Mechanics", chapter 2), and pymunk can supply the normal one.
+(Stronge, "Impact Mechanics"), and pymunk can supply the normal one.
 """
 
 import math
