@@ -82,7 +82,10 @@ def fall_asleep(sim: Simulation) -> None:
         if (m.x - still.x) ** 2 + (m.y - still.y) ** 2 + (m.z - still.z) ** 2 > QUIET_DISTANCE**2:
             _anchor(sim, sim.awake[k])
             sim.stories[sim.awake[k]].disturbed = True
-        still.restless = run.time - still.since < c.quiet_time and on_grid(c, m, _LOST)
+        # Along a slanting wall it turns round so slowly that only its speed gives it away.
+        is_quick = m.vx * m.vx + m.vy * m.vy > (2 * QUIET_DISTANCE / c.quiet_time) ** 2
+        is_still = run.time - still.since >= (2 if is_quick else 1) * c.quiet_time
+        still.restless = not is_still and on_grid(c, m, _LOST)
         quiet += not still.restless
     if quiet < run.awake or (len(sim.movers) and _is_any_driven(sim)):
         run.stirred_at = run.time
