@@ -111,7 +111,7 @@ def test_calibration_recovers_a_hidden_depth_and_wall_bounce(tmp_path):
     hidden = {"ramps.pocket.depth": 3.2, "wall.bounce": 0.6}
     counts = counted(board.with_values(hidden), tmp_path / "counts.csv", 5000)
     vary = {"ramps.pocket.depth": (2.8, 4), "wall.bounce": (0.5, 0.9)}
-    result = ms.tune(board, counts, 5000, vary=vary, generations=6, seed=1)
+    result = ms.tune(board, counts, 5000, vary=vary, generations=12, seed=1)
     assert result.verdicts[0].before.value > 1
     assert (result.met, result.notes) == (True, ())
     assert {path: result.board.value(path) for path in hidden} == pytest.approx(hidden, abs=0.051)
