@@ -84,7 +84,7 @@ def _point_along(contact: Contact, x: float, y: float, z: float, touching: float
 def _add(sim: Simulation, index: int, other: int, against: int) -> Contact:
     run = sim.run[0]
     if run.end_contact - run.first_contact == len(sim.contacts) // 2:
-        run.overflowed = True  # The caller flies again with more room, or raises.
+        run.overflowed = True
         run.end_contact -= 1
     contact = sim.contacts[run.end_contact]
     run.end_contact += 1

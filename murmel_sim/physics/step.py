@@ -16,6 +16,8 @@ from murmel_sim.physics.whereabouts import find_zone, within
 def step(sim: Simulation, dt: float) -> None:
     _move_all(sim, dt)
     collide(sim, dt)  # lists each contact once
+    if sim.run[0].overflowed:
+        return  # The list is not whole. The caller flies again with more room, or raises.
     hit(sim, dt)  # the earliest first; pymunk solves all that stands upright
     roll(sim, dt)  # gravity, the floor and the pockets
     if _pymunk_has_work(sim):
