@@ -11,7 +11,7 @@ from murmel_sim.board.checks import within
 from murmel_sim.board.geometry import free_space, geometry_of
 from murmel_sim.board.layout import Layout, places, primitives
 from murmel_sim.board.parts.part import Place
-from murmel_sim.board.primitives import Barrier, Pad, Pocket, Post, Rotor
+from murmel_sim.board.primitives import Barrier, Fold, Pad, Pocket, Post, Rotor
 from murmel_sim.board.turning import obstacle_at, stops_of
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import Fault
@@ -20,7 +20,7 @@ _SHORTFALL = 1.0  # degrees; an obstacle this near a swing's end is meant to be 
 
 
 def warnings_for(layout: Layout) -> Iterator[Fault]:
-    if layout.tilt == 0 and layout.side_tilt == 0:
+    if layout.tilt == layout.side_tilt == 0 and not any(f.turn for f in primitives(layout, Fold)):
         yield Fault(("tilt",), "the board is level, so marbles stop wherever their speed runs out")
     for path, name, part in layout._around.parts:
         yield from within(path, part.warnings(name, layout._around))

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import reduce
+from operator import getitem
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.advice import warnings_for
@@ -30,6 +32,9 @@ MURMEL7 = GameName(
     board_format=FORMAT,
     tracks=("counter", "galton", "murmel7", "serpentine", "single-ramp"),
 )
+
+# Saves leave these out unless they were typed: they are off, and older releases would refuse them.
+_LATER_KEYS = (("edges",), ("lift",), ("wall", "roughness"), ("defaults", "release"))
 
 
 class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
@@ -76,8 +81,9 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
         if "walls" in parts:
             parts["walls"] = list(map(short_form, parts["walls"]))
         settings = self._file.model_dump(mode="json", exclude=sections)
-        if not self.levers and "mass" not in self._file.marble.model_fields_set:
-            del settings["marble"]["mass"]  # It has no effect, and older releases would refuse it.
+        for *within, key in [*_LATER_KEYS, *([] if self.levers else [("marble", "mass")])]:
+            if key not in reduce(getattr, within, self._file).model_fields_set:
+                del reduce(getitem, within, settings)[key]
         return settings | parts
 
 

@@ -12,7 +12,7 @@ from murmel_sim.board.geometry import geometry_of, has_room
 from murmel_sim.board.layout import Layout, parts_in, primitives
 from murmel_sim.board.names import name_key
 from murmel_sim.board.parts.part import Place
-from murmel_sim.board.primitives import Pad, Pocket, Rotor, ScoringArea
+from murmel_sim.board.primitives import Fold, Pad, Pocket, Rotor, ScoringArea
 from murmel_sim.board.turning import GRACE, angles_near, obstacle_at, stops_of
 from murmel_sim.board.values import MAX_ACROSS, Point
 from murmel_sim.common.files.fields import Fault, FileModel
@@ -58,11 +58,14 @@ def size_errors(layout: Layout) -> Iterator[Fault]:
             key, where = str(fault.path[0]), (*path, *fault.path)
             if key in part.inherited_keys() and key not in typed.model_fields_set:
                 where = ("defaults", part.inherited_keys()[key].key)
+            elif key == "lift" and fault.path[1] not in vars(typed)[key].model_fields_set:
+                where = fault.path
             blamed[Fault(where, fault.message)].append(part.title(name))
     for fault, titles in blamed.items():
         more = f" and {len(titles) - _MOST_NAMED} more" if len(titles) > _MOST_NAMED else ""
         yield Fault(fault.path, f"{fault.message} ({', '.join(titles[:_MOST_NAMED])}{more})")
     yield from _overlap_errors(layout)
+    yield from _bend_errors(layout)
 
 
 def room_errors(layout: Layout) -> Iterator[Fault]:
@@ -128,11 +131,11 @@ def _overlap_errors(layout: Layout) -> Iterator[Fault]:
     """Each part is reported once, against the first one that it overlaps."""
     pockets, areas = primitives(layout, Pocket), primitives(layout, ScoringArea)
     centres = [shapely.Point(pocket.at) for pocket in pockets]
-    radii, shapes = np.array([pocket.radius for pocket in pockets]), [area.shape for area in areas]
+    radii, shapes = np.array([pocket.mouth for pocket in pockets]), [area.shape for area in areas]
     for index, pocket in enumerate(pockets):
         apart, needed = (
             shapely.distance(centres[index], centres[:index]),
-            radii[:index] + pocket.radius,
+            radii[:index] + pocket.mouth,
         )
         for k in np.flatnonzero(apart < needed - _TOUCHING)[:1]:
             yield Fault(
@@ -147,3 +150,18 @@ def _overlap_errors(layout: Layout) -> Iterator[Fault]:
         overlapped += [areas[k].title for k in np.flatnonzero(shared)]
         if overlapped:
             yield Fault((*area.path, "at"), f"{area.title} overlaps {overlapped[0]}")
+
+
+def _bend_errors(layout: Layout) -> Iterator[Fault]:
+    """What is round and flat must lie on one panel."""
+    discs = [(p, f"the pocket of {p.name}", p.at[1], p.mouth) for p in primitives(layout, Pocket)]
+    turning = [(r, r.title, r.at[1], r.reach) for r in primitives(layout, Rotor)]
+    for fold in (fold for fold in primitives(layout, Fold) if fold.turn):
+        begin, end = fold.ends
+        for primitive, title, y, radius in (*discs, *turning):
+            if begin - radius + _TOUCHING < y < end + radius - _TOUCHING:
+                yield Fault(
+                    (*primitive.path, "at"),
+                    f"{title} reaches the bend of {fold.title}, which runs from y = {begin:.1f} "
+                    f"to {end:.1f}; keep its centre {radius:.4g} mm clear of that",
+                )

@@ -14,6 +14,7 @@ from shapely.geometry.polygon import orient
 from murmel_sim.board.centre_line import GENTLE_TURN
 from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Post, Route, capsule
+from murmel_sim.board.sanding import sanded
 from murmel_sim.board.values import XY
 
 # Outline points nearer than this to a straight line are dropped, so straight walls have no seams.
@@ -26,12 +27,14 @@ class Geometry:
     """``floor`` is what is ``milled``, less the ``barriers``. Posts stand on it.
 
     Each of the ``outlines`` runs with the floor on its left, the side to which +x turns to +y.
+    ``tips`` are the centres of the arcs to which `edges.tip` has rounded the wood's corners.
     """
 
     milled: BaseGeometry
     barriers: BaseGeometry
     floor: BaseGeometry
     outlines: tuple[tuple[XY, ...], ...]
+    tips: tuple[XY, ...]
 
 
 @lru_cache(maxsize=8)
@@ -46,6 +49,7 @@ def geometry_of(layout: Layout) -> Geometry:
     ]
     mitres = [mitre for route in primitives(layout, Route) for mitre in _mitres(route)]
     milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless, *mitres])
+    milled, tips = sanded(milled, layout.edges.tip)
     barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
     floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
@@ -53,7 +57,7 @@ def geometry_of(layout: Layout) -> Geometry:
         for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(floor)])
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
-    return Geometry(milled, barriers, floor, outlines)
+    return Geometry(milled, barriers, floor, outlines, tips)
 
 
 def _corners(ring: BaseGeometry) -> tuple[XY, ...]:

@@ -15,10 +15,12 @@ from murmel_sim.board.parts.lever import Lever
 from murmel_sim.board.parts.part import Part, Place, Surroundings
 from murmel_sim.board.parts.planet import Planet
 from murmel_sim.board.parts.ramp import Ramp
+from murmel_sim.board.parts.slope import profile_around
 from murmel_sim.board.parts.start import Start
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.board.parts.wall import Wall
 from murmel_sim.board.primitives import Primitive
+from murmel_sim.board.profile import Profile
 from murmel_sim.board.settings import Settings
 from murmel_sim.board.values import XY, Point, Stretch
 from murmel_sim.common.files.board_base import FileValues
@@ -41,7 +43,9 @@ class Layout(FileValues[Settings]):
     marble: settings.MarbleSettings
     floor: settings.FloorSettings
     wall: settings.WallSettings
+    edges: settings.Edges
     hand: settings.Hand
+    lift: settings.Lift
     stock: settings.Stock
     rules: settings.Rules
     earth: Mapping[str, Start]
@@ -139,7 +143,12 @@ def next_places(layout: Layout) -> Mapping[str, list[str]]:
 
 
 def gravity(layout: Layout) -> tuple[float, float, float]:
+    """On the first panel."""
     return layout._file.gravity
+
+
+def profile_of(layout: Layout) -> Profile:
+    return profile_around(layout._around)
 
 
 def _with_each_part(file: Settings, change: Callable[[Part], Part]) -> Settings:

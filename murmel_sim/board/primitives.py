@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.centre_line import PIECES_PER_HALF_CIRCLE
-from murmel_sim.board.settings import Hand
+from murmel_sim.board.settings import Hand, Lift
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import KeyPath
 
@@ -135,14 +135,57 @@ class Pad(Launcher):
 
 @dataclass(frozen=True)
 class Pocket(Launcher):
-    """Relief: a round hollow with a flat bottom, which can be opened."""
+    """Relief: a round hollow, which can be opened. Its rim is rounded to the radius ``rim``.
+
+    With ``lift``, its whole bottom is a plunger, and ``depth`` is that of the middle.
+    """
 
     color: str
     depth: float
+    rim: float = 0.0
+    lift: Lift | None = None
 
     @property
     def radius(self) -> float:
         return self.width / 2
+
+    @property
+    def mouth(self) -> float:
+        """The radius at which the rounded rim meets the floor."""
+        return self.radius + self.rim
+
+    @property
+    def gradient(self) -> float:
+        """The mm that its bottom falls with each mm along ``heading``."""
+        return math.tan(math.radians(self.lift.slope)) if self.lift else 0.0
+
+    @property
+    def stroke(self) -> float:
+        """How far its bottom goes up."""
+        return self.depth + (self.lift.rise + self.radius * self.gradient if self.lift else 0.0)
+
+    def depth_at(self, point: XY) -> float:
+        sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
+        along = (point[0] - self.at[0]) * sin + (point[1] - self.at[1]) * cos
+        return self.depth + along * self.gradient
+
+
+@dataclass(frozen=True)
+class Fold(Primitive):
+    """Relief: the tilt changes by ``turn`` degrees, in a bend whose middle is at ``y``.
+
+    A positive turn is a crest, and a negative one a hollow.
+    """
+
+    y: float
+    turn: float
+    radius: float
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The y at which its bend begins, and that at which it ends."""
+        half = self.radius * abs(math.radians(self.turn)) / 2
+        return (self.y - half, self.y + half)
 
 
 @dataclass(frozen=True)
@@ -206,6 +249,6 @@ def capsule(points: tuple[XY, ...], width: float) -> BaseGeometry:
     return core.buffer(width / 2, quad_segs=PIECES_PER_HALF_CIRCLE // 2)
 
 
-def rim_reach(marble_diameter: float, depth: float) -> float:
-    """How far from a pocket's rim a marble's centre is when it touches both rim and bottom."""
-    return math.sqrt(depth * (marble_diameter - depth))
+def rim_reach(marble_diameter: float, depth: float, rim: float = 0.0) -> float:
+    """How far from a pocket's side a marble's centre is when it touches both rim and bottom."""
+    return math.sqrt(depth * (marble_diameter + 2 * rim - depth)) - rim

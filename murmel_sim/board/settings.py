@@ -40,8 +40,20 @@ class FloorSettings(FileModel):
 
 
 class WallSettings(FileModel):
+    """``roughness`` is the standard deviation of a wall's direction from hit to hit."""
+
     bounce: Bounce = 0.5
     friction: Friction = 0.2
+    roughness: Annotated[
+        float, number(0, 15, "degrees"), Dial(0, 5, 0.1, "°", "Wall roughness")
+    ] = 0.0
+
+
+class Edges(FileModel):
+    """The radii that sanding leaves on pockets' rims, and on the wood's upright corners."""
+
+    rim: Annotated[float, number(0, 50, "mm"), Dial(0, 2, 0.05, label="Rim radius")] = 0.0
+    tip: Annotated[float, number(0, 50, "mm"), Dial(0, 5, 0.05, label="Tip radius")] = 0.0
 
 
 class Hand(FileModel):
@@ -52,6 +64,18 @@ class Hand(FileModel):
     )
     speed_spread: Annotated[float, number(0, 5000, "mm/s"), Dial(0, 200, 1, "mm/s")] = 40.0
     aim_spread: Annotated[float, number(0, 180, "degrees"), Dial(0, 45, 0.5, "°")] = 10.0
+
+
+class Lift(FileModel):
+    """A ramp's plunger. Its top slopes down towards the ramp's heading.
+
+    ``rise`` is the height of the top's lowest point when open, and ``seconds`` the stroke's time.
+    """
+
+    rise: Annotated[float, number(0, 100, "mm"), Dial(0, 8, 0.1, label="Lift rise")] = 0.0
+    slope: Annotated[float, number(0, 30, "degrees"), Dial(0, 15, 0.5, "°", "Lift slope")] = 0.0
+    seconds: Annotated[float, number(0.01, 5, "s"), Dial(0.02, 1, 0.01, "s", "Lift time")] = 0.15
+    seconds_spread: Annotated[float, number(0, 5, "s"), Dial(0, 0.2, 0.01, "s")] = 0.03
 
 
 class Stock(FileModel):
@@ -85,13 +109,15 @@ class Settings(FileModel):
     marble: MarbleSettings = MarbleSettings()
     floor: FloorSettings = FloorSettings()
     wall: WallSettings = WallSettings()
+    edges: Edges = Edges()
     hand: Hand = Hand()
+    lift: Lift = Lift()
     stock: Stock = Stock()
     rules: Rules = Rules()
 
     @property
     def gravity(self) -> tuple[float, float, float]:
-        """In the board's own axes, z being up out of the board."""
+        """In the axes of the board's first panel, z being up out of it."""
         tilt, side = math.radians(self.tilt), math.radians(self.side_tilt)
         return (
             GRAVITY * math.cos(tilt) * math.sin(side),

@@ -20,7 +20,7 @@ from murmel_sim.common.files.yaml_document import fold
 MAX_PARTS = 2000
 
 _SECTIONS = {kind.section: kind for kind in KINDS}
-_SIZING_SETTINGS = {"marble", "defaults", "stretch"}
+_SIZING_SETTINGS = {"marble", "defaults", "stretch", "edges", "lift"}
 
 
 def read_file(data: Any) -> tuple[Settings | None, list[Fault]]:
@@ -95,6 +95,8 @@ def _errors_in_the_rest(data: Mapping[str, Any], error: ValidationError) -> list
             unreadable |= {name_key(str(name)) for name in broken}
             value = {name: part for name, part in value.items() if name not in broken}
         rest[key] = value
+    if "tilt" in lost or "slopes" in numbers:
+        rest["slopes"] = []  # Each fold depends on the tilt above it.
     try:
         layout = Layout(BoardFile.model_validate(rest))
     except ValidationError:

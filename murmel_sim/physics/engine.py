@@ -77,6 +77,7 @@ class Recording:
     frames: Any
     levers: dict[str, Any]  # degrees in each frame
     angles: dict[str, float]  # at the end
+    plungers: dict[str, Any] = field(default_factory=dict)  # mm raised in each frame
 
 
 def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any, Any]:

@@ -47,7 +47,8 @@ class Flight(ShownInPlayer, Plottable):
 
     ``positions``, ``velocities`` and ``spins`` are indexed [frame, marble, xyz], with a frame at
     each of ``times``, 2 ms apart except in a long pour. z is the centre's height above the board's
-    surface; spins are in radians per second. ``levers`` has each lever's degrees in each frame.
+    surface; spins are in radians per second. ``levers`` has each lever's degrees in each frame,
+    and ``plungers`` the mm by which each plunger that moved is raised, by its ramp's name.
     """
 
     board: Board
@@ -61,6 +62,7 @@ class Flight(ShownInPlayer, Plottable):
     velocities: NDArray[np.float64]
     spins: NDArray[np.float64]
     levers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    plungers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
 
     @property
     def duration(self) -> float:
@@ -142,6 +144,7 @@ def flight_from(
         velocities=frames[..., 3:6],
         spins=frames[..., 6:9] / (board.marble.diameter / 2),
         levers=recording.levers,
+        plungers=recording.plungers,
     )
 
 

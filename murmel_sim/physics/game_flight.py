@@ -1,7 +1,7 @@
 """One flight from a position that is plain data, as a game has it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,7 @@ class Motion:
     positions: NDArray[np.float64]
     angles: Mapping[str, float]
     levers: Mapping[str, NDArray[np.float64]]
+    plungers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)  # as in `Flight`
 
 
 def fly_from(
@@ -73,6 +74,7 @@ def fly_from(
         positions=recording.frames[..., :3],
         angles=recording.angles,
         levers=recording.levers,
+        plungers=recording.plungers,
     )
 
 
@@ -83,7 +85,7 @@ def position_for(board: Layout, start: str, resting: Sequence[str]) -> tuple[Res
 
 
 def _rests(marbles: Any, numbers: Sequence[int], arrays: BoardArrays) -> tuple[Rest, ...]:
-    columns = (marbles[field].tolist() for field in ("state", "place", "x", "y", "z"))
+    columns = (marbles[name].tolist() for name in ("state", "place", "x", "y", "z"))
     return tuple(
         Rest(number, STATE_NAMES[state], arrays.name_of(place), x, y, z)
         for number, state, place, x, y, z in zip(numbers, *columns, strict=True)

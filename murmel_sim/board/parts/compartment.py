@@ -6,6 +6,7 @@ from typing import Annotated
 
 from murmel_sim.board.parts.lane import width_at
 from murmel_sim.board.parts.part import Default, Place, Surroundings
+from murmel_sim.board.parts.slope import profile_around
 from murmel_sim.board.primitives import Floor, Primitive, ScoringArea
 from murmel_sim.board.values import Dial, Heading, Length
 from murmel_sim.common.files.fields import Fault, number
@@ -29,6 +30,7 @@ class Compartment(Place):
         return 0.55 * marble_diameter
 
     def warnings(self, name: str, around: Surroundings) -> Iterator[Fault]:
-        (gx, gy, _), heading = around.settings.gravity, math.radians(self.heading)
+        gx, gy, _ = profile_around(around).gravity_at(self.at.y)
+        heading = math.radians(self.heading)
         if gx * math.sin(heading) + gy * math.cos(heading) < -1e-6:
             yield Fault(("heading",), f"{name} runs uphill, so marbles roll out of it")

@@ -11,6 +11,7 @@ from murmel_sim.board.centre_line import centre_line
 from murmel_sim.board.names import name_key
 from murmel_sim.board.parts.launch_site import LaunchSite
 from murmel_sim.board.parts.part import GRIP, Default, Part, Surroundings
+from murmel_sim.board.parts.slope import profile_around
 from murmel_sim.board.primitives import Floor, Handle, Primitive, Route
 from murmel_sim.board.values import XY, Dial, Length, LengthOrZero, Point, at_least, parse_length
 from murmel_sim.common.files.fields import Fault, Listed, Name, describe, parse_name, two_of
@@ -112,10 +113,10 @@ class Lane(Part):
             yield Fault(("width",), f"{width:g} mm is {verdict} the {marble:g} mm marble")
 
     def warnings(self, name: str, around: Surroundings) -> Iterator[Fault]:
-        gx, gy, _ = around.settings.gravity
+        height_of = profile_around(around).height_of
         for k, (a, b) in enumerate(pairwise(self.corners(around))):
             here, after = map(_label, self.through[k : k + 2])
-            if (b[0] - a[0]) * gx + (b[1] - a[1]) * gy < -1e-6:
+            if height_of(*b) > height_of(*a) + 1e-9:
                 yield Fault(("through", k + 1), f"the lane runs uphill from {here} to {after}")
             if here in around.places and around.places[here].is_end:
                 message = f"the lane runs on past {here}, so marbles may not stay in it"

@@ -15,6 +15,7 @@ _ROWS = (
     "lever:Lever",
     "lane:Lane",
     "wall:Wall",
+    "slope:Slope",
 )
 
 KINDS: tuple[type[Part], ...] = tuple(resolve_name(f"{__package__}.{row}") for row in _ROWS)

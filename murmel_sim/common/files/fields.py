@@ -22,6 +22,7 @@ _UNIT_SPELLINGS = {
     "": (),
     "mm": ("mm",),
     "mm/s": ("mm/s",),
+    "s": ("s", "sec", "second", "seconds"),
     "g": ("g", "gram", "grams"),
     "g·mm": ("g·mm", "g mm", "gmm", "g*mm"),
     "g·mm/°": ("g·mm/°", "g mm/°", "g·mm/deg", "g mm/deg"),

@@ -1,0 +1,56 @@
+"""Round the wood's upright corners, such as the tip of a fork."""
+
+import cmath
+import math
+from collections.abc import Iterator
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.geometry.polygon import orient
+
+from murmel_sim.board.centre_line import GENTLE_TURN, PIECES_PER_HALF_CIRCLE
+from murmel_sim.board.values import XY
+
+_LONGEST_TIP = 60  # radii. A sliver of wood that is longer is a thin wall, and stays.
+_OVERLAP = 0.01  # mm, so that no hairline is left between a tip and the floor
+
+
+def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY, ...]]:
+    """The milled area with the tips that sanding takes off, and the centre of each rounding.
+
+    A disc that is pushed into a corner of the wood stops at a corner of the grown area.
+    """
+    if radius == 0:
+        return milled, ()
+    grown = milled.buffer(radius, quad_segs=PIECES_PER_HALF_CIRCLE // 2)
+    wood = milled.envelope.buffer(radius, join_style="mitre").difference(milled)
+    thin_wood = grown.buffer(_OVERLAP)  # A disc that large fits nowhere in it.
+    shapely.prepare(thin_wood)
+    tips: dict[XY, BaseGeometry] = {}
+    for centre, normal, turn in _corners_of_wood(grown):
+        arc = _arc(centre, radius, normal, turn)
+        far_end = _arc(centre, _LONGEST_TIP * radius, normal, turn)
+        fan = shapely.Polygon([*arc, *far_end[::-1]])
+        pieces = shapely.get_parts(fan & wood)
+        apex = shapely.Point(arc[len(arc) // 2])
+        for tip in pieces[shapely.dwithin(pieces, apex, _OVERLAP) & (shapely.area(pieces) > 0)]:
+            if thin_wood.covers(tip) and not tip.dwithin(shapely.LineString(far_end), _OVERLAP):
+                tips[centre.real, centre.imag] = fan & tip.buffer(_OVERLAP, join_style="mitre")
+    return shapely.union_all([milled, *tips.values()]), tuple(tips)
+
+
+def _corners_of_wood(grown: BaseGeometry) -> Iterator[tuple[complex, float, float]]:
+    """Each with the direction of the floor from the side before it, and how far that turns."""
+    for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(grown)]):
+        points = shapely.get_coordinates(ring)[:-1] @ (1, 1j)
+        arriving = points - np.roll(points, 1)
+        turns = np.angle(np.roll(arriving, -1) / arriving)
+        for k in np.flatnonzero(turns < -GENTLE_TURN):
+            yield complex(points[k]), cmath.phase(1j * arriving[k]), float(turns[k])
+
+
+def _arc(centre: complex, radius: float, first: float, turn: float) -> list[XY]:
+    pieces = 2 * math.ceil(abs(turn) / math.tau * PIECES_PER_HALF_CIRCLE)
+    points = (centre + cmath.rect(radius, first + turn * k / pieces) for k in range(pieces + 1))
+    return [(point.real, point.imag) for point in points]
