@@ -1,4 +1,4 @@
-"""The same physics as a plain Python loop around `Space.step`, for one marble.
+"""The same physics as a plain Python loop around `Space.step`, for one marble on one panel.
 
 It uses pymunk's public API on every step, and our impulse law uncompiled. It takes the same steps,
 so it is the benchmark's peer, and the tests' check on the compiled loop and its shortcuts.
@@ -10,7 +10,7 @@ from types import SimpleNamespace
 
 import pymunk
 
-from murmel_sim.board.layout import primitives
+from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.physics.board_arrays import arrays_of
 from murmel_sim.physics.collide import measure
@@ -73,6 +73,7 @@ class PlainLoop:
         m.x, m.y, m.z = place.at.x, place.at.y, self.constants.radius
         m.vx, m.vy = pymunk.Vec2d(0, speed).rotated_degrees(-heading)
         m.sx, m.sy = -m.vy, m.vx
+        m.gx, m.gy, m.gz = gravity(self.board)
         m.zone_at, m.zone_slack, m.clear_at, m.clearance = (0, 0), 0, (0, 0), 0
         self.sim.balls = [m]
         body, shape = make_marble(self.arrays.plane)
@@ -99,7 +100,7 @@ class PlainLoop:
 
     def _step(self, m, body, dt):
         c, sim = self.constants, self.sim
-        move(m, c, dt)
+        move(m, dt)
         if math.dist(m.zone_at, (m.x, m.y)) >= m.zone_slack:
             m.zone_at, (name, m.zone_slack) = (m.x, m.y), self._zone_of(m)
             m.zone = self.arrays.place_names.index(name) if name else NONE
@@ -123,14 +124,14 @@ class PlainLoop:
         measure_it(self.sim, contact)
         if contact.gap <= 0 and (speed := closing_speed([m], contact)) > least_speed:
             late = min(-contact.gap / speed, dt)
-            rewind(m, self.constants, late)
+            rewind(m, late)
             measure_it(self.sim, contact)
             forget(contact)
             press([m], contact, contact.bounce * closing_speed([m], contact))
             if contact is not self.wall:
                 resist_rolling(m, self.constants.rolling_resistance, contact.push)
             forget(contact)
-            catch_up(m, self.constants, late, dt)
+            catch_up(m, late, dt)
             measure_it(self.sim, contact)
 
     def _measure_wall(self, sim, contact):

@@ -21,18 +21,18 @@ _NEGLIGIBLE_IMPULSE = 1e-3
 @kernel
 def play_out(sim: Simulation, number: int, late: float, dt: float) -> bool:
     """Solve this hit if it is such a blow, and return whether it was."""
-    run, c = sim.run[0], sim.constants[0]
+    run = sim.run[0]
     if sim.contacts[number].mover != NONE or not _gather(sim, sim.contacts[number]):
         return False
     for k in range(run.awake):
         if sim.nearby[sim.awake[k]].in_blow:
-            rewind(sim.balls[sim.awake[k]], c, late)
+            rewind(sim.balls[sim.awake[k]], late)
     count = _make_springs(sim, number)
     _squeeze(sim, count)
     _report(sim, count)
     for k in range(run.awake):
         if sim.nearby[sim.awake[k]].in_blow:
-            catch_up(sim.balls[sim.awake[k]], c, late, dt)
+            catch_up(sim.balls[sim.awake[k]], late, dt)
     for k in range(run.first_contact, run.end_contact):
         measure(sim, sim.contacts[k])
     run.work += 10 * count

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
-from murmel_sim.board.layout import Layout, gravity, primitives
+from murmel_sim.board.layout import Layout, gravity, primitives, profile_of
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY
+from murmel_sim.board.values import MAX_ACROSS
 from murmel_sim.physics.grid import grid_of
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.plane import Plane, plane_of
 from murmel_sim.physics.rest import QUIET_DISTANCE
-from murmel_sim.physics.state import Constants, Obstacle, Site
+from murmel_sim.physics.state import Constants, Obstacle, Site, Span
 
 STEP = 0.0005
 
@@ -35,6 +36,7 @@ class BoardArrays:
     place_names: tuple[str, ...]
     constants: Any
     sites: Any
+    spans: Any
     obstacles: Any
     cell_starts: Any
     cell_obstacles: Any
@@ -70,6 +72,7 @@ def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
         names,
         constants,
         site_records,
+        _spans(board),
         obstacles,
         *grid,
         tuple(c.name for c in circles),
@@ -84,7 +87,10 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     c.gx, c.gy, c.gz = gravity(board)
     c.floor_bounce, c.floor_friction = board.floor.bounce, board.floor.friction
     c.rolling_resistance = board.floor.rolling_resistance
-    c.quiet_time = _quiet_time(c)
+    c.roughness, c.rim = math.radians(board.wall.roughness), board.edges.rim
+    profile = profile_of(board)
+    panels = [-100 * MAX_ACROSS, *(span.begin for span in profile.spans[1:])]
+    c.quiet_time = max(_quiet_time(c, *profile.gravity_at(y)) for y in panels)
     c.ramps, c.compartments = len(primitives(board, Pocket)), len(primitives(board, ScoringArea))
 
     c.left, c.top, right, bottom = geometry.floor.bounds
@@ -96,9 +102,9 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     return constants
 
 
-def _quiet_time(c: Constants) -> float:
+def _quiet_time(c: Constants, gx: float, gy: float, gz: float) -> float:
     """On a gentle slope, long enough that the top of an uphill roll is not taken for rest."""
-    acceleration = 5 / 7 * (math.hypot(c.gx, c.gy) + c.rolling_resistance * c.gz)
+    acceleration = 5 / 7 * (math.hypot(gx, gy) + c.rolling_resistance * gz)
     if acceleration <= 0:
         return _QUIET_TIME
     # At worst the marble climbs the quiet distance, and comes back twice as far.
@@ -106,36 +112,55 @@ def _quiet_time(c: Constants) -> float:
     return min(max(_QUIET_TIME, 1.1 * turning), _LONGEST_QUIET_TIME)
 
 
+def _spans(board: Layout) -> Any:
+    begins, turned, curvature, *_ = np.array(profile_of(board).spans).T
+    spans = records(Span, len(begins))
+    spans.begin, spans.end = [-math.inf, *begins[1:]], [*begins[1:], math.inf]
+    spans.turned, spans.curvature = turned, curvature
+    return spans
+
+
 def _sites(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
-    places, radius = records(Site, len(sites)), board.marble.diameter / 2
-    gx, gy, gz = gravity(board)
+    places = records(Site, len(sites))
     for site, place in zip(sites, places, strict=True):
         (place.x, place.y), place.radius = site.at, site.width / 2
         place.heading = heading = math.radians(site.heading)
+        place.sine, place.cosine = math.sin(heading), math.cos(heading)
         if isinstance(site, ScoringArea):
-            place.length, place.sine, place.cosine = (
-                site.length,
-                math.sin(heading),
-                math.cos(heading),
-            )
-            corners = (site.point(0, side * place.radius) for side in (-1, 1))
-            place.trap_energy = (
-                min(-gx * x - gy * y for x, y in corners) - gz * radius - _TRAP_MARGIN
-            )
+            place.length, place.trap_energy = site.length, _energy_to_roll_out(board, site)
             continue
         place.speed, place.speed_spread = site.hand.speed, site.hand.speed_spread
         place.aim_spread = math.radians(site.hand.aim_spread)
         if isinstance(site, Pocket):
-            place.depth = site.depth
-            # The lowest way out is plumb above the rim's downhill point.
-            rim = -gx * place.x - gy * place.y - math.hypot(gx, gy) * place.radius
-            place.trap_energy = rim + GRAVITY * radius - _TRAP_MARGIN
+            place.radius, place.depth = site.mouth, site.depth
+            place.trap_energy = _energy_to_climb_out(board, site)
+            if site.lift:
+                place.has_plunger, place.gradient, place.stroke = True, site.gradient, site.stroke
+                place.seconds, place.seconds_spread = site.lift.seconds, site.lift.seconds_spread
     return places
+
+
+def _energy_to_roll_out(board: Layout, area: ScoringArea) -> float:
+    """Energies are compared on one panel, so no marble counts as trapped across a fold."""
+    profile, (_, top, _, bottom) = profile_of(board), area.shape.bounds
+    if profile.span_at(top) != profile.span_at(bottom) or profile.span_at(top).curvature:
+        return -math.inf
+    gx, gy, gz = profile.gravity_at(top)
+    corners = (area.point(0, side * area.width / 2) for side in (-1, 1))
+    return min(-gx * x - gy * y for x, y in corners) - gz * board.marble.diameter / 2 - _TRAP_MARGIN
+
+
+def _energy_to_climb_out(board: Layout, pocket: Pocket) -> float:
+    """The lowest way out is plumb above the rim's downhill point."""
+    (x, y), (gx, gy, gz) = pocket.at, profile_of(board).gravity_at(pocket.at[1])
+    rim = -gx * x - gy * y - math.hypot(gx, gy) * pocket.mouth + gz * pocket.rim
+    return rim + GRAVITY * (board.marble.diameter / 2 + pocket.rim) - _TRAP_MARGIN
 
 
 def _obstacles(plane: Plane) -> Any:
     """In the order of the Space's shapes, and then the disc that each lever can sweep."""
-    discs = [(post.at, post.radius) for post, _ in plane.posts]
+    discs = [(tip.at, tip.radius) for tip in plane.tips]
+    discs += [(post.at, post.radius) for post, _ in plane.posts]
     discs += [(rotor.at, rotor.reach + _HINGE_PLAY) for rotor, _ in plane.rotors]
     rows = [(*piece.start, *piece.end, 0.0, *piece.curve) for piece in plane.pieces]
     rows += [(*at, *at, radius, 0.0, 0.0, 0.0) for at, radius in discs]

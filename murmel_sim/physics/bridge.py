@@ -153,6 +153,12 @@ def set_back_movers(movers: Sequence[Mover], dt: float) -> None:
         _move_body(movers[k].body, -dt)
 
 
+@hot_kernel
+def speed_up_downhill(link: Link, mover: Mover, speed: float) -> None:
+    x, y, vx, vy, turning = _read(link, mover.body)
+    _write(link, mover.body, (x, y, vx, vy + speed, turning))
+
+
 @kernel
 def read_movers(link: Link, movers: Sequence[Mover]) -> None:
     for k in range(len(movers)):

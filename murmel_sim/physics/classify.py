@@ -2,7 +2,9 @@
 
 import math
 
+from murmel_sim.physics.bends import gravity_at
 from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.relief import over_bottom
 from murmel_sim.physics.rest import QUIET_DISTANCE
 from murmel_sim.physics.state import (
     ESCAPED,
@@ -59,10 +61,10 @@ def classify(sim: Simulation) -> None:
 @hot_kernel
 def _furthest_down_its_pocket(sim: Simulation, index: int) -> int:
     """Of the marbles that rest in this one's pocket, the one furthest downhill."""
-    c, front, furthest = sim.constants[0], index, -math.inf
+    (gx, gy, _), front, furthest = gravity_at(sim, sim.balls[index].y), index, -math.inf
     for k in range(sim.run[0].marbles):
         m = sim.balls[k]
-        downhill = m.x * c.gx + m.y * c.gy
+        downhill = m.x * gx + m.y * gy
         if m.zone == sim.balls[index].zone and MOVING < m.state < ESCAPED and downhill > furthest:
             front, furthest = k, downhill
     return front
@@ -70,5 +72,5 @@ def _furthest_down_its_pocket(sim: Simulation, index: int) -> int:
 
 @hot_kernel
 def _on_bottom(sim: Simulation, m: Ball) -> bool:
-    depth = sim.sites[m.zone].depth
-    return m.z - (sim.constants[0].radius - depth) < min(QUIET_DISTANCE, depth / 2)
+    site = sim.sites[m.zone]
+    return over_bottom(site, m, sim.constants[0].radius) < min(QUIET_DISTANCE, site.depth / 2)

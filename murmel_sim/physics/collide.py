@@ -6,10 +6,12 @@ Walls, pegs, levers and a user's shapes are looked up in the Space, so what is d
 import math
 
 from murmel_sim.physics import bridge, journal
+from murmel_sim.physics.bends import hollow_turning
 from murmel_sim.physics.impulses import forget
 from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.relief import measure_relief, point_along
 from murmel_sim.physics.rest import wake_touched, wake_watched
-from murmel_sim.physics.state import CONTACT_MARGIN, FLAT, NONE, RIM, Contact, Simulation
+from murmel_sim.physics.state import CONTACT_MARGIN, FLAT, NONE, PLUNGER, RIM, Contact, Simulation
 from murmel_sim.physics.whereabouts import may_touch_obstacle, over_pocket, within
 
 _SUNK = 0.1  # mm. Marbles that are less far down in a pocket meet as discs do, to 0.001 mm.
@@ -32,9 +34,7 @@ def collide(sim: Simulation, dt: float) -> None:
     for k in range(run.awake):
         index = sim.awake[k]
         near, first = sim.nearby[index], run.end_contact
-        _add_relief(sim, index, FLAT)
-        if over_pocket(sim, sim.balls[index]):
-            _add_relief(sim, index, RIM)
+        _add_relief(sim, index, dt)
         near.upright = run.end_contact
         if is_open or may_touch_obstacle(sim, index):
             _add_shapes(sim, index, dt)
@@ -51,18 +51,11 @@ def collide(sim: Simulation, dt: float) -> None:
 def measure(sim: Simulation, contact: Contact) -> None:
     """Set the contact's normal and gap from where its marbles are now."""
     m, radius = sim.balls[contact.marble], sim.constants[0].radius
-    if contact.against == FLAT:
-        depth = sim.sites[m.zone].depth if over_pocket(sim, m) else 0.0
-        contact.nx, contact.ny, contact.nz, contact.gap = 0.0, 0.0, 1.0, m.z + depth - radius
-    elif contact.against == RIM:
-        pocket = sim.sites[m.zone]
-        dx, dy = m.x - pocket.x, m.y - pocket.y
-        from_centre = max(math.sqrt(dx * dx + dy * dy), 1e-12)
-        inward = (from_centre - pocket.radius) / from_centre
-        _point_along(contact, dx * inward, dy * inward, m.z, radius)
+    if contact.against < 0:
+        measure_relief(sim, contact)
     elif contact.other != NONE:
         other = sim.balls[contact.other]
-        _point_along(contact, m.x - other.x, m.y - other.y, m.z - other.z, 2 * radius)
+        point_along(contact, m.x - other.x, m.y - other.y, m.z - other.z, 2 * radius)
     else:
         contact.gap = contact.nx * m.x + contact.ny * m.y - contact.offset
 
@@ -70,14 +63,6 @@ def measure(sim: Simulation, contact: Contact) -> None:
 @hot_kernel
 def is_sunk(sim: Simulation, index: int) -> bool:
     return sim.balls[index].z < sim.constants[0].radius - _SUNK
-
-
-@hot_kernel
-def _point_along(contact: Contact, x: float, y: float, z: float, touching: float) -> None:
-    distance = math.sqrt(x * x + y * y + z * z)
-    scale = 1.0 / distance
-    contact.nx, contact.ny, contact.nz = x * scale, y * scale, z * scale
-    contact.gap = distance - touching
 
 
 @hot_kernel
@@ -90,15 +75,36 @@ def _add(sim: Simulation, index: int, other: int, against: int) -> Contact:
     run.end_contact += 1
     contact.marble, contact.other, contact.against, contact.mover = index, other, against, NONE
     contact.mass, contact.turning, contact.is_off = 1.0 / sim.balls[index].inverse_mass, 0.0, False
+    contact.rising = 0.0
     forget(contact)
     return contact
 
 
 @hot_kernel
-def _add_relief(sim: Simulation, index: int, against: int) -> None:
+def _add_relief(sim: Simulation, index: int, dt: float) -> None:
+    """First what is under the marble; then a pocket's rim, and the plungers raised beside it."""
+    m = sim.balls[index]
+    pocket = m.zone if over_pocket(sim, m) else NONE
+    if pocket != NONE and sim.sites[pocket].has_plunger:
+        _add_wood(sim, index, PLUNGER, pocket)
+    else:
+        _add_wood(sim, index, FLAT, NONE).turning = hollow_turning(sim, m, dt)
+    if pocket != NONE:
+        _add_wood(sim, index, RIM, NONE)
+    for k in range(sim.run[0].raised):
+        site, reach = sim.sites[sim.raised[k]], 2 * sim.constants[0].radius
+        if sim.raised[k] != pocket and within(m.x, m.y, site.x, site.y, site.radius + reach):
+            _add_wood(sim, index, PLUNGER, sim.raised[k])
+
+
+@hot_kernel
+def _add_wood(sim: Simulation, index: int, against: int, ramp: int) -> Contact:
     c, contact = sim.constants[0], _add(sim, index, NONE, against)
-    contact.bounce, contact.friction = c.floor_bounce, c.floor_friction
-    measure(sim, contact)
+    contact.bounce, contact.friction, contact.ramp = c.floor_bounce, c.floor_friction, ramp
+    if against == PLUNGER:
+        contact.rising = sim.plungers[ramp].speed
+    measure_relief(sim, contact)
+    return contact
 
 
 @kernel
@@ -167,7 +173,7 @@ def _add_marbles(sim: Simulation, position: int) -> None:
 
 @hot_kernel
 def _inherit_impulses(sim: Simulation, index: int, first: int, scale: float) -> None:
-    """Give its new contacts their last impulses. The flat's is found from the others'."""
+    """Give its new contacts their last impulses. The first one's is found from the others'."""
     near = sim.nearby[index]
     for k in range(first, sim.run[0].end_contact):
         new = sim.contacts[k]

@@ -17,6 +17,7 @@ from murmel_sim.physics.compiled import compiled_loop
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.plane import Plane
 from murmel_sim.physics.player_actions import MAX_TAPS
+from murmel_sim.physics.plungers import heights_from
 from murmel_sim.physics.pymunk_records import Request
 from murmel_sim.physics.randomness import key_of
 from murmel_sim.physics.rig import Rig
@@ -28,6 +29,7 @@ from murmel_sim.physics.state import (
     Ending,
     JournalLine,
     Nearby,
+    Plunger,
     Run,
     Simulation,
     Spring,
@@ -77,7 +79,7 @@ class Recording:
     frames: Any
     levers: dict[str, Any]  # degrees in each frame
     angles: dict[str, float]  # at the end
-    plungers: dict[str, Any] = field(default_factory=dict)  # mm raised in each frame
+    plungers: dict[str, Any]  # mm raised in each frame
 
 
 def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any, Any]:
@@ -91,15 +93,21 @@ def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> R
     capacity = _MOST_MARBLE_FRAMES // max(len(experiment.marbles), 8) if frames else 0
     sim, _, samples = _fly(experiment, range(flight, flight + 1), capacity, has_traffic=False)
     run, names = sim.run[0], experiment.arrays.lever_names
+    lines, times = sim.journal[: run.lines], samples.times[: run.frames].copy()
     return Recording(
         marbles=sim.balls,
-        journal=sim.journal[: run.lines],
+        journal=lines,
         duration=float(run.time),
-        times=samples.times[: run.frames].copy(),
+        times=times,
         frames=samples.frames[: run.frames].copy(),
         levers=dict(zip(names, np.degrees(samples.angles[: run.frames].T), strict=True)),
         angles=dict(zip(names, np.degrees(sim.movers.angle).tolist(), strict=True)),
+        plungers=plunger_heights(experiment.arrays, lines, times) if frames else {},
     )
+
+
+def plunger_heights(arrays: BoardArrays, lines: Any, times: Any) -> dict[str, Any]:
+    return {arrays.place_names[k]: heights for k, heights in heights_from(lines, times).items()}
 
 
 def settle(arrays: BoardArrays, marbles: Any) -> tuple[Any, dict[str, float]]:
@@ -125,14 +133,18 @@ def new_balls(count: int) -> Any:
 def new_simulation(arrays: BoardArrays, rig: Rig, marbles: int, room: int) -> Simulation:
     contacts = room * (_CONTACTS_PER_MARBLE * marbles + _SPARE_CONTACTS)
     # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
-    lines = marbles * (int(arrays.constants[0].ramps) + min(marbles, 64) + MAX_TAPS + 3)
+    ramps = int(arrays.constants[0].ramps)
+    lines = marbles * (ramps + min(marbles, 64) + MAX_TAPS + 3)
     return Simulation(
         constants=arrays.constants,
         sites=arrays.sites,
+        spans=arrays.spans,
         obstacles=arrays.obstacles,
         cell_starts=arrays.cell_starts,
         cell_obstacles=arrays.cell_obstacles,
         run=records(Run, 1),
+        plungers=records(Plunger, ramps),
+        raised=np.zeros(ramps, np.int64),
         balls=new_balls(marbles),
         nearby=records(Nearby, marbles),
         stillness=records(Stillness, marbles),

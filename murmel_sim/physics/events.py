@@ -29,6 +29,8 @@ class Launched(Event):
     heading: float
 
     def __str__(self) -> str:
+        if self.speed == 0:  # By a plunger, or by a hand that only lets go.
+            return f"Marble {self.marble} is released at {self.place}"
         return f"Marble {self.marble} is launched from {self.place} at {self.speed:.0f} mm/s"
 
 
@@ -127,7 +129,9 @@ class Escaped(Event):
 def events_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Event, ...]:
     """The journal's lines as events, in order of time. ``numbers`` are those of its marbles."""
     events: list[Event] = []
-    for line in lines[lines.kind != journal.RETRACTED].tolist():
+    for line in lines.tolist():
+        if line[0] in (journal.RETRACTED, journal.STROKE):
+            continue
         event, last = _event(board, numbers, *line), events[-1] if events else None
         if isinstance(event, Tapped) and isinstance(last, Tapped) and event.time == last.time:
             events[-1] = replace(last, marbles=(*last.marbles, event.marble))
@@ -137,7 +141,7 @@ def events_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Even
 
 
 def _event(board: Layout, numbers: Sequence[int], *line: Any) -> Event:
-    kind, time, marble, other, place_number, speed, heading = line
+    kind, time, marble, other, place_number, speed, heading, *_ = line
     when_and_who = (round(time, 9), numbers[marble])
     place = arrays_of(board).name_of(place_number) or ""
     match kind:

@@ -1,7 +1,7 @@
 """One flight from a position that is plain data, as a game has it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -41,7 +41,7 @@ class Motion:
     positions: NDArray[np.float64]
     angles: Mapping[str, float]
     levers: Mapping[str, NDArray[np.float64]]
-    plungers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)  # as in `Flight`
+    plungers: Mapping[str, NDArray[np.float64]]  # as in `Flight`
 
 
 def fly_from(

@@ -3,11 +3,14 @@
 pymunk solves the hits on all that stands upright. Those on the relief are ours.
 """
 
+import math
+
 from murmel_sim.physics import blow, bridge, journal
 from murmel_sim.physics.collide import measure
 from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.motion import catch_up, rewind
+from murmel_sim.physics.randomness import normal
 from murmel_sim.physics.state import NONE, ROUNDING, Contact, Simulation
 from murmel_sim.physics.upright import LEAST_HIT_SPEED, solve_hit
 
@@ -36,10 +39,8 @@ def _earliest_hit(sim: Simulation) -> tuple[int, float]:
         contact = sim.contacts[number]
         if contact.gap < ROUNDING and not contact.is_off:
             speed, depth = _closing_speed(sim, contact), max(-contact.gap, 0.0)
-            least = (
-                LEAST_LANDING_SPEED if contact.against < 0 else LEAST_HIT_SPEED + contact.turning
-            )
-            if speed > least and depth > late * speed + ROUNDING:
+            least = LEAST_LANDING_SPEED if contact.against < 0 else LEAST_HIT_SPEED
+            if speed > least + contact.turning and depth > late * speed + ROUNDING:
                 earliest, late = number, depth / speed
     return earliest, late
 
@@ -56,9 +57,9 @@ def _closing_speed(sim: Simulation, contact: Contact) -> float:
 def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
     run, c, contact = sim.run[0], sim.constants[0], sim.contacts[number]
     one, other = contact.marble, contact.other
-    rewind(sim.balls[one], c, late)
+    rewind(sim.balls[one], late)
     if other != NONE:
-        rewind(sim.balls[other], c, late)
+        rewind(sim.balls[other], late)
     if contact.mover != NONE:
         bridge.shift_movers(sim.links[0], sim.movers, -late)
     measure(sim, contact)
@@ -68,15 +69,17 @@ def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
     if contact.against < 0:
         press(sim.balls, contact, contact.bounce * speed)
         resist_rolling(sim.balls[one], c.rolling_resistance, contact.push)
+    elif other == NONE:
+        _hit_wall(sim, number)
     else:
         striker = journal.striker_of(sim, contact)
-        if solve_hit(sim, number) and other != NONE:
+        if solve_hit(sim, number):
             journal.note_hit(sim, striker, one + other - striker, speed)
     forget(contact)
 
-    catch_up(sim.balls[one], c, late, dt)
+    catch_up(sim.balls[one], late, dt)
     if other != NONE:
-        catch_up(sim.balls[other], c, late, dt)
+        catch_up(sim.balls[other], late, dt)
     if contact.mover != NONE:
         bridge.shift_movers(sim.links[0], sim.movers, late)
     for k in range(run.first_contact, run.end_contact):
@@ -84,3 +87,27 @@ def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
         if each.marble in (one, other) or (each.other != NONE and each.other in (one, other)):
             measure(sim, each)
     run.work += 1
+
+
+@hot_kernel
+def _hit_wall(sim: Simulation, number: int) -> None:
+    """A rough wall is met at a random slant: Sommerfeld's virtual wall (1992).
+
+    It is still an ordinary hit, only on another plane, and so cannot add energy.
+    """
+    contact, roughness = sim.contacts[number], sim.constants[0].roughness
+    nx, ny, offset = contact.nx, contact.ny, contact.offset
+    if roughness:
+        slant = roughness * normal(sim.run[0])
+        _turn_normal(contact, slant)
+        if _closing_speed(sim, contact) <= 0.0:  # No marble meets the far side of a bump.
+            _turn_normal(contact, -2 * slant)
+    solve_hit(sim, number)
+    if roughness:
+        contact.nx, contact.ny, contact.offset = nx, ny, offset
+
+
+@hot_kernel
+def _turn_normal(contact: Contact, angle: float) -> None:
+    nx, ny, sine, cosine = contact.nx, contact.ny, math.sin(angle), math.cos(angle)
+    contact.nx, contact.ny = nx * cosine - ny * sine, nx * sine + ny * cosine

@@ -61,9 +61,9 @@ def resist_rolling(m: Ball, resistance: float, push: float) -> None:
 
 @hot_kernel
 def closing_speed(balls: Sequence[Ball], contact: Contact) -> float:
-    """Of the marbles along the normal. A moving body's own speed is not in it."""
+    """Of the marbles along the normal. A plunger's speed is in it, but not a lever's."""
     a = balls[contact.marble]
-    speed = -(a.vx * contact.nx + a.vy * contact.ny + a.vz * contact.nz)
+    speed = -(a.vx * contact.nx + a.vy * contact.ny + (a.vz - contact.rising) * contact.nz)
     if contact.other != NONE:
         b = balls[contact.other]
         speed += b.vx * contact.nx + b.vy * contact.ny + b.vz * contact.nz
@@ -74,7 +74,7 @@ def closing_speed(balls: Sequence[Ball], contact: Contact) -> float:
 def slip_of(balls: Sequence[Ball], contact: Contact) -> Vector:
     """The velocity of the marble's surface over the other's: v − s × n, across n."""
     a, (nx, ny, nz) = balls[contact.marble], normal_of(contact)
-    vx, vy, vz, sx, sy, sz = a.vx, a.vy, a.vz, a.sx, a.sy, a.sz
+    vx, vy, vz, sx, sy, sz = a.vx, a.vy, a.vz - contact.rising, a.sx, a.sy, a.sz
     if contact.other != NONE:
         b = balls[contact.other]
         vx, vy, vz, sx, sy, sz = vx - b.vx, vy - b.vy, vz - b.vz, sx + b.sx, sy + b.sy, sz + b.sz

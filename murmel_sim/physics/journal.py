@@ -29,7 +29,8 @@ from murmel_sim.physics.state import (
     REACHED_COMPARTMENT,
     STUCK,
     LEFT_BOARD,
-) = range(11)
+    STROKE,  # of a plunger. It is no event.
+) = range(12)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """pymunk's full step, for the upright contacts that last, and what its plane cannot hold."""
 
 from murmel_sim.physics import bridge
+from murmel_sim.physics.bends import gravity_at
 from murmel_sim.physics.impulses import closing_speed, forget, press, rub
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.pymunk_records import LEAN
@@ -37,6 +38,8 @@ def lean(sim: Simulation, dt: float) -> None:
             bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
         else:
             bridge.withdraw(link, twins[index])
+    if len(sim.spans) > 1:
+        _pull_along_panels(sim, dt)
     bridge.set_back_movers(sim.movers, dt)
 
     bridge.step_space(link, dt)
@@ -89,6 +92,16 @@ def _hand_in_contacts(sim: Simulation, dt: float) -> None:
         contact = sim.contacts[number]
         if _is_pymunks(contact):
             take_back_level_part(sim, contact, contact.push)
+
+
+@hot_kernel
+def _pull_along_panels(sim: Simulation, dt: float) -> None:
+    """The Space's gravity is the first panel's. Give levers and a user's bodies the rest."""
+    for k in range(len(sim.movers)):
+        mover = sim.movers[k]
+        if not mover.is_kinematic:
+            more = gravity_at(sim, mover.y)[1] - sim.links[0].gy
+            bridge.speed_up_downhill(sim.links[0], mover, more * dt)
 
 
 @hot_kernel

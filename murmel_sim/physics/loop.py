@@ -10,12 +10,12 @@ from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.player_actions import (
     MAX_TAPS,
     close_ramp,
-    draw_throw,
     is_blocked,
-    launch,
     pour_next,
+    release,
     tap,
 )
+from murmel_sim.physics.plungers import any_lifted_marble_stalled, any_plunger_moves, lower_plunger
 from murmel_sim.physics.randomness import begin_stream
 from murmel_sim.physics.rest import (
     fall_asleep,
@@ -69,6 +69,10 @@ def begin_run(sim: Simulation) -> None:
     begin_stream(run, run.flight)
     run.ticks = run.launched_at = run.awake = run.lines = run.frames = run.openings = 0
     run.first_contact = run.end_contact = 0
+    for k in range(run.raised):
+        plunger = sim.plungers[sim.raised[k]]
+        plunger.height = plunger.speed = 0.0
+    run.raised = 0
     run.time, run.stirred_at, run.dt = 0.0, 0.0, sim.constants[0].step
     run.open_ramp = run.opened_for = NONE
     run.frame_ticks, run.taps_left = TICKS_PER_FRAME, MAX_TAPS
@@ -105,19 +109,14 @@ def _begin_flight(sim: Simulation, initial: Sequence[Ball], starts: Any) -> None
     journal.begin_launch(sim)
     run.poured, start = 1, sim.stories[0].start
     if start != NONE:
-        _launch_by_hand(sim, 0, start)
+        release(sim, 0, start)
         return
     for index in range(run.marbles):
         wake(sim, index)
-    # A marble that is put down on level floor is meant to lie there.
-    if math.hypot(c.gx, c.gy) <= -c.gz * c.rolling_resistance:
-        run.taps_left = 0
-
-
-@kernel
-def _launch_by_hand(sim: Simulation, index: int, origin: int) -> None:
-    speed, heading = draw_throw(sim.run[0], sim.sites[origin])
-    launch(sim, index, origin, speed, heading)
+        # A marble that is put down on level floor is meant to lie there.
+        m = sim.balls[index]
+        if math.hypot(m.gx, m.gy) <= -m.gz * c.rolling_resistance:
+            run.taps_left = 0
 
 
 @kernel
@@ -155,13 +154,19 @@ def _has_come_to_rest(sim: Simulation) -> bool:
     is_quiet = len(sim.movers) == 0 or movers_are_quiet(sim)
     if run.awake == 0 and run.open_ramp != NONE:
         close_ramp(sim)
-    if run.awake:
+    if run.awake or any_plunger_moves(sim):
         return False
     if not run.is_classified:
         classify(sim)
         run.is_classified = True
-        if tap(sim):
+        # A player holds a plunger up to tap its marble free, and otherwise lets it down first.
+        if (run.raised == 0 or any_lifted_marble_stalled(sim)) and tap(sim):
             return False
+    for k in range(run.raised):
+        lower_plunger(sim, sim.raised[k])
+        run.is_classified = False
+    if run.raised:
+        return False
     return is_quiet and (run.poured >= run.pour or is_blocked(sim, sim.stories[run.poured].start))
 
 
@@ -179,7 +184,7 @@ def _end_launch(sim: Simulation, endings: Sequence[Ending], samples: Samples) ->
     can_go_on = run.awake == 0 and run.time < run.duration and 0 <= first.place < ramps
     if run.journey and can_go_on and run.openings < run.marbles * ramps + _SPARE_OPENINGS:
         journal.begin_launch(sim)
-        _launch_by_hand(sim, _seated_in(sim, first.place), first.place)
+        release(sim, _seated_in(sim, first.place), first.place)
         return
     for index in range(run.marbles):
         bridge.withdraw(sim.links[0], sim.twins[0, index])

@@ -6,51 +6,51 @@ would make or lose the energy of half a step's fall.
 """
 
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.state import Ball, Constants
+from murmel_sim.physics.state import Ball
 
 Motion = tuple[float, float, float, float, float, float]  # velocity and spin
 
 
 @hot_kernel
-def move(m: Ball, c: Constants, dt: float) -> None:
+def move(m: Ball, dt: float) -> None:
     if m.lead != dt / 2:
-        m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, c, dt / 2)
+        m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, dt / 2)
     _drift(m, dt)
     m.lead = -dt / 2
 
 
 @hot_kernel
-def fall(m: Ball, c: Constants, dt: float) -> None:
-    m.vx += c.gx * dt
-    m.vy += c.gy * dt
-    m.vz += c.gz * dt
+def fall(m: Ball, dt: float) -> None:
+    m.vx += m.gx * dt
+    m.vy += m.gy * dt
+    m.vz += m.gz * dt
     m.lead = dt / 2
 
 
 @hot_kernel
-def rewind(m: Ball, c: Constants, late: float) -> None:
+def rewind(m: Ball, late: float) -> None:
     """Go back to the moment of a hit, so that it does not matter where in a step that fell."""
     _drift(m, -late)
-    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, c, -late)
+    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, -late)
     m.lead = 0.0
 
 
 @hot_kernel
-def catch_up(m: Ball, c: Constants, late: float, dt: float) -> None:
+def catch_up(m: Ball, late: float, dt: float) -> None:
     """Return from the hit to the end of the step."""
-    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, c, late - dt / 2)
+    m.vx, m.vy, m.vz, m.sx, m.sy, m.sz = motion_at(m, late - dt / 2)
     _drift(m, late)
     m.lead = -dt / 2
 
 
 @hot_kernel
-def motion_at(m: Ball, c: Constants, time: float) -> Motion:
+def motion_at(m: Ball, time: float) -> Motion:
     """The velocity and spin at this time after the moment of the marble's position."""
     span = time - m.lead
     if m.airborne:
-        return (m.vx + c.gx * span, m.vy + c.gy * span, m.vz + c.gz * span, m.sx, m.sy, m.sz)
+        return (m.vx + m.gx * span, m.vy + m.gy * span, m.vz + m.gz * span, m.sx, m.sy, m.sz)
     # What bears it sets its direction, and gravity's work sets its speed.
-    work = (c.gx * m.vx + c.gy * m.vy + c.gz * m.vz) * span
+    work = (m.gx * m.vx + m.gy * m.vy + m.gz * m.vz) * span
     k = 1.0 + min(max(work / (2 * kinetic_energy(m) + 1e-12), -0.5), 0.5)
     return (k * m.vx, k * m.vy, k * m.vz, k * m.sx, k * m.sy, k * m.sz)
 

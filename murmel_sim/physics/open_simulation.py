@@ -19,6 +19,7 @@ from murmel_sim.physics.engine import (
     new_balls,
     new_samples,
     new_simulation,
+    plunger_heights,
 )
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.loop import begin_run
@@ -47,7 +48,7 @@ class OpenSimulation:
         # Number 0 is kept for the first launch, as in `fly`. The numbers decide the rounding.
         self.run.marbles, self.sim.balls[0].state = 1, UNLAUNCHED
         self._step = float(arrays.constants[0].step)
-        self._names, self._before = arrays.lever_names, new_balls(MOST_ON_BOARD)
+        self._arrays, self._before = arrays, new_balls(MOST_ON_BOARD)
         self._samples = new_samples(arrays, MOST_ON_BOARD, frames=2)
         self._frames: list[tuple[float, Any, Any]] = []
         self._inputs = (new_balls(0), np.zeros(0, np.int64), records(Ending, 0), self._samples)
@@ -128,14 +129,16 @@ class OpenSimulation:
             is_there = ~np.isnan(marbles[:, 0])
             motion[: len(marbles)][is_there] = marbles[is_there]
         angles = np.degrees([levers for _, _, levers in frames]).T
+        lines, times = ended.journal[: ended.run[0].lines], np.array([time for time, *_ in frames])
         return self._before[:count], Recording(
             marbles=ended.balls[:count],
-            journal=ended.journal[: ended.run[0].lines],
+            journal=lines,
             duration=float(self.run.time),
-            times=np.array([time for time, _, _ in frames]),
+            times=times,
             frames=motions,
-            levers=dict(zip(self._names, angles, strict=True)),
-            angles=dict(zip(self._names, angles[:, -1].tolist(), strict=True)),
+            levers=dict(zip(self._arrays.lever_names, angles, strict=True)),
+            angles=dict(zip(self._arrays.lever_names, angles[:, -1].tolist(), strict=True)),
+            plungers=plunger_heights(self._arrays, lines, times),
         )
 
     def _step_compiled(self) -> bool:

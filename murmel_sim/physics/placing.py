@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from murmel_sim.board.geometry import has_room
-from murmel_sim.board.layout import Layout, by_name, gravity, places, primitives
+from murmel_sim.board.layout import Layout, by_name, places, primitives, profile_of
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea, rim_reach
 from murmel_sim.board.settings import MAX_MARBLES
@@ -152,8 +152,8 @@ def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
     """The lowest spot of a place, then spots ever further up the lanes that lead to it."""
     lowest = at
     if pocket := by_name(board, Pocket).get(place):
-        gx, gy, _ = gravity(board)
-        play = pocket.radius - rim_reach(board.marble.diameter, pocket.depth)
+        gx, gy, _ = profile_of(board).gravity_at(at[1])
+        play = pocket.radius - rim_reach(board.marble.diameter, pocket.depth, pocket.rim)
         scale = play / math.hypot(gx, gy) if gx or gy else 0.0
         lowest = (at[0] + gx * scale, at[1] + gy * scale)
     elif area := by_name(board, ScoringArea).get(place):
@@ -199,6 +199,8 @@ def settled(board: Layout, points: Sequence[XY]) -> tuple[Any, dict[str, float]]
 def centre_at(board: Layout, spot: XY) -> tuple[float, float, float]:
     radius = board.marble.diameter / 2
     for pocket in primitives(board, Pocket):
-        if (from_rim := pocket.radius - math.dist(spot, pocket.at)) > 0:
-            return (*spot, max(radius - pocket.depth, math.sqrt(max(radius**2 - from_rim**2, 0))))
+        if (from_rim := pocket.mouth - math.dist(spot, pocket.at)) > 0:
+            on_bottom = radius * math.hypot(1, pocket.gradient) - pocket.depth_at(spot)
+            on_rim = math.sqrt(max((radius + pocket.rim) ** 2 - from_rim**2, 0)) - pocket.rim
+            return (*spot, max(on_bottom, on_rim))
     return (*spot, radius)

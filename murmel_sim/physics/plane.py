@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -40,9 +41,18 @@ class Piece(NamedTuple):
     curve: tuple[float, float, float]  # centre and radius of the arc that it stands for, or zeros
 
 
+class Tip(NamedTuple):
+    """A rounded corner of the wood, as a whole disc."""
+
+    at: XY
+    radius: float
+    surface: Surface
+
+
 @dataclass(frozen=True)
 class Plane:
     pieces: tuple[Piece, ...]
+    tips: tuple[Tip, ...]
     posts: tuple[tuple[Post, Surface], ...]
     rotors: tuple[tuple[Rotor, Surface], ...]
     marble: MarbleSettings
@@ -52,11 +62,16 @@ class Plane:
 def plane_of(board: Layout) -> Plane:
     return Plane(
         pieces=tuple(_pieces(board)),
+        tips=tuple(Tip(at, board.edges.tip, _lanes(board)) for at in geometry_of(board).tips),
         posts=tuple((post, _surface(board, post)) for post in primitives(board, Post)),
         rotors=tuple((rotor, _surface(board, rotor)) for rotor in primitives(board, Rotor)),
         marble=board.marble,
         gravity=gravity(board)[:2],
     )
+
+
+def _lanes(board: Layout) -> Surface:
+    return Surface("floor", board.wall.bounce, board.wall.friction)
 
 
 def _surface(board: Layout, upright: Upright) -> Surface:
@@ -69,15 +84,25 @@ def _surface(board: Layout, upright: Upright) -> Surface:
 
 def _pieces(board: Layout) -> Iterator[Piece]:
     geometry, barriers = geometry_of(board), primitives(board, Barrier)
-    lanes = Surface("floor", board.wall.bounce, board.wall.friction)
+    lanes, tips = _lanes(board), shapely.STRtree([shapely.Point(at) for at in geometry.tips])
     tree = shapely.STRtree([barrier.shape for barrier in barriers])
-    for ring in geometry.outlines:
+    for outline in geometry.outlines:
+        ring = _with_chords(outline, tips, board.edges.tip)
         middles = shapely.points((np.roll(ring, -1, axis=0) + ring) / 2)
         owners = dict(tree.query(middles, "dwithin", _ON_OUTLINE).T.tolist())
         for k, curve in enumerate(_curves(ring)):
             before, start, end, after = (ring[(k + i) % len(ring)] for i in (-1, 0, 1, 2))
             surface = _surface(board, barriers[owners[k]]) if k in owners else lanes
             yield Piece(before, start, end, after, surface, curve)
+
+
+def _with_chords(ring: tuple[XY, ...], tips: shapely.STRtree, radius: float) -> tuple[XY, ...]:
+    """Cut across each tip's arc. A marble would touch dozens of its tiny pieces at once."""
+    on_tip = np.full(len(ring), -1)
+    points, centres = tips.query(shapely.points(ring), "dwithin", radius + _ON_OUTLINE)
+    on_tip[points] = centres
+    is_inner = (on_tip >= 0) & (on_tip == np.roll(on_tip, 1)) & (on_tip == np.roll(on_tip, -1))
+    return ring if is_inner.all() else tuple(compress(ring, ~is_inner))
 
 
 def _curves(ring: tuple[XY, ...]) -> Iterator[tuple[float, float, float]]:

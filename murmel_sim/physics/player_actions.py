@@ -1,9 +1,10 @@
-"""What players do to the board: launch, pour, and tap. These are the only randomness."""
+"""What players do to the board: launch, lift, pour and tap."""
 
 import math
 
 from murmel_sim.physics import journal
-from murmel_sim.physics.kernel import kernel
+from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.plungers import raise_plunger
 from murmel_sim.physics.randomness import normal, uniform
 from murmel_sim.physics.rest import wake
 from murmel_sim.physics.state import ESCAPED, MOVING, NONE, STALLED, Run, Simulation, Site
@@ -12,6 +13,18 @@ from murmel_sim.physics.whereabouts import find_zone, within
 MAX_TAPS = 5
 _FIRST_TAP_SPEED = 50.0
 _HARDEST_TAP_SPEED = 150.0
+_QUICKEST_STROKE = 1 / 4  # of the usual time
+
+
+@kernel
+def release(sim: Simulation, index: int, origin: int) -> None:
+    """Send a marble off as a player does: by its ramp's plunger, or else by hand."""
+    site = sim.sites[origin]
+    if site.has_plunger:
+        _lift(sim, index, origin)
+    else:
+        speed, heading = draw_throw(sim.run[0], site)
+        launch(sim, index, origin, speed, heading)
 
 
 @kernel
@@ -38,6 +51,22 @@ def launch(sim: Simulation, index: int, origin: int, speed: float, heading: floa
     wake(sim, index)
     m.vx, m.vy, m.vz, m.lead = speed * math.sin(heading), speed * math.cos(heading), 0.0, 0.0
     m.sx, m.sy, m.sz = -m.vy, m.vx, 0.0
+    _note_launch(sim, index, origin, speed, heading)
+
+
+@hot_kernel
+def _lift(sim: Simulation, index: int, ramp: int) -> None:
+    site = sim.sites[ramp]
+    seconds = site.seconds + site.seconds_spread * normal(sim.run[0])
+    sim.stories[index].seat = NONE
+    wake(sim, index)
+    raise_plunger(sim, ramp, index, max(seconds, _QUICKEST_STROKE * site.seconds))
+    _note_launch(sim, index, ramp, 0.0, site.heading)
+
+
+@hot_kernel
+def _note_launch(sim: Simulation, index: int, origin: int, speed: float, heading: float) -> None:
+    run = sim.run[0]
     run.launched_at, run.taps_left, sim.stories[index].launched = run.ticks, MAX_TAPS, True
     line = journal.note(sim, journal.LAUNCHED, index, origin)
     line.speed, line.heading = speed, heading
@@ -61,8 +90,7 @@ def pour_next(sim: Simulation) -> None:
     run = sim.run[0]
     start = sim.stories[run.poured].start
     if not is_blocked(sim, start):
-        speed, heading = draw_throw(run, sim.sites[start])
-        launch(sim, run.poured, start, speed, heading)
+        release(sim, run.poured, start)
         run.poured += 1
 
 

@@ -77,6 +77,7 @@ class Mover:
     """A body that moves and is no marble: a lever, or a user's."""
 
     body: int
+    is_kinematic: bool
     # Its centre of mass, in its own axes and in the board's.
     own_x: float
     own_y: float

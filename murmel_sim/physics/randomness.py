@@ -1,4 +1,4 @@
-"""The hand's and the tap's random numbers. Flight K's come from the seed and K alone.
+"""Random numbers for the hand, taps and rough walls. Flight K's come from the seed and K alone.
 
 This is SplitMix64. NumPy's generators cannot be seeded per flight inside compiled code, and do
 not promise the same numbers in later versions.

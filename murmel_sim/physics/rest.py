@@ -3,6 +3,7 @@
 import math
 
 from murmel_sim.physics import bridge
+from murmel_sim.physics.bends import take_axes
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.state import CONTACT_MARGIN, ESCAPED, NONE, Simulation
 from murmel_sim.physics.whereabouts import on_grid, within
@@ -24,6 +25,7 @@ def wake(sim: Simulation, index: int) -> None:
 def stir(sim: Simulation, index: int) -> None:
     """Wake a marble in case it can now move. Unless it does, no one will tap it for that."""
     run, m, near = sim.run[0], sim.balls[index], sim.nearby[index]
+    take_axes(sim, m)
     if not m.awake and m.state < ESCAPED:
         m.awake, m.airborne, m.lead = True, False, 0.0
         near.clearance, near.alone_within, near.first, near.upright, near.end = 0.0, 0.0, 0, 0, 0

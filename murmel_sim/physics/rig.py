@@ -71,6 +71,7 @@ class Rig:
         for mover, (body, reach, patience) in zip(self.movers, rows, strict=True):
             mover.body, (mover.own_x, mover.own_y) = address(body._body), body.center_of_gravity
             mover.angle, mover.reach, mover.patience = body.angle, reach, patience
+            mover.is_kinematic = body.body_type == pymunk.Body.KINEMATIC
 
     def add_marble(self, index: int) -> None:
         """Put a marble into the Space for good, where a user can see it."""

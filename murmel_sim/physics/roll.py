@@ -1,4 +1,4 @@
-"""Gravity, and the relief that bears a marble: the floor, a pocket's bottom and its rim.
+"""Gravity, and the relief that bears a marble: the floor, a pocket's bottom and rim, a plunger.
 
 Nothing here says "catch" or "carry over". A marble that drops into a pocket meets the far rim,
 and either has the speed to climb it or has not.
@@ -41,19 +41,22 @@ def _hugs_curve(sim: Simulation, contact: Contact) -> bool:
 @hot_kernel
 def _roll_one(sim: Simulation, index: int, dt: float) -> None:
     c, m, near = sim.constants[0], sim.balls[index], sim.nearby[index]
-    flat, rim = sim.contacts[near.first], sim.contacts[near.upright - 1]
     # A gap that it cannot close in this step. Spin counts, as friction turns it into speed.
-    reach = 2 * dt * (abs(m.vx) + abs(m.vy) + abs(m.vz) + abs(m.sx) + abs(m.sy) - c.gz * dt)
-    on_flat = _bears(sim, flat, reach)
-    on_rim = near.upright - near.first == 2 and _bears(sim, rim, reach)
-    fall(m, c, dt)
+    reach = 2 * dt * (abs(m.vx) + abs(m.vy) + abs(m.vz) + abs(m.sx) + abs(m.sy) - m.gz * dt)
+    first, bearers = near.first, 0
+    for k in range(near.first, near.upright):
+        contact = sim.contacts[k]
+        contact.is_off = not _bears(sim, contact, reach + abs(contact.rising) * dt)
+        first += contact.is_off and bearers == 0
+        bearers += not contact.is_off
+    fall(m, dt)
     push = 0.0
-    if on_flat and on_rim:
-        push = _press_on_both(sim, flat, rim, dt)
-    elif on_flat or on_rim:
-        contact = flat if on_flat else rim
+    if bearers > 1:
+        push = _press_on_all(sim, first, near.upright, dt)
+    elif bearers:
+        contact = sim.contacts[first]
         forget(contact)
-        press(sim.balls, contact, -contact.gap / dt)
+        press(sim.balls, contact, _parting_speed(contact, dt))
         push = contact.push
     m.airborne = push == 0.0
     resist_rolling(m, c.rolling_resistance, push)
@@ -64,7 +67,10 @@ def _bears(sim: Simulation, contact: Contact, reach: float) -> bool:
     """Whether it may hold the marble in this step. What it nears fast is left to be hit."""
     if contact.gap < ROUNDING:
         _lift_out(sim.balls[contact.marble], contact)
-    elif contact.gap > reach or closing_speed(sim.balls, contact) > LEAST_LANDING_SPEED:
+    elif (
+        contact.gap > reach
+        or closing_speed(sim.balls, contact) > LEAST_LANDING_SPEED + contact.turning
+    ):
         forget(contact)
         return False
     return True
@@ -79,13 +85,26 @@ def _lift_out(m: Ball, contact: Contact) -> None:
 
 
 @hot_kernel
-def _press_on_both(sim: Simulation, flat: Contact, rim: Contact, dt: float) -> float:
-    """Take the two in turn until they agree, and return the sum of their pushes."""
-    forget(flat)
-    apply_again(sim.balls, rim)
-    off_flat, off_rim = -flat.gap / dt, -rim.gap / dt
+def _press_on_all(sim: Simulation, first: int, end: int, dt: float) -> float:
+    """Take those that bear in turn until they agree, and return the sum of their pushes."""
+    under, push = sim.contacts[first], 0.0
+    forget(under)
+    for k in range(first + 1, end):
+        apply_again(sim.balls, sim.contacts[k])
     for _ in range(_MOST_PASSES):
-        press(sim.balls, flat, off_flat)
-        if press(sim.balls, rim, off_rim) < _CONVERGED * (flat.push + rim.push):
+        press(sim.balls, under, _parting_speed(under, dt))
+        push, change = under.push, 0.0
+        for k in range(first + 1, end):
+            contact = sim.contacts[k]
+            if not contact.is_off:
+                change += press(sim.balls, contact, _parting_speed(contact, dt))
+                push += contact.push
+        if change < _CONVERGED * push:
             break
-    return flat.push + rim.push
+    return push
+
+
+@hot_kernel
+def _parting_speed(contact: Contact, dt: float) -> float:
+    """The least with which the marble is not inside the relief after the next step."""
+    return contact.turning - contact.gap / dt

@@ -35,7 +35,7 @@ def record_frame(sim: Simulation, samples: Samples) -> None:
     samples.times[run.frames] = run.time
     for index in range(run.marbles):
         m = sim.balls[index]
-        for column, value in enumerate((m.x, m.y, m.z, *motion_at(m, sim.constants[0], 0.0))):
+        for column, value in enumerate((m.x, m.y, m.z, *motion_at(m, 0.0))):
             samples.frames[run.frames, index, column] = value
     for k in range(samples.angles.shape[1]):
         samples.angles[run.frames, k] = sim.movers[k].angle

@@ -50,6 +50,8 @@ def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
         segment = pymunk.Segment(space.static_body, piece.start, piece.end, 0)
         segment.set_neighbors(piece.before, piece.after)  # or each seam kicks the marble sideways
         add(segment, piece.surface, WALL)
+    for tip in plane.tips:
+        add(pymunk.Circle(space.static_body, tip.radius, tip.at), tip.surface, WALL)
     for post, surface in plane.posts:
         add(pymunk.Circle(space.static_body, post.radius, post.at), surface, PEG)
     return space, shapes

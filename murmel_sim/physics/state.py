@@ -12,7 +12,7 @@ MOVING, SEATED, WAITING, SCORED, STALLED, ESCAPED, UNLAUNCHED = range(7)
 STATE_NAMES = ("moving", "seated", "waiting", "scored", "stalled", "escaped", "unlaunched")
 
 # The relief, where a contact otherwise names a shape of the Space.
-FLAT, RIM = -1, -2
+FLAT, RIM, PLUNGER = -1, -2, -3
 
 # A marble this near to something touches it.
 CONTACT_MARGIN = 0.02
@@ -23,12 +23,15 @@ ROUNDING = 1e-9
 class Constants:
     step: float
     radius: float
+    # Gravity on the first panel.
     gx: float
     gy: float
     gz: float
     floor_bounce: float
     floor_friction: float
     rolling_resistance: float
+    roughness: float  # radians
+    rim: float  # the radius to which rims are rounded
     quiet_time: float
     # The obstacle grid and the traffic raster share their top left corner.
     left: float
@@ -48,22 +51,50 @@ class Site:
 
     x: float
     y: float
-    radius: float  # of a pocket; half the width of a compartment
+    radius: float  # of a pocket's mouth; half the width of a compartment
     depth: float
     length: float
     trap_energy: float  # a marble with less is sure to stay
     heading: float  # radians
-    sine: float  # of a compartment's heading
+    sine: float  # of the heading
     cosine: float
     speed: float
     speed_spread: float
     aim_spread: float  # radians
+    # A ramp's plunger.
+    has_plunger: bool
+    gradient: float  # the fall of its top along the heading
+    stroke: float
+    seconds: float
+    seconds_spread: float
+
+
+class Span:
+    """A panel of the board, or a bend between two."""
+
+    begin: float  # a y
+    end: float
+    turned: float  # radians by which it is steeper than the first panel, at ``begin``
+    curvature: float  # positive on a crest
+
+
+class Plunger:
+    """The state of a ramp's plunger. Heights are from where it is when closed."""
+
+    height: float
+    speed: float  # over the next step
+    marble: int  # that it is up for, or NONE if it is going down
+    # Its latest stroke.
+    origin: float
+    target: float
+    began: float
+    seconds: float
 
 
 class Obstacle:
-    """A piece of wall from (x, y) along (dx, dy), or a disc: a peg, or all that a lever sweeps.
+    """A piece of wall from (x, y) along (dx, dy), or a disc: a tip, a peg, a lever's sweep.
 
-    A wall's or a peg's index is the id of its shape.
+    Except for the last, its index is the id of its shape.
     """
 
     x: float
@@ -91,6 +122,12 @@ class Ball:
     sx: float
     sy: float
     sz: float
+    # Its velocity, spin and gravity are in the axes that the board's surface has at `axes_y`.
+    gx: float
+    gy: float
+    gz: float
+    axes_y: float
+    span: int
     lead: float  # seconds by which the velocity is ahead of the position
     inverse_mass: float  # 1, unless a user has changed the body's mass
     airborne: bool
@@ -156,7 +193,8 @@ class Contact:
 
     marble: int
     other: int  # the other marble, or NONE
-    against: int  # FLAT, RIM, or the id of the other side's shape
+    against: int  # FLAT, RIM, PLUNGER, or the id of the other side's shape
+    ramp: int  # of a plunger
     mover: int  # the body of that shape, or NONE if it is fixed
     # The normal points to `marble`.
     nx: float
@@ -164,7 +202,8 @@ class Contact:
     nz: float
     gap: float
     offset: float  # a shape's surface lies in the plane n · p = offset
-    turning: float  # the speed along n that follows a curved wall for one step
+    turning: float  # the speed along n that follows a hollow wall or floor for one step
+    rising: float  # a plunger's speed
     mass: float
     bounce: float
     friction: float
@@ -194,6 +233,10 @@ class JournalLine:
     place: int
     speed: float
     heading: float
+    # Of a plunger's stroke.
+    origin: float
+    target: float
+    seconds: float
 
 
 class Run:
@@ -224,8 +267,9 @@ class Run:
     launched_at: int  # tick
     openings: int
     taps_left: int
-    open_ramp: int
+    open_ramp: int  # that has no plunger
     opened_for: int
+    raised: int  # plungers
     stirred_at: float  # when a marble was last restless
     is_classified: bool
 
@@ -261,10 +305,13 @@ class Simulation(NamedTuple):
 
     constants: Sequence[Constants]
     sites: Sequence[Site]
+    spans: Sequence[Span]
     obstacles: Sequence[Obstacle]
     cell_starts: Any
     cell_obstacles: Any
     run: Sequence[Run]
+    plungers: Sequence[Plunger]  # one for each ramp
+    raised: Any  # ramp numbers; the first `run.raised` count
     # One for each marble.
     balls: Sequence[Ball]
     nearby: Sequence[Nearby]

@@ -1,12 +1,14 @@
 """One step of all that is awake. docs/physics.md walks through it."""
 
 from murmel_sim.physics import bridge, journal
+from murmel_sim.physics.bends import follow_surface
 from murmel_sim.physics.collide import collide
 from murmel_sim.physics.hit import hit
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.lean import lean, lift
 from murmel_sim.physics.motion import move
 from murmel_sim.physics.player_actions import close_ramp
+from murmel_sim.physics.plungers import move_plungers
 from murmel_sim.physics.roll import roll
 from murmel_sim.physics.state import Simulation
 from murmel_sim.physics.whereabouts import find_zone, within
@@ -19,7 +21,7 @@ def step(sim: Simulation, dt: float) -> None:
     if sim.run[0].overflowed:
         return  # The list is not whole. The caller flies again with more room, or raises.
     hit(sim, dt)  # the earliest first; pymunk solves all that stands upright
-    roll(sim, dt)  # gravity, the floor and the pockets
+    roll(sim, dt)  # gravity, the floor, the pockets and their plungers
     if _pymunk_has_work(sim):
         lean(sim, dt)  # pymunk: lasting contacts, joints and motors
         lift(sim)  # their friction, and their part out of the plane
@@ -35,7 +37,9 @@ def _move_all(sim: Simulation, dt: float) -> None:
     for k in range(run.awake):
         index = sim.awake[k]
         m, near = sim.balls[index], sim.nearby[index]
-        move(m, sim.constants[0], dt)
+        move(m, dt)
+        if len(sim.spans) > 1:
+            follow_surface(sim, m)
         if not within(m.x, m.y, near.zone_x, near.zone_y, near.zone_slack):
             _update_zone(sim, index)
         if index == run.opened_for:
@@ -43,6 +47,8 @@ def _move_all(sim: Simulation, dt: float) -> None:
             ramp = sim.sites[run.open_ramp]
             if not within(m.x, m.y, ramp.x, ramp.y, ramp.radius + sim.constants[0].radius):
                 close_ramp(sim)
+    if run.raised:
+        move_plungers(sim, dt)
 
 
 @kernel

@@ -8,6 +8,7 @@ import math
 
 from murmel_sim.physics.kernel import hot_kernel
 from murmel_sim.physics.motion import kinetic_energy
+from murmel_sim.physics.relief import over_bottom
 from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Ball, Simulation
 from murmel_sim.physics.step import step
 from murmel_sim.physics.whereabouts import within
@@ -46,7 +47,7 @@ def is_decided(sim: Simulation) -> bool:
     for k in range(run.awake):
         m = sim.balls[sim.awake[k]]
         site = sim.sites[m.zone]
-        if m.z > c.radius - site.depth + CONTACT_MARGIN:
+        if over_bottom(site, m, c.radius) > CONTACT_MARGIN:
             return False
         for other in range(run.marbles if m.zone < c.ramps else 0):
             b, reach = sim.balls[other], site.radius + 2 * c.radius
@@ -57,8 +58,8 @@ def is_decided(sim: Simulation) -> bool:
 
 @hot_kernel
 def _all_rock(sim: Simulation) -> bool:
-    """A lever could knock a marble out of any place, and needs the short step itself."""
-    rocking = len(sim.movers) == 0 and sim.run[0].awake <= _MOST_ROCKING
+    """A lever or a plunger could knock a marble out of a place, and needs the short step itself."""
+    rocking = len(sim.movers) + sim.run[0].raised == 0 and sim.run[0].awake <= _MOST_ROCKING
     for k in range(sim.run[0].awake):
         rocking = rocking and rocks(sim, sim.balls[sim.awake[k]])
     return rocking
@@ -69,8 +70,7 @@ def rocks(sim: Simulation, m: Ball) -> bool:
     """It has stopped hopping, and lacks the energy to leave its pocket or compartment."""
     if m.zone == NONE or m.zone == sim.run[0].open_ramp:
         return False
-    c = sim.constants[0]
-    energy = kinetic_energy(m) - c.gx * m.x - c.gy * m.y - c.gz * m.z
+    energy = kinetic_energy(m) - m.gx * m.x - m.gy * m.y - m.gz * m.z
     return abs(m.vz) < _HOPPING and energy < sim.sites[m.zone].trap_energy
 
 
@@ -84,4 +84,6 @@ def _fastest_squared(sim: Simulation) -> float:
         mover = sim.movers[k]
         speed = math.hypot(mover.vx, mover.vy) + abs(mover.turning) * mover.reach
         fastest = max(fastest, min(speed, _FASTEST_MOVER) ** 2)
+    for k in range(sim.run[0].raised):
+        fastest = max(fastest, sim.plungers[sim.raised[k]].speed ** 2)
     return fastest

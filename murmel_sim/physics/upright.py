@@ -24,6 +24,7 @@ def solve_hit(sim: Simulation, number: int) -> bool:
     """Returns whether the hit took place; a user's handler or filter may have refused it."""
     contact, request = sim.contacts[number], _request_for(sim, number, HIT)
     request.speed_offset = level_speed(sim, contact, closing_speed(sim.balls, contact))
+    request.sets_normal |= sim.constants[0].roughness > 0.0
     if contact.mover != NONE:
         # Friction opposes the whole slip, so topspin uses up some of it.
         x, y, z = slip_of(sim.balls, contact)

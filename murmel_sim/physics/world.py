@@ -30,7 +30,7 @@ from murmel_sim.physics.placing import (
     spots,
     start_name,
 )
-from murmel_sim.physics.player_actions import draw_throw, is_blocked, launch
+from murmel_sim.physics.player_actions import draw_throw, is_blocked, launch, release
 from murmel_sim.physics.state import ESCAPED, SEATED
 
 _FASTEST = 10_000  # mm/s, as for a board's hand
@@ -116,11 +116,17 @@ class World:
         if heading is not None:
             heading = math.radians(_number("heading", heading, -360, 360))
         site, sim = self._arrays.place_names.index(name), self._open.sim
+        is_lifted = sim.sites[site].has_plunger
+        if is_lifted and (speed, heading) != (None, None):
+            raise InputError(f"{name} is opened by its plunger, so it takes no speed or heading")
         index = self._seated_in(name, site) if name not in names else self._new_at(name, site)
         with np.errstate(over="ignore"):  # The random numbers are meant to wrap around.
-            drawn = draw_throw(sim.run[0], sim.sites[site])
-        throw = (drawn[0] if speed is None else speed, drawn[1] if heading is None else heading)
-        launch(sim, index, site, *throw)
+            if is_lifted:
+                release(sim, index, site)
+            else:
+                by_hand, aim = draw_throw(sim.run[0], sim.sites[site])
+                speed = by_hand if speed is None else speed
+                launch(sim, index, site, speed, aim if heading is None else heading)
         self._open.show(index)
         self._launched.append(index)
         return self._marbles[index]
