@@ -19,7 +19,9 @@ def measure_relief(sim: Simulation, contact: Contact) -> None:
         # A rounded rim is a ring about a circle, which lies under the pocket's mouth.
         pocket = sim.sites[m.zone]
         dx, dy = m.x - pocket.x, m.y - pocket.y
-        from_centre = max(math.sqrt(dx * dx + dy * dy), 1e-12)
+        from_centre = math.sqrt(dx * dx + dy * dy)
+        if from_centre == 0.0:  # All of the rim is equally near.
+            dy = from_centre = 1e-12
         inward = (from_centre - pocket.radius) / from_centre
         point_along(contact, dx * inward, dy * inward, m.z + c.rim, c.radius + c.rim)
     else:

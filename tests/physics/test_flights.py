@@ -186,3 +186,10 @@ def test_a_marble_on_a_slope_settles_before_the_launch():
 def test_bad_arguments(murmel7, arguments, message):
     with pytest.raises(ms.InputError, match=message):
         ms.fly(murmel7, **arguments)
+
+
+def test_a_marble_lies_in_the_very_middle_of_a_level_pocket():
+    marble = ms.fly(
+        rig(tilt=0, ramps__pocket__at__y=100), resting=["pocket"], duration=0.01
+    ).before[1]
+    assert (marble.state, marble.y, marble.z) == ("seated", 100, pytest.approx(8 - 3))
