@@ -5,26 +5,27 @@ from functools import cache
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy import rec
+
+from murmel_sim.physics.linking import register_kernel
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # The loop allocates nothing, so it needs no reference counts; they would cost more than the
 # arithmetic, and make threads that share an array wait for each other.
 JIT_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_INNER_OPTIONS = JIT_OPTIONS | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
 
 
 def kernel(function: _Function) -> _Function:
     """Compiled when the flight loop calls it; still plain Python when Python does."""
-    register_jitable(**_INNER_OPTIONS)(function)
+    register_kernel(function, is_inlined=False)
     return function
 
 
 def hot_kernel(function: _Function) -> _Function:
     """A kernel that runs on every step, and so is inlined."""
-    register_jitable(forceinline=True, **_INNER_OPTIONS)(function)
+    register_kernel(function, is_inlined=True)
     return function
 
 

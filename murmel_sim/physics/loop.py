@@ -7,6 +7,7 @@ from typing import Any
 from murmel_sim.physics import bridge, journal
 from murmel_sim.physics.classify import classify
 from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.linking import by_reference
 from murmel_sim.physics.player_actions import (
     MAX_TAPS,
     close_ramp,
@@ -39,18 +40,18 @@ _SPARE_OPENINGS = 20
 _WORK_PER_CALL = 500_000
 
 
-@kernel
 def run_loop(
-    sim: Simulation,
+    simulation: Simulation,
     initial: Sequence[Ball],
     starts: Any,
     endings: Sequence[Ending],
-    samples: Samples,
+    all_samples: Samples,
 ) -> bool:
     """The one way into compiled code: step a World up to `Run.duration`, or fly for a while.
 
     Returns whether the World is at rest, or whether all flights are flown.
     """
+    sim, samples = by_reference(simulation), by_reference(all_samples)
     run = sim.run[0]
     run.work = 0
     if sim.links[0].is_open:
