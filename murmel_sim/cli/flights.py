@@ -1,6 +1,7 @@
 """`fly`, `watch` and `stops`."""
 
 import math
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -101,7 +102,7 @@ def count_stops(
     board = _board(options, Stops, output)
     stops = sample(board, options, flights, jobs)
     _remark_on_settling(board, options, stops.resting)
-    tell(stops, stops_data(stops) if as_json else _report(stops), save, output)
+    tell(stops, stops_data(stops) if as_json else _report(stops, options), save, output)
 
 
 def sample(board: Board, options: FlightOptions, flights: int, jobs: int | None) -> Stops:
@@ -164,7 +165,7 @@ def _remark_on_settling(
             )
 
 
-def _report(stops: Stops) -> Report:
+def _report(stops: Stops, options: FlightOptions) -> Report:
     board = stops.board
     kinds = {name: f"{ramp.color} ramp" for name, ramp in board.ramps.items()}
     kinds |= {name: counted(part.points, "point") for name, part in board.milky_way.items()}
@@ -175,7 +176,20 @@ def _report(stops: Stops) -> Report:
         *[_table("Carried over", carried, bars=True)] * bool(board.ramps),
         _table("In all", headline_shares(stops), bars=False),
     ]
-    return Report(f"{board.name}: {sample_title(stops)}", tables)
+    caveat = "The intervals cover chance only. For materials and build errors, run: "
+    return Report(f"{board.name}: {sample_title(stops)}", tables, [caveat + _tolerance(options)])
+
+
+def _tolerance(options: FlightOptions) -> str:
+    """The command for the same board and launches. It flies no pours."""
+    given = {
+        "--set": options.settings,
+        "--start": [options.start] if options.start else None,
+        "--resting": options.resting,
+    }
+    words = [word for flag, texts in given.items() for text in texts or () for word in (flag, text)]
+    journey = ["--journey"] * options.journey
+    return shlex.join(["murmel", "tolerance", options.board, *words, *journey])
 
 
 def _table(heading: str, rows: list[tuple[str, Share]], bars: bool) -> Table:

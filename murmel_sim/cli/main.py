@@ -169,6 +169,7 @@ def tolerance(
     goals: own.Goals = None,
     measures: own.Measures = None,
     errors: own.Errors = None,
+    materials: own.Materials = True,
     boards: own.Boards = 40,
     settings: o.Settings = None,
     start: own.Start = None,
@@ -181,7 +182,7 @@ def tolerance(
     output: own.StudyOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """See how exactly a board has to be built."""
+    """See how exactly a board has to be built, and what rests on its materials."""
     from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_tolerance
 
@@ -189,7 +190,9 @@ def tolerance(
         FlightOptions(board, settings, start, resting, journey, seed),
         Effort(flights, games, jobs),
     )
-    run_tolerance(options, goals, measures or [], errors or [], boards, effort, output, as_json)
+    run_tolerance(
+        options, goals, measures or [], errors or [], materials, boards, effort, output, as_json
+    )
 
 
 @app.command()

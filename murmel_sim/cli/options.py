@@ -78,6 +78,10 @@ Errors = Annotated[
     list[str] | None,
     Option("--error", metavar="PATH=AMOUNT", help="Change or add a build error. Repeatable."),
 ]
+Materials = Annotated[
+    bool,
+    Option("--materials/--no-materials", help="Also try bounce, friction and sanded edges."),
+]
 Boards = Annotated[int, Option("--boards", metavar="N", help="How many boards to build.")]
 StudyOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a table (.csv).")]
 TunedOutput = Annotated[Path | None, output("The tuned board; by default BOARD-tuned.yaml.")]

@@ -3,7 +3,6 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import typer
@@ -16,11 +15,12 @@ from murmel_sim.common.files.outputs import check_output
 from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import refuse_overwriting, unused_path
 from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
-from murmel_sim.common.files.wording import counted
+from murmel_sim.common.files.wording import counted, sentence
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.terminal.console import Report, farewell, progress, remark, tell
 from murmel_sim.render import study_tables as tables
 from murmel_sim.render.saving import BOARD_FILES, check_ending, save
+from murmel_sim.render.wording import tolerance_verdicts
 from murmel_sim.study.sweep import MAX_POINTS, Sweep, sweep
 from murmel_sim.study.tolerance import Tolerance, tolerance
 from murmel_sim.study.tuning.task import read_task
@@ -78,6 +78,7 @@ def run_tolerance(
     goals: str | None,
     measures: list[str],
     errors: list[str],
+    materials: bool,
     boards: int,
     effort: Effort,
     output: Path | None,
@@ -94,13 +95,23 @@ def run_tolerance(
         path: size for path, (size,) in _pairs("--error", errors, "AMOUNT", "tilt=0.5").items()
     }
     with progress("Building") as report:
-        own: dict[str, Any] = {"measures": measures or None, "errors": sizes, "boards": boards}
-        result = tolerance(board, task, **own, **options.arguments, **vars(effort), progress=report)
+        result = tolerance(
+            board,
+            task,
+            measures=measures or None,
+            errors=sizes,
+            materials=materials,
+            boards=boards,
+            **options.arguments,
+            **vars(effort),
+            progress=report,
+        )
     heading = f"{board.name}: {result._sample} a board, seed {result.seed}"
     hint = (
         [] if goals else ["For the share of built boards that meet your goals, name a goals file."]
     )
-    text = Report(heading, tables.tolerance_tables(result), [*result.notes, *hint])
+    notes = [*map(sentence, tolerance_verdicts(result)), *result.notes, *hint]
+    text = Report(heading, tables.tolerance_tables(result), notes)
     tell(result, tables.tolerance_data(result) if as_json else text, save, output)
 
 

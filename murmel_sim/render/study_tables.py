@@ -2,17 +2,20 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from murmel_sim.common.files.outputs import as_text, write_csv
 from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
 from murmel_sim.common.stats.tables import Table
+from murmel_sim.render.wording import largest_moves, range_label
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.sweep import Sweep
-from murmel_sim.study.tolerance import Tolerance
+from murmel_sim.study.tolerance import Effects, Tolerance
 from murmel_sim.study.tuning.counts import NOWHERE
 from murmel_sim.study.tuning.tune import Tuning
+from murmel_sim.study.variants import Change
 
 Study = Sweep | Tuning | Tolerance
 
@@ -120,23 +123,47 @@ def tuning_data(tuning: Tuning) -> dict[str, Any]:
 
 
 def tolerance_tables(result: Tolerance) -> list[Table]:
-    tables = [
-        Table(
-            (f"{name}: {_text(result, name, result.as_drawn[name])}", "too low", "too high"),
-            [
-                (f"{path} ±{result.errors[path]:g}", *(_text(result, name, end) for end in ends))
-                for path, ends in effects.items()
-            ],
-        )
-        for name, effects in result.effects.items()
-    ]
-    if result.meeting:
-        shares = {**result.meeting, "All goals": result.meeting_goals}
-        rows: list[tuple[str, ...]] = [
-            (goal, f"{s.count} of {s.total}", str(s)) for goal, s in shares.items()
+    """What matters most comes last, where a terminal leaves it in view."""
+    tables = []
+    steady: list[tuple[str, ...]] = []
+    for name, drawn in result.as_drawn.items():
+        text = _text(result, name, drawn)
+        rows = [
+            (range_label(result, path), *(_text(result, name, end) for end in ends))
+            for path, ends in result._all_effects(name).items()
         ]
-        tables.append(Table(("Built boards that meet", "count", "share"), rows))
-    return tables
+        if all(row[1:] == (text, text) for row in rows):
+            steady.append((name, text))
+        else:
+            tables.append(Table((f"{name}: {text}", "too low", "too high"), rows))
+    moves: list[tuple[str, ...]] = [
+        (f"{move.measure}, {move._change}", str(move.as_drawn), str(move.changed))
+        for move in largest_moves(result)
+    ]
+    tables += [
+        Table(("The same in all that was tried", ""), steady),
+        Table(("Places that move most", "as drawn", "changed"), moves),
+        _built_table(result),
+        _misses_table(result),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _built_table(result: Tolerance) -> Table:
+    shares = {**result.meeting, "All goals": result.meeting_goals} if result.meeting else {}
+    rows = [(goal, f"{s.count} of {s.total}", str(s)) for goal, s in shares.items()]
+    return Table(("Built boards that meet", "count", "share"), rows)
+
+
+def _misses_table(result: Tolerance) -> Table:
+    measures = {goal.label: str(goal.measure) for goal in result._goals}
+    rows = []
+    for (path, value), goals in result.material_misses.items():
+        for goal in goals:
+            name, end = measures[goal], result.materials[path].index(value)
+            figure = _text(result, name, result.material_effects[name][path][end])
+            rows.append((f"{path} at {value:g} misses {goal}", figure))
+    return Table(("One material at an end of its range", "figure"), rows)
 
 
 def tolerance_data(result: Tolerance) -> dict[str, Any]:
@@ -144,21 +171,43 @@ def tolerance_data(result: Tolerance) -> dict[str, Any]:
         "board": result.board.name,
         "seed": result.seed,
         "errors": dict(result.errors),
+        "materials": {
+            path: {"low": low, "high": high} for path, (low, high) in result.materials.items()
+        },
         "measures": {
             name: {
-                "as_drawn": figure_data(result.as_drawn[name]),
-                "effects": [
-                    {"path": path, "too_low": figure_data(low), "too_high": figure_data(high)}
-                    for path, (low, high) in effects.items()
-                ],
+                "as_drawn": figure_data(drawn),
+                "effects": _effects_data(result.effects[name]),
+                "material_effects": _effects_data(result.material_effects[name]),
             }
-            for name, effects in result.effects.items()
+            for name, drawn in result.as_drawn.items()
         },
+        "moves": [
+            {
+                "measure": move.measure,
+                "path": move.path,
+                "error": move.error,
+                "as_drawn": figure_data(move.as_drawn),
+                "changed": figure_data(move.changed),
+            }
+            for move in result.moves
+        ],
         "boards": result.meeting_goals.total,
         "meeting_goals": figure_data(result.meeting_goals),
         "meeting": {goal: figure_data(share) for goal, share in result.meeting.items()},
+        "material_misses": [
+            {"path": path, "value": value, "goals": list(goals)}
+            for (path, value), goals in result.material_misses.items()
+        ],
         "notes": list(result.notes),
     }
+
+
+def _effects_data(effects: Effects) -> list[dict[str, Any]]:
+    return [
+        {"path": path, "too_low": figure_data(low), "too_high": figure_data(high)}
+        for path, (low, high) in effects.items()
+    ]
 
 
 def figure_text(figure: Estimate, in_percent: bool) -> str:
@@ -196,12 +245,21 @@ def _tuning_rows(tuning: Tuning) -> Iterator[Sequence[Any]]:
 
 
 def _tolerance_rows(result: Tolerance) -> Iterator[Sequence[Any]]:
-    yield ["measure", "path", "error", *_ENDS]
-    for name, effects in result.effects.items():
-        yield [as_text(name), "", 0, *_cells(result.as_drawn[name])]
-        for path, ends in effects.items():
-            for sign, figure in zip((-1, 1), ends, strict=True):
-                yield [as_text(name), as_text(path), sign * result.errors[path], *_cells(figure)]
+    def row(name: str, change: Change | None, figure: Estimate) -> list[Any]:
+        if change is None:
+            return [as_text(name), "", 0, *_cells(figure), "as_drawn"]
+        kind = "build" if change.to is None else "material"
+        return [as_text(name), as_text(change.path), change.error, *_cells(figure), kind]
+
+    yield ["measure", "path", "error", *_ENDS, "kind"]
+    for name, drawn in result.as_drawn.items():
+        yield row(name, None, drawn)
+        for path, figures in {**result.effects[name], **result.material_effects[name]}.items():
+            yield from map(partial(row, name), result._ends[path], figures)
+    moved = {m.measure: m.as_drawn for m in result.moves if m.measure not in result.as_drawn}
+    for name, share in moved.items():
+        yield row(name, None, share)
+        yield from (row(name, m._change, m.changed) for m in result.moves if m.measure == name)
 
 
 def _cells(figure: Estimate) -> list[float | None]:

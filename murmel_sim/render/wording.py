@@ -1,9 +1,15 @@
 """Sentences about results that plots, pages and the terminal share."""
 
-from murmel_sim.common.files.wording import counted
-from murmel_sim.common.stats.intervals import Share
+from collections import Counter
+
+from murmel_sim.common.files.wording import counted, shortened
+from murmel_sim.common.stats.intervals import Share, percent
 from murmel_sim.physics.flight import Flight
+from murmel_sim.study.moves import Move
 from murmel_sim.study.stops import Stops
+from murmel_sim.study.tolerance import Tolerance
+
+_MOST_MOVES, _MOST_MOVES_OF_A_PATH = 10, 4
 
 
 def flight_title(flight: Flight) -> str:
@@ -39,3 +45,37 @@ def headline_shares(stops: Stops) -> list[tuple[str, Share]]:
         ("Never launched: start blocked", stops.unlaunched),
     ]
     return rows + [(label, share) for label, share in mishaps if share.count]
+
+
+def range_label(result: Tolerance, path: str, letters: int = 200) -> str:
+    """A build error with its size, or a material with its range."""
+    if path in result.errors:
+        return f"{shortened(path, letters)} ±{result.errors[path]:g}"
+    low, high = result.materials[path]
+    return f"{shortened(path, letters)} {low:g}–{high:g}"
+
+
+def largest_moves(result: Tolerance) -> list[Move]:
+    """Few enough to read. One value that moves every place must not hide the other values."""
+    seen, moves = Counter[str](), []
+    for move in result.moves:
+        seen[move.path] += 1
+        if seen[move.path] <= _MOST_MOVES_OF_A_PATH:
+            moves.append(move)
+    return moves[:_MOST_MOVES]
+
+
+def tolerance_verdicts(result: Tolerance) -> list[str]:
+    """What the result comes to, for build errors and for materials apart."""
+    built, misses, verdicts = result.meeting_goals, result.material_misses, []
+    if built.total:
+        verdicts.append(f"{built.count} of {built.total} built boards meet the goals")
+    if misses:
+        verdicts.append(
+            f"{sum(not goals for goals in misses.values())} of {len(misses)} boards with one "
+            "material at an end of its range meet the goals"
+        )
+    for move in result.moves[:1]:
+        before, after = (percent(share.value) for share in (move.as_drawn, move.changed))
+        verdicts.append(f"with {move._change}, {move.measure} goes from {before}% to {after}%")
+    return verdicts

@@ -31,6 +31,7 @@ class Launches:
     start: str | None = None
     resting: tuple[str, ...] = ()
     journey: bool = False
+    share: float = 1.0  # of a trial's flights
 
     @classmethod
     def of(cls, start: str | None, resting: Iterable[Resting] | None, journey: bool) -> "Launches":

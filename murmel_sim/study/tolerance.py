@@ -1,7 +1,7 @@
-"""How exactly a board has to be built."""
+"""How exactly a board has to be built, and how much rests on its materials."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import TYPE_CHECKING
@@ -9,54 +9,78 @@ from typing import TYPE_CHECKING
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, whole_number
-from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.placing import Resting
-from murmel_sim.study.measures import Estimate, Launches, MeasureSpec, measures_of, told_apart
+from murmel_sim.study.build_errors import built, error_ends, error_notes, error_sizes
+from murmel_sim.study.materials import BETWEEN_MARBLES, Material, material_values, materials_of
+from murmel_sim.study.measures import (
+    Estimate,
+    Launches,
+    Measure,
+    MeasureSpec,
+    measures_of,
+    told_apart,
+)
+from murmel_sim.study.moves import Figures, Move, moves_of, place_measures
 from murmel_sim.study.trial import Trial, check_measure
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
-from murmel_sim.study.variants import measure_variants, shifted, variable_paths
+from murmel_sim.study.variants import Change, Variant, measure_variants, variable_paths
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_ERRORS = {"tilt": 0.3, "side_tilt": 0.3, "marble.diameter": 0.2}
-_RAMP_ERRORS = {"ramps.*.depth": 0.1, "ramps.*.at.x": 0.3, "ramps.*.at.y": 0.3}
+_USUAL_MEASURES = ("caught_first", "carried_over:2", "points", "tapped")
 _MOST_BOARDS = 10_000
+
+Effects = Mapping[str, tuple[Estimate, Estimate]]  # by path: too low, and too high
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tolerance(ShownAsPicture):
     """The result of `tolerance`.
 
-    ``effects`` holds, for each measure and each error, the figures with that value too low and too
-    high, the largest effect first. ``meeting_goals`` is the share of built boards that meet all
-    goals, and ``meeting`` that for each goal.
+    ``effects`` holds, for each measure and each build error, the figures with that value too low
+    and too high, the largest effect first. ``meeting_goals`` is the share of built boards that meet
+    all goals, and ``meeting`` that for each goal. Built boards have the materials as drawn.
+
+    ``materials`` has each one's range, and ``material_effects`` the figures at its ends.
+    ``material_misses`` has the goals that are missed at each end, by path and value.
+    Without goals, ``moves`` has the places whose shares move by more than chance.
     """
 
     board: Board
     seed: int
     errors: Mapping[str, float]
     as_drawn: Mapping[str, Estimate]
-    effects: Mapping[str, Mapping[str, tuple[Estimate, Estimate]]]
+    effects: Mapping[str, Effects]
     meeting_goals: Share
     meeting: Mapping[str, Share]
+    materials: Mapping[str, tuple[float, float]]
+    material_effects: Mapping[str, Effects]
+    material_misses: Mapping[tuple[str, float], tuple[str, ...]]
+    moves: tuple[Move, ...]
     notes: tuple[str, ...]
+    _ends: Mapping[str, tuple[Change, Change]]
     _goals: Sequence[Goal]
     _in_percent: frozenset[str]
     _sample: str
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """A tornado plot for each measure. On given Axes, only the first."""
+        """The moves, and a tornado plot for each measure. On given Axes, only the first tornado."""
         from murmel_sim.render.tolerance_plot import plot_tolerance
 
         return plot_tolerance(self, ax)
 
     def __repr__(self) -> str:
         return f"<Tolerance of {self.board.name!r}, seed {self.seed}>"
+
+    def _all_effects(self, measure: str) -> Effects:
+        """Those of build errors and materials in one ranking."""
+        both = {**self.effects[measure], **self.material_effects[measure]}
+        return _ranked(both, self.as_drawn[measure])
 
 
 def tolerance(
@@ -66,6 +90,7 @@ def tolerance(
     *,
     measures: MeasureSpec | Iterable[MeasureSpec] | None = None,
     errors: Mapping[str, float] | None = None,
+    materials: bool = True,
     boards: int = 40,
     start: str | None = None,
     resting: Iterable[Resting] | None = None,
@@ -75,104 +100,133 @@ def tolerance(
     jobs: int | None = None,
     progress: Progress | None = None,
 ) -> Tolerance:
-    """Measure the board with each build error alone, then ``boards`` built with all at random.
+    """Measure the board with each build error alone, and with each material at its range's ends.
 
-    The measures are those of ``goals`` and ``measures``. ``errors`` changes or adds to the usual
-    ones, as {path: amount}; 0 removes one.
+    With ``goals``, also judge ``boards`` built with all the errors at random. Without, find the
+    places whose shares move. The measures are those of ``goals`` and ``measures``. ``errors``
+    changes or adds to the usual build errors, as {path: amount}; 0 removes one, or a material.
     """
     expect_board(board)
-    expect(errors or {}, Mapping, "a mapping from value paths to errors")
+    expect(errors := errors or {}, Mapping, "a mapping from value paths to errors")
+    expect(materials, bool, "True or False for materials")
     trial = Trial.checked(flights, games, seed)
     count = whole_number("boards", boards, 0, _MOST_BOARDS)
-    sizes = _error_sizes(board, errors or {})
+    sizes = error_sizes(board, errors, material_values(board))
     task = goals if goals is None or isinstance(goals, TuningTask) else read_task(board, goals)
-    all_goals = task.goals if task else ()
-    # Built boards are off already, and a goal without weight is not worth its time here.
-    judged = [goal for goal in all_goals if goal.weight and not goal.offset]
-    if measures is None:
-        measures = () if judged else ("caught_first", "carried_over:2", "points", "tapped")
-    own = measures_of(measures, Launches.of(start, resting, journey), board) if measures else []
-    for measure in own:
-        check_measure(board, measure)
-    apart = told_apart([*(goal.measure for goal in judged), *own])
-    judged = [replace(goal, measure=m) for goal, m in zip(judged, apart, strict=False)]
-    named = {str(measure): measure for measure in apart}
-    wanted = list(named.values())
+    launches = Launches.of(start, resting, journey)
+    judged, named = _goals_and_measures(board, task, measures, launches)
+    places = {} if judged else {str(place): place for place in place_measures(board, launches)}
+    wanted = places | named
+    uncertain, material_notes = _materials(board, errors, wanted) if materials else ([], [])
 
-    single = [shifted(board, path, sign * size) for path, size in sizes.items() for sign in (-1, 1)]
-    built = [_built(board, sizes, Random(f"{trial.seed}/{k}")) for k in range(count * bool(judged))]
-    variants = measure_variants(board, [{}, *single, *built], wanted, trial, jobs, progress)
-    figures = [dict(zip(named, variant.figures, strict=True)) for variant in variants]
-    as_drawn, lows, highs = figures[0], figures[1::2][: len(sizes)], figures[2::2][: len(sizes)]
-    effects = {
-        name: _ranked(
-            {path: (a[name], b[name]) for path, a, b in zip(sizes, lows, highs, strict=True)}, drawn
-        )
-        for name, drawn in as_drawn.items()
-    }
-    passes = [
-        [goal.is_met(found[str(goal.measure)].value) for goal in judged]
-        for found in figures[1 + len(single) :]
-    ]
-    meeting = {
-        f"{goal}: {goal.bounds}": Share(sum(row[k] for row in passes), len(passes))
-        for k, goal in enumerate(judged if passes else ())
-    }
-    notes = [f"A board so far off cannot be flown: {v.fault}" for v in variants if v.fault][:1]
-    notes += [
-        f"Left out, as its weight is 0: {g}" for g in all_goals if not g.weight and not g.offset
-    ]
+    ends = {path: error_ends(board, path, size) for path, size in sizes.items()}
+    ends |= {material.name: material.ends for material in uncertain}
+    if not ends:
+        raise InputError("every build error is 0, and no material is left to try")
+    changes = [change for pair in ends.values() for change in pair if change.values]
+    count *= bool(judged and sizes)
+    builds = [built(board, sizes, Random(f"{trial.seed}/{k}")) for k in range(count)]
+    values = [{}, *(change.values for change in changes), *builds]
+    variants = measure_variants(board, values, list(wanted.values()), trial, jobs, progress)
+    drawn, *others = (dict(zip(wanted, variant.figures, strict=True)) for variant in variants)
+    changed = list(zip(changes, others, strict=False))
+    missed_by_built = [_missed(judged, figures) for figures in others[len(changes) :]]
+
+    found = {(change.path, change.error): figures for change, figures in changed}
+
+    def effects(paths: Iterable[str]) -> dict[str, Effects]:
+        pairs = {p: [found.get((p, end.error), drawn) for end in ends[p]] for p in paths}
+        return {
+            name: _ranked({p: (a[name], b[name]) for p, (a, b) in pairs.items()}, drawn[name])
+            for name in named
+        }
+
+    moves = moves_of(list(places), drawn, changed)
     return Tolerance(
         board=board,
         seed=trial.seed,
         errors=sizes,
-        as_drawn=as_drawn,
-        effects=effects,
-        meeting_goals=Share(sum(map(all, passes)), len(passes)),
-        meeting=meeting,
-        notes=(*(task.notes if task else ()), *notes),
-        _goals=judged,
-        _in_percent=frozenset(
-            n for n, measure in named.items() if measure.shows_percent(as_drawn[n])
+        as_drawn={name: drawn[name] for name in named},
+        effects=effects(sizes),
+        meeting_goals=Share(missed_by_built.count(()), count),
+        meeting={
+            goal.label: Share(sum(goal.label not in missed for missed in missed_by_built), count)
+            for goal in (judged if count else ())
+        },
+        materials={material.name: (material.low, material.high) for material in uncertain},
+        material_effects=effects(material.name for material in uncertain),
+        material_misses={
+            (change.path, change.to): _missed(judged, figures)
+            for change, figures in changed
+            if judged and change.to is not None
+        },
+        moves=moves,
+        notes=(
+            *_goal_notes(task),
+            *error_notes(board, sizes),
+            *material_notes,
+            *_fault_notes(changes, variants[1:]),
+            *["No place's share moves by more than chance."] * bool(places and not moves),
         ),
-        _sample=trial.told(wanted),
+        _ends=ends,
+        _goals=judged,
+        _in_percent=frozenset(n for n, measure in named.items() if measure.shows_percent(drawn[n])),
+        _sample=trial.told(list(wanted.values())),
     )
 
 
-def _error_sizes(board: Board, given: Mapping[str, float]) -> dict[str, float]:
-    sizes = (_RAMP_ERRORS if board.ramps else {}) | _ERRORS
-    for path, size in given.items():
-        variable_paths(board, path)
-        try:
-            key, amount = path.strip().casefold(), abs(parse_number(size))
-        except ValueError as error:
-            raise InputError(f"the error of {path}: {error}") from None
-        if not amount and key not in sizes and key not in _RAMP_ERRORS:
-            raise InputError(f"0 removes a build error, but those are {listed(sizes)}, not {path}")
-        sizes[key] = amount
-    if not any(sizes.values()):
-        raise InputError("every build error is 0")
-    return {path: size for path, size in sizes.items() if size}
+def _goals_and_measures(
+    board: Board,
+    task: TuningTask | None,
+    measures: MeasureSpec | Iterable[MeasureSpec] | None,
+    launches: Launches,
+) -> tuple[list[Goal], dict[str, Measure]]:
+    # Built boards are off already, and a goal without weight is not worth its time here.
+    judged = [goal for goal in (task.goals if task else ()) if goal.weight and not goal.offset]
+    if measures is None:
+        measures = () if judged else _USUAL_MEASURES
+    own = measures_of(measures, launches, board) if measures else []
+    for measure in own:
+        check_measure(board, measure)
+    apart = told_apart([*(goal.measure for goal in judged), *own])
+    judged = [replace(goal, measure=m) for goal, m in zip(judged, apart, strict=False)]
+    return judged, {str(measure): measure for measure in apart}
 
 
-def _built(board: Board, sizes: Mapping[str, float], rng: Random) -> dict[str, float]:
-    """Draw the values of one built board. Positions err one by one; the rest all alike."""
-    values: dict[str, float] = {}
-    for pattern, size in sizes.items():
-        right, furthest, shared = (
-            shifted(board, pattern, 0),
-            shifted(board, pattern, size),
-            rng.random(),
-        )
-        for path, value in right.items():
-            share = 2 * (rng.random() if path.endswith((".x", ".y")) else shared) - 1
-            values[path] = values.get(path, value) + share * (furthest[path] - value)
-    return values
+def _materials(
+    board: Board, errors: Iterable[str], measures: Mapping[str, Measure]
+) -> tuple[list[Material], list[str]]:
+    """Those that can matter to the measures and are not among the errors, and notes on them."""
+    given = {path for pattern in errors for path in variable_paths(board, pattern)}
+    is_alone = all(m.launches and not m.launches.resting for m in measures.values())
+    idle = [path for path in BETWEEN_MARBLES if is_alone and path not in given]
+    materials = materials_of(board, without={*given, *idle})
+    notes = [f"Left out, as no marble meets another here: {listed(idle)}."] if idle else []
+    notes += [material.note for material in materials if material.note]
+    return [material for material in materials if material.low < material.high], notes
 
 
-def _ranked(
-    effects: Mapping[str, tuple[Estimate, Estimate]], as_drawn: Estimate
-) -> dict[str, tuple[Estimate, Estimate]]:
+def _missed(goals: Sequence[Goal], figures: Figures) -> tuple[str, ...]:
+    return tuple(g.label for g in goals if not g.is_met(figures[str(g.measure)].value))
+
+
+def _goal_notes(task: TuningTask | None) -> Iterator[str]:
+    if task:
+        yield from task.notes
+        left_out = (goal for goal in task.goals if not goal.weight and not goal.offset)
+        yield from (f"Left out, as its weight is 0: {goal}" for goal in left_out)
+
+
+def _fault_notes(changes: Sequence[Change], variants: Sequence[Variant]) -> Iterator[str]:
+    """The variants are those of the changes, and then the built boards."""
+    for change, variant in zip(changes, variants, strict=False):
+        if variant.fault:
+            yield f"With {change}, the board cannot be flown: {variant.fault}"
+    if faults := [variant.fault for variant in variants[len(changes) :] if variant.fault]:
+        yield f"{len(faults)} of the built boards cannot be flown, and meet no goal: {faults[0]}"
+
+
+def _ranked(effects: Effects, as_drawn: Estimate) -> Effects:
     def swing(path: str) -> float:
         moves = (abs(figure.value - as_drawn.value) for figure in effects[path])
         return max(math.inf if math.isnan(move) else move for move in moves)

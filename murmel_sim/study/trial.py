@@ -49,7 +49,7 @@ class Trial:
 
     def told(self, measures: Sequence[Measure]) -> str:
         sizes = (
-            counted(self.games, "game") if m.launches is None else counted(self.flights, "flight")
+            counted(self.games, "game") if m.launches is None else self._told(m.launches)
             for m in measures
         )
         return listed(dict.fromkeys(sizes))
@@ -59,8 +59,14 @@ class Trial:
             board, launches.start, launches.resting, self.seed, launches.journey
         )
         share = self.costly_share if launches.journey or launches.resting else 1
-        flights = math.ceil(share * self.flights)
+        flights = math.ceil(share * self._flights_of(launches))
         return stops_of(board, replace(experiment, hurry=not to_rest), flights, self.jobs)
+
+    def _flights_of(self, launches: Launches) -> int:
+        return math.ceil(launches.share * self.flights)
+
+    def _told(self, launches: Launches) -> str:
+        return counted(self._flights_of(launches), "journey" if launches.share < 1 else "flight")
 
 
 def check_measure(board: Board, measure: Measure) -> None:

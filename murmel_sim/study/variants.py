@@ -8,11 +8,25 @@ from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.board.layout import is_unused_default
 from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Measure
 from murmel_sim.study.trial import Trial, first_line
 
 Values = Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Change:
+    """The value at ``path`` is off by ``error``. For a material, that brings it ``to`` a number."""
+
+    path: str
+    error: float
+    values: Values  # empty if the board stays as it is
+    to: float | None = None
+
+    def __str__(self) -> str:
+        return f"{self.path} {self.error:+g}" if self.to is None else f"{self.path} at {self.to:g}"
 
 
 @dataclass(frozen=True)
@@ -50,7 +64,22 @@ def variable_paths(board: Board, pattern: str) -> list[str]:
     paths = list(numbers_at(board, pattern))
     if all(is_unused_default(board._file, path) for path in paths):
         raise InputError(f"{pattern} changes nothing, as no part of this board inherits it")
+    if set(paths) <= _unused_by_ramps(board):
+        raise InputError(
+            f"{pattern} changes nothing: `lift` acts only on ramps with release: lift, "
+            "and a ramp's `hand` only on the others"
+        )
     return paths
+
+
+def _unused_by_ramps(board: Board) -> set[str]:
+    """The paths of the plungers that flicked ramps lack, and of the hands that lifted ones lack."""
+    lifted = {name for name, ramp in board.ramps.items() if ramp.release == "lift"}
+    unused = set() if lifted else {f"lift.{key}" for key in vars(board.lift)}
+    for name in board.ramps:
+        group = "hand" if name in lifted else "lift"
+        unused |= {dotted(("ramps", name, group, key)) for key in vars(getattr(board, group))}
+    return unused
 
 
 def claim(reached: dict[str, str], board: Board, pattern: str) -> None:

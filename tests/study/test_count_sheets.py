@@ -202,5 +202,5 @@ def test_tolerance_reads_the_goals_once(monkeypatch):
     launch = FlightOptions(
         board="single-ramp", settings=[], start=None, resting=[], journey=False, seed=1
     )
-    run_tolerance(launch, "goals.yaml", [], [], 1, Effort(5, 1, 1), Path("t.csv"), True)
+    run_tolerance(launch, "goals.yaml", [], [], False, 1, Effort(5, 1, 1), Path("t.csv"), True)
     assert len(parsed) == 1

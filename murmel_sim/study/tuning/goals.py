@@ -70,6 +70,10 @@ class Goal:
             return f"at most {high}" if math.isinf(self.low) else f"at least {low}"
         return f"{low} to {high}"
 
+    @property
+    def label(self) -> str:
+        return f"{self}: {self.bounds}"
+
     def __str__(self) -> str:
         offset = f", {self.offset[0]} {self.offset[1]:+g}" if self.offset else ""
         return f"{self.measure}{offset}"
