@@ -16,6 +16,7 @@ CHOICE = RIG.with_name("choice.yaml")
 STARTER = RIG.with_name("starter.yaml")
 FIRST_MURMEL7 = RIG.with_name("murmel7.yaml")
 ELBOW = RIG.with_name("elbow.yaml")
+REBOUND = RIG.with_name("rebound.yaml")
 PLAYTHROUGHS = Path(__file__).parent / "game" / "playthroughs"
 MURMEL = [sys.executable, "-m", "murmel_sim"]
 
@@ -48,6 +49,11 @@ def rig(**values):
 def open_lane(**values):
     """The rig with its pocket out of the way, 2.9 m down."""
     return rig(ramps__pocket__at__y=2900, milky_way__end__at__y=3000, **values)
+
+
+def steady(speed):
+    """MuJoCo: this rig holds launches below 175 mm/s at 2.5 mm deep, and below 238 at 3 mm."""
+    return rig(hand__speed=speed, floor__rolling_resistance=0.001, milky_way__end__at__y=60)
 
 
 def frame_at(flight, time):

@@ -24,7 +24,7 @@ def plot_tolerance(result: Tolerance, ax: Axes | None = None) -> Axes:
     )
     goal = " The goal is shaded." if result._goals else ""
     heading = (
-        f"{result.board.name}: {'; '.join(verdicts) or tried}",
+        f"{result.board.name}: {verdicts[0] if verdicts else tried}",
         f"{result._sample}, seed {result.seed}. Blue, above: too low. Orange: too high. "
         f"Dotted: chance alone.{goal}",
     )
@@ -33,7 +33,7 @@ def plot_tolerance(result: Tolerance, ax: Axes | None = None) -> Axes:
     if moves and (ax is None or not panels):
         panels = {"Places that move most": partial(_draw_moves, moves), **panels}
     rows = max(len(result._ends), 1.3 * len(moves))
-    return plot_panels(heading, panels, (5.0, 0.9 + 0.34 * rows), ax)
+    return plot_panels(heading, panels, (5.6, 0.9 + 0.34 * rows), ax)
 
 
 def _draw_moves(moves: list[Move], ax: Axes) -> None:
@@ -71,6 +71,12 @@ def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
     for x, style in [(drawn.value, "-"), (drawn.low, ":"), (drawn.high, ":")]:
         if not math.isnan(drawn.value + x):
             ax.axvline(x, color=theme.TEXT, lw=0.9, ls=style)
+    if all(end.value == drawn.value for ends in effects.values() for end in ends):
+        ax.set_title("no change", loc="right", color=theme.MUTED, size=9)
+    if name in result._in_percent:
+        left, right = ax.get_xlim()
+        spare = 0.03 * (right - left)
+        ax.set_xlim(max(left, -spare), min(right, 1 + spare))
     for goal in result._goals:
         if str(goal.measure) == name:
             shade_goal(ax, goal.low, goal.high, name in result._in_percent)

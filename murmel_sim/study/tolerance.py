@@ -34,6 +34,7 @@ if TYPE_CHECKING:
 
 _USUAL_MEASURES = ("caught_first", "carried_over:2", "points", "tapped")
 _MOST_BOARDS = 10_000
+_NO_MOVES = "No place's share moves by more than chance. More flights would show smaller moves."
 
 Effects = Mapping[str, tuple[Estimate, Estimate]]  # by path: too low, and too high
 
@@ -166,7 +167,7 @@ def tolerance(
             *error_notes(board, sizes),
             *material_notes,
             *_fault_notes(changes, variants[1:]),
-            *["No place's share moves by more than chance."] * bool(places and not moves),
+            *[_NO_MOVES] * bool(places and not moves),
         ),
         _ends=ends,
         _goals=judged,

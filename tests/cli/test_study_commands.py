@@ -2,14 +2,18 @@
 
 import csv
 import json
+import shlex
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from helpers import ELBOW, HOSTILE, MURMEL, murmel
+from helpers import ELBOW, HOSTILE, MURMEL, REBOUND, murmel
+from typer.testing import CliRunner
 
 import murmel_sim as ms
+from murmel_sim.cli.main import app
+from murmel_sim.render.study_tables import tolerance_data
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -60,10 +64,40 @@ def test_tolerance_tells_the_share_of_built_boards(board):
     Path("two.yaml").write_text(
         "goals: [{measure: points, at_most: 2}, {measure: points, at_least: 3}]"
     )
-    line = "tolerance board.yaml two.yaml -n 60 --boards 3 --error tilt=1° --seed 1 --json"
-    data = json.loads(murmel(line).stdout)
+    line = "tolerance board.yaml two.yaml -n 60 --boards 3 --error tilt=1° --no-materials"
+    data = json.loads(murmel(f"{line} --seed 1 --json").stdout)
+    assert data["materials"] == {}
     assert (data["boards"], data["meeting_goals"]["value"], data["errors"]["tilt"]) == (3, 0, 1)
     assert [share["value"] for share in data["meeting"].values()] == [1, 0]
+
+
+def test_stops_names_the_command_that_shows_what_its_intervals_leave_out():
+    Path("my board.yaml").write_text(REBOUND.read_text())
+
+    def run(line):
+        return CliRunner().invoke(app, shlex.split(f"{line} -n 20 --seed 1")).stdout
+
+    *_, last = run("stops 'my board.yaml' --start gate").splitlines()
+    caveat, command = last.split("run: murmel ")
+    assert "chance only" in caveat
+    text = run(command)
+    assert "With wall.bounce at 0.75, stops_at:near (from gate) goes from 100% to 0%." in text
+
+
+def test_every_format_shows_the_place_that_moves():
+    result = ms.tolerance(ms.load_board(REBOUND), None, 20, measures=[], start="gate", seed=1)
+    far = "stops_at:far (from gate)"
+    move = next(move for move in tolerance_data(result)["moves"] if move["measure"] == far)
+    assert (move["path"], move["error"], move["changed"]["value"]) == ("wall.bounce", 0.15, 1)
+    ms.save(result, "t.csv")
+    rows = [row for row in csv.reader(Path("t.csv").read_text().splitlines()) if row[0] == far]
+    assert [(*row[1:4], row[6]) for row in rows] == [
+        ("", "0", "0.0", "as_drawn"),
+        ("wall.bounce", "0.15", "1.0", "material"),
+        ("wall.friction", "0.1", "1.0", "material"),
+    ]
+    ms.save(result, "t.svg")
+    assert "wall.bounce at 0.75: 0% to 100%" in Path("t.svg").read_text()
 
 
 @pytest.mark.parametrize(
