@@ -1,8 +1,8 @@
 """Small experiments that any engine can run. Each gives one or more speeds, in mm/s.
 
-An engine is a function (board, speed, heading, resting, seconds, until) that launches a marble,
-and returns all the marbles' positions and velocities at the end. It may stop once `until` holds
-for the positions, or no marble can leave its pocket.
+An engine is a function (board, speed, heading, resting, seconds, until, start) that launches a
+marble, and returns all the marbles' positions and velocities at the end. It may stop once `until`
+holds for the positions, or no marble can leave its pocket. If `start` is a ramp, its plunger lifts.
 """
 
 import math
@@ -61,11 +61,11 @@ class Scene:
         return {label: round(float(v), 1) for label, v in self.measure(engine, board).items()}
 
 
-def our_engine(board, speed, heading, resting, seconds, until=None, step=STEP):
+def our_engine(board, speed, heading, resting, seconds, until=None, start="start", step=STEP):
     arrays = arrays_of(board, step)
     sites = arrays.sites.copy()
     sites.speed, sites.heading = speed, math.radians(heading)
-    experiment = plan_flights(board, "start", resting, seed=0, duration=seconds)
+    experiment = plan_flights(board, start, resting, seed=0, duration=seconds)
     flown = record_flight(replace(experiment, arrays=replace(arrays, sites=sites)), 0)
     # No one taps the board in a scene, so it ends where the marbles jam.
     taps = flown.journal.time[flown.journal.kind == journal.TAPPED]
@@ -104,6 +104,15 @@ def speeds_after(engine, board, speed, labels, heading=0, resting=(), seconds=0.
     velocities = engine(board, speed, heading, resting, seconds)[1]
     speeds = np.hypot(velocities[:, 0], velocities[:, 1])
     return {label: v for label, v in zip(labels, speeds, strict=True) if label is not None}
+
+
+def components_after(engine, board, seconds, speed=0, heading=0, start="start"):
+    """A lone marble's speed "across" the board, "along" it or "up" from it, each at its time."""
+    axes = ("across", "along", "up")
+    return {
+        label: engine(board, speed, heading, (), time, start=start)[1][0, axes.index(label)]
+        for label, time in seconds.items()
+    }
 
 
 def _pocket(depth=2.5, diameter=24, tilt=3, x=0):
@@ -179,4 +188,58 @@ def _scenes():
     yield Scene("Lever", "Gate pushed open", {**_LEVEL, "tilt": 4, "levers": {"gate": gate}}, push)
 
 
-SCENES = {f"{scene.group}: {scene.name}": scene for scene in _scenes()}
+def _sanded_scenes():
+    for rim, depth in [(0.5, 2.2), (1, 3.5), (2, 3)]:
+        values = {**_pocket(depth), "edges.rim": rim}
+        yield Scene("Rounded rim", f"Radius {rim}, {depth} deep", values, catch_speed, 10)
+
+    for tip, x in [(1, 6), (2, 4), (3, 2.5)]:
+        # The lanes part at 62°, and are so wide that the marble meets nothing but the tip.
+        fork = {
+            "ramps.pocket.at": [x - 300, 420],
+            "milky_way.end.at": [x + 300, 420],
+            "lanes": [{"through": [[x, -80], end], "width": 120} for end in ("pocket", "end")],
+        }
+        values = {**_MATERIALS, "tilt": 0, **fork, "edges.tip": tip}
+        hit = partial(speeds_after, speed=400, labels=[""])
+        yield Scene("Rounded tip", f"Radius {tip}, {x} mm aside", values, hit, 10)
+
+
+def _plunger_scenes():
+    for name, lift, heading, seconds in [
+        ("Flush", {}, 0, {"along": 0.3}),
+        ("Sloped 8°", {"slope": 8}, 0, {"along": 0.3}),
+        ("Raised 4 mm", {"rise": 4}, 0, {"along": 0.4}),
+        ("Askew", {"slope": 8, "rise": 2}, 50, {"across": 0.3, "along": 0.3}),
+        ("Quick", {"slope": 8, "rise": 2, "seconds": 0.02}, 0, {"up": 0.025, "along": 0.3}),
+    ]:
+        values = {**_pocket(3), "lanes.1.width": 400, "defaults.release": "lift"}
+        values |= {"lift": {**lift, "seconds_spread": 0}, "ramps.pocket.heading": heading}
+        release = partial(components_after, seconds=seconds, start="pocket")
+        yield Scene("Plunger", name, values, release, 10)
+
+
+def _fold_scenes():
+    def folded(tilt, *slopes):
+        keys = ("from", "tilt", "bend_radius")
+        slopes = [dict(zip(keys, slope, strict=True)) for slope in slopes]
+        return {**_LEVEL, **_MATERIALS, "tilt": tilt, "slopes": slopes}
+
+    # In a bend, spin about the lane turns into spin about the normal, which rolls nowhere.
+    hollow = folded(45, (30, -15, 20))
+    roll = partial(components_after, seconds={"across": 0.1, "along": 0.1}, speed=1000, heading=30)
+    yield Scene("Fold", "Hollow at an angle", hollow, roll, 10)
+    # The bend presses the marble down, and rolling resistance grows with that.
+    roll = partial(components_after, seconds={"along": 0.06}, speed=1000)
+    yield Scene("Fold", "Hollow on felt", {**hollow, "floor.rolling_resistance": 0.2}, roll, 10)
+    # It leaves the crest part of the way round. At 0.08 s it flies, and at 0.2 s it rolls.
+    leap = partial(components_after, seconds={"up": 0.08, "along": 0.2}, speed=580)
+    yield Scene("Fold", "Crest", folded(3, (30, 45, 30)), leap, 10)
+    leap = partial(components_after, seconds={"along": 0.35}, speed=1000)
+    yield Scene("Fold", "Jump", folded(0, (30, -40, 20), (60, 0, 5)), leap, 10)
+
+
+SCENES = {
+    f"{scene.group}: {scene.name}": scene
+    for scene in (*_scenes(), *_sanded_scenes(), *_plunger_scenes(), *_fold_scenes())
+}

@@ -3,7 +3,7 @@
 MuJoCo's shapes are convex, so a board would need thousands. Where two of them meet, a marble gets
 two springs at once, and bounces less than the board says. So each marble has a few boxes, put
 where the board's nearest surfaces are before every step. They have no velocity, except for
-those that stand for a lever's bars: these belong to its body, and turn with it.
+those that stand for a lever's bars or a plunger: these belong to its body, and move with it.
 """
 
 import ctypes
@@ -15,31 +15,70 @@ import numba
 import numpy as np
 
 from benchmarks.mujoco_peer.model import FACES, HALF_FACE, WALL_FACES
+from benchmarks.mujoco_peer.shapes import nearest_on_plunger, turned, unroll
 
 _mj_step = ctypes.CDLL(str(next(Path(mujoco.__file__).parent.glob("*mujoco.*")))).mj_step
 _mj_step.argtypes, _mj_step.restype = [ctypes.c_size_t] * 2, None
 
-_PARKED = -1000.0
+PARKED = -1000.0
 _ONE_WALL = math.cos(math.radians(15))  # pieces that face the same way are one curved wall
 
 
 @numba.njit(nogil=True)
-def advance(model, data, steps, qpos, positions, turns, radius, pockets, walls, levers):
-    """Rows of ``pockets`` are x, y, radius, depth; of ``walls`` x, y, x, y, radius."""
-    normals = np.zeros((FACES, 2))
+def advance(model, data, steps, qpos, positions, turns, radius, wood, levers, plungers):
+    """Rows of ``pockets`` are x, y, radius, depth, rim; of ``walls`` x, y, x, y, radius."""
+    pockets, walls, folds = wood
+    normals, marbles = np.zeros((FACES, 2)), len(positions) // FACES
     for _ in range(steps):
-        for marble in range(len(positions) // FACES):
-            x, y, first = qpos[7 * marble], qpos[7 * marble + 1], marble * FACES
-            _place_floor(positions, turns, first, x, y, pockets)
+        _drive_plungers(qpos, plungers)
+        for marble in range(marbles):
+            centre, first = qpos[7 * marble : 7 * marble + 3], marble * FACES
+            x, (y, z, steeper) = centre[0], unroll(folds, centre[1], centre[2])
+            _place_floor(positions, turns, first, x, y, z, pockets)
             _place_walls(positions, turns, first + 2, x, y, radius, walls, normals)
-            _place_bars(qpos, marble, x, y, radius, normals, *levers)
+            if steeper or y != centre[1]:
+                _fold(positions, turns, first, y, z, steeper, centre)
+            _place_bars(qpos, marbles, marble, x, y, radius, normals, *levers)
+            _place_plungers(qpos, marbles, marble, x, y, z, plungers)
         _mj_step(model, data)
 
 
 @numba.njit
-def _place_bars(qpos, marble, x, y, radius, normals, hinges, bars, owners, positions, turns):
+def _fold(positions, turns, first, y, z, steeper, centre):
+    """Carry a marble's faces from around its y and z on the unrolled board to its centre."""
+    cos, sin = math.cos(steeper / 2), -math.sin(steeper / 2)
+    for face in range(first, first + FACES):
+        ahead, above = turned(positions[face, 1] - y, positions[face, 2] - z, -steeper)
+        positions[face, 1], positions[face, 2] = centre[1] + ahead, centre[2] + above
+        w, i, j, k = turns[face]
+        turns[face] = (cos * w - sin * i, cos * i + sin * w, cos * j - sin * k, cos * k + sin * j)
+
+
+@numba.njit
+def _drive_plungers(qpos, plungers):
+    """Give each the height and the speed of half a cosine. ``phases`` go from 0 to pi."""
+    for k in range(len(plungers.phases)):
+        joint, half = k - len(plungers.phases), plungers.strokes[k] / 2
+        phase, rate = plungers.phases[k], plungers.rates[k]
+        qpos[joint] = half * (1 - math.cos(phase))
+        plungers.qvel[joint] = half * math.sin(phase) * rate
+        plungers.phases[k] = min(phase + rate * plungers.step, math.pi)
+
+
+@numba.njit
+def _place_plungers(qpos, marbles, marble, x, y, z, plungers):
+    """A plunger's own frame is at the middle of its top."""
+    for k in range(len(plungers.tops)):
+        at_x, at_y, at_z, radius, fall_x, fall_y = plungers.tops[k]
+        own = (x - at_x, y - at_y, z - at_z - qpos[k - len(plungers.tops)])
+        point = nearest_on_plunger(*own, radius, fall_x, fall_y)
+        _place_facing(plungers.positions, plungers.turns, k * marbles + marble, point, own, 0.0)
+
+
+@numba.njit
+def _place_bars(qpos, marbles, marble, x, y, radius, normals, hinges, bars, owners, boxes):
     """In a lever's own frame, its bars are walls. ``owners`` has each bar's lever."""
-    marbles = (len(qpos) - len(hinges)) // 7
+    positions, turns = boxes
     for k in range(len(hinges)):
         dx, dy, angle = x - hinges[k, 0], y - hinges[k, 1], qpos[7 * marbles + k]
         cos, sin = math.cos(angle), math.sin(angle)
@@ -49,17 +88,19 @@ def _place_bars(qpos, marble, x, y, radius, normals, hinges, bars, owners, posit
 
 
 @numba.njit
-def _place_floor(positions, turns, face, x, y, pockets):
+def _place_floor(positions, turns, face, x, y, z, pockets):
     _place(positions, turns, face, x, y, -HALF_FACE, 0.0)
-    _place(positions, turns, face + 1, x, y, _PARKED, 0.0)
+    _place(positions, turns, face + 1, x, y, PARKED, 0.0)
     for k in range(len(pockets)):
-        dx, dy = x - pockets[k, 0], y - pockets[k, 1]
-        if dx * dx + dy * dy < pockets[k, 2] ** 2:
-            angle, out = math.atan2(dy, dx), pockets[k, 2] + HALF_FACE
-            beyond_x = pockets[k, 0] + out * math.cos(angle)
-            beyond_y = pockets[k, 1] + out * math.sin(angle)
-            _place(positions, turns, face, beyond_x, beyond_y, -HALF_FACE, angle)
-            _place(positions, turns, face + 1, x, y, -HALF_FACE - pockets[k, 3], 0.0)
+        at_x, at_y, radius, depth, rim = pockets[k]
+        if (x - at_x) ** 2 + (y - at_y) ** 2 < (radius + rim) ** 2:
+            angle, out = math.atan2(y - at_y, x - at_x), radius + (rim or HALF_FACE)
+            beyond_x, beyond_y = at_x + out * math.cos(angle), at_y + out * math.sin(angle)
+            if rim:
+                _place_facing(positions, turns, face, (beyond_x, beyond_y, -rim), (x, y, z), rim)
+            else:
+                _place(positions, turns, face, beyond_x, beyond_y, -HALF_FACE, angle)
+            _place(positions, turns, face + 1, x, y, -HALF_FACE - depth, 0.0)
 
 
 @numba.njit
@@ -74,7 +115,8 @@ def _place_walls(positions, turns, first, x, y, radius, walls, normals):
             if is_new:
                 least, found, normals[face, 0], normals[face, 1] = distance, True, nx, ny
         if not found:
-            positions[first + face : first + WALL_FACES, 2] = _PARKED
+            for unused in range(first + face, first + WALL_FACES):
+                _place(positions, turns, unused, x, y, PARKED, 0.0)
             return
         nx, ny, out = normals[face, 0], normals[face, 1], least + HALF_FACE
         _place(positions, turns, first + face, x + out * nx, y + out * ny, 0.0, math.atan2(ny, nx))
@@ -94,4 +136,15 @@ def _towards(walls, k, x, y):
 @numba.njit
 def _place(positions, turns, face, x, y, z, angle):
     positions[face, 0], positions[face, 1], positions[face, 2] = x, y, z
-    turns[face, 0], turns[face, 3] = math.cos(angle / 2), math.sin(angle / 2)
+    turns[face] = (math.cos(angle / 2), 0.0, 0.0, math.sin(angle / 2))
+
+
+@numba.njit
+def _place_facing(positions, turns, face, point, marble, rounding):
+    """Turn a box's top to the marble, as a tangent to the ball of ``rounding`` around a point."""
+    dx, dy, dz = marble[0] - point[0], marble[1] - point[1], marble[2] - point[2]
+    distance = math.sqrt(dx * dx + dy * dy + dz * dz)
+    out = (rounding - HALF_FACE) / distance
+    positions[face] = (point[0] + out * dx, point[1] + out * dy, point[2] + out * dz)
+    size = math.sqrt(2 * distance * (distance + dz))
+    turns[face] = ((distance + dz) / size, -dy / size, dx / size, 0.0)

@@ -16,10 +16,10 @@ from itertools import combinations, product
 import mujoco
 
 from murmel_sim.board.layout import gravity, primitives
-from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.primitives import Pocket, Rotor
 
 # Each marble has its own faces of wood: the board, a pocket's bottom, and three walls. It has
-# three more on each lever.
+# three more on each lever, and one on each plunger.
 WALL_FACES = 3
 FACES = 2 + WALL_FACES
 HALF_FACE = 20.0
@@ -30,6 +30,7 @@ STEPS_PER_HIT = 40
 WOOD_IS_SLOWER = 4
 
 _IMPEDANCE = 1e-4
+_PLUNGER_MASS = 1000  # in marbles, so that no hit moves it
 _MOST_DAMPING = 4.0  # as a ratio; more is unstable at this number of steps
 
 
@@ -55,7 +56,18 @@ def build(board, marbles, step):
         faces = {f"l{k}.{m}.{n}": f"m{m}" for m, n in product(range(marbles), range(WALL_FACES))}
         pairs += [_pair(marble, face, spring, step, wood, 0) for face, marble in faces.items()]
         levers.append(_lever(rotor, faces, board.marble.mass, step))
-    return _model(marbles, radius, gravity(board), step, pairs, levers)
+    plungers = []
+    for k, pocket in enumerate(lifted_pockets(board)):
+        damping = damping_for(board.floor.bounce, slower * STEPS_PER_HIT)
+        spring = _spring(damping, slower * STEPS_PER_HIT, step)
+        faces = {f"p{k}.{m}": f"m{m}" for m in range(marbles)}
+        pairs += [_pair(m, face, spring, step, board.floor, rolling) for face, m in faces.items()]
+        plungers.append(_plunger(pocket, faces))
+    return _model(marbles, radius, gravity(board), step, pairs, levers, plungers)
+
+
+def lifted_pockets(board):
+    return [pocket for pocket in primitives(board, Pocket) if pocket.lift]
 
 
 @cache
@@ -114,18 +126,32 @@ def _lever(rotor, faces, marble_mass, step):
         f'range="{_words(rotor.swing)}" solreflimit="{-0.01 / step**2} {-1 / step}" '
         'solimplimit="0.9999 0.9999 1"'
     )
-    # MuJoCo ignores later moves of a box that is built in its body's own frame.
-    box = f'type="box" size="{_words(3 * [HALF_FACE])}" pos="0 0 1" euler="0 0 1"'
     return f"""
         <body pos="{_words(rotor.at)} 0">
           <joint axis="0 0 1" {stops or ""}/>
           <inertial pos="{_words(centre)} 0" mass="{mass}"
                     diaginertia="{_words(3 * [about_centre])}"/>
-          {"".join(f'<geom name="{face}" {box}/>' for face in faces)}
+          {_boxes(faces)}
         </body>"""
 
 
-def _model(marbles, radius, gravity, step, pairs, levers=()):
+def _plunger(pocket, faces):
+    """A body on a slide, because a contact takes a mocap body to be at rest."""
+    return f"""
+        <body pos="{_words(pocket.at)} {-pocket.depth}">
+          <joint type="slide" axis="0 0 1"/>
+          <inertial pos="0 0 0" mass="{_PLUNGER_MASS}" diaginertia="1 1 1"/>
+          {_boxes(faces)}
+        </body>"""
+
+
+def _boxes(names):
+    # MuJoCo ignores later moves of a box that is built in its body's own frame.
+    box = f'type="box" size="{_words(3 * [HALF_FACE])}" pos="0 0 1" euler="0 0 1"'
+    return "".join(f'<geom name="{name}" {box}/>' for name in names)
+
+
+def _model(marbles, radius, gravity, step, pairs, levers=(), plungers=()):
     balls = (
         f'<body><freejoint/><geom name="m{m}" size="{radius}" mass="1"/></body>'
         for m in range(marbles)
@@ -142,7 +168,7 @@ def _model(marbles, radius, gravity, step, pairs, levers=()):
                   diagexact="{"enable" if levers else "disable"}"/>
           </option>
           <default><geom contype="0" conaffinity="0"/></default>
-          <worldbody>{"".join(balls)}{"".join(faces)}{"".join(levers)}</worldbody>
+          <worldbody>{"".join([*balls, *faces, *levers, *plungers])}</worldbody>
           <contact>{"".join(pairs)}</contact>
         </mujoco>""")
 

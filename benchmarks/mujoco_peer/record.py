@@ -1,4 +1,4 @@
-"""Run the scenes in MuJoCo: python -m benchmarks.mujoco_peer.record [PART]
+"""Run the scenes in MuJoCo: python -m benchmarks.mujoco_peer.record [PART] [--new]
 
 Each is run at a step and at half of it, and stored in results.json, where the comparison and the
 tests read it.
@@ -37,18 +37,23 @@ LONE_STEP, PUSH_STEP, STOPS_STEP = 5e-6, 2.5e-6, 10e-6
 _world = lru_cache(maxsize=1)(World)
 
 
-def engine(division, board, speed, heading, resting, seconds, until=None):
+def engine(division, board, speed, heading, resting, seconds, until=None, start="start"):
     marbles = 1 + len(resting)
     world = _world(board, marbles, (PUSH_STEP if resting else LONE_STEP) / division)
-    placed = ms.fly(board, resting=resting, duration=1e-3, seed=0).positions[0, 1:]
-    world.launch("start", speed, heading, placed)
+    if start in board.ramps:
+        world.lift(start)
+    elif resting:
+        placed = ms.fly(board, resting=resting, duration=1e-3, seed=0).positions[0, 1:]
+        world.launch(start, speed, heading, placed)
+    else:
+        world.launch(start, speed, heading)
 
     def is_decided():
         is_over = abs(world.data.qvel).max() < 0.1 if resting else world.trap_of(0)
-        return until and (is_over or until(world.positions))
+        return until and (is_over or until(world.unrolled()[0]))
 
     world.run(seconds, is_decided)
-    return world.positions, world.velocities
+    return world.unrolled()
 
 
 def stop_of(world, launch, seed):
@@ -92,9 +97,11 @@ def pushes(step, numbers):
     return digits
 
 
-def record_scenes(parallel):
-    runs = [(scene, division) for scene in SCENES.values() for division in (1, 2)]
+def record_scenes(kept, parallel):
+    names = [name for name in SCENES if name not in kept]
+    runs = [(SCENES[name], division) for name in names for division in (1, 2)]
     speeds = parallel(joblib.delayed(s.run)(partial(engine, division)) for s, division in runs)
+    results = kept | {name: speeds[2 * k : 2 * k + 2] for k, name in enumerate(names)}
     bounces = (0, 0.3, 0.5, 0.97)
     steps = model.STEPS_PER_HIT
     return {
@@ -102,7 +109,7 @@ def record_scenes(parallel):
             e: round(model.restitution(model.damping_for(e, steps), steps, speed=77), 3)
             for e in bounces
         },
-        "scenes": {name: speeds[2 * k : 2 * k + 2] for k, name in enumerate(SCENES)},
+        "scenes": {name: results[name] for name in SCENES},
     }
 
 
@@ -125,13 +132,16 @@ def record_pushes(parallel):
 
 
 def main():
-    recorders = {"scenes": record_scenes, "pushes": record_pushes}
-    recorders |= {name: partial(record_stops, name) for name in STOP_BOARDS}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("only", nargs="?", choices=recorders)
+    parser.add_argument("only", nargs="?", choices=RECORDED_ON)
+    parser.add_argument("--new", action="store_true", help="only the scenes that have no result")
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    for name in [options.only] if options.only else recorders:
+    kept = json.loads(RESULTS.read_text())["scenes"] if options.new else {}
+    recorders = {"scenes": partial(record_scenes, kept), "pushes": record_pushes}
+    recorders |= {name: partial(record_stops, name) for name in STOP_BOARDS}
+    only = "scenes" if options.new else options.only
+    for name in [only] if only else recorders:
         fresh = recorders[name](joblib.Parallel(options.jobs, verbose=5))
         stored = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
         boards = stored.get("boards", {}) | {name: fingerprint(RECORDED_ON[name])}

@@ -2,24 +2,42 @@
 
 import math
 import time
+from typing import NamedTuple
 
 import mujoco
 import numpy as np
 import shapely
 
-from benchmarks.mujoco_peer.faces import advance
-from benchmarks.mujoco_peer.model import FACES, build
+from benchmarks.mujoco_peer.faces import PARKED, advance
+from benchmarks.mujoco_peer.model import FACES, WALL_FACES, build, lifted_pockets
+from benchmarks.mujoco_peer.shapes import turned, unroll
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import gravity, primitives
-from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.primitives import Fold, Pocket, Rotor
 from murmel_sim.board.settings import GRAVITY
 
 _STRIDE = 0.005  # s between looks at the marbles
 # Drag and seconds. First, any overlap must relax without shooting the marbles apart.
 _SETTLING = [(1e6, 0.01), (300.0, 0.04)]
+_SEATING = [(20.0, 1.0), (300.0, 0.04)]  # from a pocket's middle to its lowest spot
+
+
+class Plungers(NamedTuple):
+    """Rows of ``tops`` are x, y, z when closed, radius, and the fall with each mm of x and of y."""
+
+    tops: np.ndarray
+    strokes: np.ndarray
+    phases: np.ndarray
+    rates: np.ndarray  # of the phases, each second
+    step: float
+    qvel: np.ndarray
+    positions: np.ndarray  # of their boxes
+    turns: np.ndarray
 
 
 class World:
+    """Its axes are those of the board's first panel, on which the marbles must start."""
+
     def __init__(self, board, marbles, step):
         self.board, self.step, self.radius = board, step, board.marble.diameter / 2
         self.marbles, self.rotors = marbles, primitives(board, Rotor)
@@ -27,22 +45,31 @@ class World:
         self.data = mujoco.MjData(self.model)
         self.stepping_seconds = 0.0
         self.pockets = np.array(
-            [(*ramp.at.xy, ramp.diameter / 2, ramp.depth) for ramp in board.ramps.values()]
-        ).reshape(-1, 4)
+            [
+                (*p.at, p.radius, -PARKED if p.lift else p.depth, p.rim)
+                for p in primitives(board, Pocket)
+            ]
+        ).reshape(-1, 5)
+        folds = [(f.y, math.radians(f.turn), f.radius) for f in primitives(board, Fold)]
+        self.folds, self._lifted = np.array(folds).reshape(-1, 3), lifted_pockets(board)
+        if folds and (self.rotors or self._lifted):
+            raise NotImplementedError("levers and plungers on a folded board are not modelled")
         rings = geometry_of(board).outlines
         rows = [(*ring[i - 1], *ring[i], 0) for ring in rings for i in range(len(ring))]
         rows += [(*peg.at.xy, *peg.at.xy, peg.diameter / 2) for peg in board.pegs.values()]
+        rows += [(*centre, *centre, board.edges.tip) for centre in geometry_of(board).tips]
         self.walls = np.array(rows)
         self._tree = shapely.STRtree(shapely.linestrings(self.walls[:, :4].reshape(-1, 2, 2)))
         bars = [(0, 0, *arm, r.thickness / 2) for r in self.rotors for arm in r.arms]
         first_face = marbles * (1 + FACES)
+        on_levers = slice(first_face, first_face + marbles * WALL_FACES * len(self.rotors))
         self._levers = (
             np.array([r.at for r in self.rotors], float).reshape(-1, 2),
             np.array(bars, float).reshape(-1, 5),
             np.array([k for k, r in enumerate(self.rotors) for _ in r.arms], int),
-            self.model.geom_pos[first_face:],
-            self.model.geom_quat[first_face:],
+            (self.model.geom_pos[on_levers], self.model.geom_quat[on_levers]),
         )
+        self._plungers = self._closed_plungers(first_box=on_levers.stop)
 
     @property
     def positions(self):
@@ -55,32 +82,38 @@ class World:
     @property
     def angles(self):
         """The levers', in radians."""
-        return self.data.qpos[7 * self.marbles :]
+        return self.data.qpos[7 * self.marbles :][: len(self.rotors)]
+
+    def unrolled(self):
+        """The marbles' positions and velocities, with y along the surface and z away from it."""
+        positions, velocities = self.positions.copy(), self.velocities.copy()
+        for position, velocity in zip(positions, velocities, strict=True):
+            *position[1:], steeper = unroll(self.folds, *position[1:])
+            velocity[1:] = turned(*velocity[1:], steeper)
+        return positions, velocities
 
     def launch(self, start, speed, heading, resting=()):
         """Let marbles settle from these x, y, z; then send marble 0 off rolling from Earth."""
-        mujoco.mj_resetData(self.model, self.data)
         at = (*self.board.earth[start].at.xy, self.radius)
-        self.positions[:] = [at, *resting]
-        self.angles[:] = angles = np.radians([rotor.angle for rotor in self.rotors])
-        if len(resting):
-            for drag, seconds in _SETTLING:
-                self.model.dof_damping[:] = drag
-                self.run(seconds)
-            self.model.dof_damping[:] = self.data.qvel[:] = self.data.time = 0
-            self.angles[:] = angles
+        self._settle([at, *resting], _SETTLING if len(resting) else [])
         vx, vy = speed * math.sin(math.radians(heading)), speed * math.cos(math.radians(heading))
         self.data.qpos[:7] = (*at, 1, 0, 0, 0)
         self.data.qvel[:6] = (vx, vy, 0, -vy / self.radius, vx / self.radius, 0)
+
+    def lift(self, ramp):
+        """Seat a lone marble, and start the ramp's plunger. That stays up."""
+        k, pocket = next((k, p) for k, p in enumerate(self._lifted) if p.name == ramp)
+        self._settle([(*pocket.at, self.radius)], _SEATING)
+        self._plungers.rates[k] = math.pi / pocket.lift.seconds
 
     def run(self, seconds, until=lambda: False):
         data, steps = self.data, round(_STRIDE / self.step)
         for _ in range(round(seconds / _STRIDE)):
             reach = self.radius + self.walls[:, 4].max() + 2 * _STRIDE * self._top_speed() + 0.5
-            centres = shapely.points(self.positions[:, :2])
+            centres = shapely.points(self.unrolled()[0][:, :2])
             near = self.walls[np.unique(self._tree.query(centres, "dwithin", reach)[1])]
             state = (data.qpos, data.mocap_pos, data.mocap_quat)
-            wood = (self.radius, self.pockets, near, self._levers)
+            wood = (self.radius, (self.pockets, near, self.folds), self._levers, self._plungers)
             began = time.perf_counter()
             advance(self.model._address, data._address, steps, *state, *wood)
             self.stepping_seconds += time.perf_counter() - began
@@ -91,15 +124,51 @@ class World:
 
     def trap_of(self, marble):
         """The pocket that the marble is in and lacks the energy to leave, if any."""
-        g, position = np.array(gravity(self.board)), self.positions[marble]
+        x, (y, z, steeper) = (
+            self.positions[marble, 0],
+            unroll(self.folds, *self.positions[marble, 1:]),
+        )
+        gx, gy, gz = gravity(self.board)
+        g = np.array([gx, *turned(gy, gz, steeper)])
         velocity, spin = self.data.qvel[6 * marble : 6 * marble + 6].reshape(2, 3)
-        energy = (velocity @ velocity + 2 / 5 * self.radius**2 * spin @ spin) / 2 - g @ position
-        for name, (x, y, radius, _) in zip(self.board.ramps, self.pockets, strict=True):
-            if math.dist(position[:2], (x, y)) < radius:
+        energy = (velocity @ velocity + 2 / 5 * self.radius**2 * spin @ spin) / 2 - g @ (x, y, z)
+        for name, (*at, radius, _, rim) in zip(self.board.ramps, self.pockets, strict=True):
+            if math.dist((x, y), at) < radius:
                 # The lowest way out is plumb above the rim's downhill point.
-                way_out = -g @ (x, y, 0) - radius * math.hypot(*g[:2]) + GRAVITY * self.radius
+                rim_centre = -g @ (*at, -rim) - (radius + rim) * math.hypot(*g[:2])
+                way_out = rim_centre + GRAVITY * (rim + self.radius)
                 return name if energy < way_out else None
         return None
+
+    def _settle(self, positions, stages):
+        mujoco.mj_resetData(self.model, self.data)
+        self._plungers.phases[:] = self._plungers.rates[:] = 0
+        self.positions[:] = positions
+        self.angles[:] = angles = np.radians([rotor.angle for rotor in self.rotors])
+        for drag, seconds in stages:
+            self.model.dof_damping[:] = drag
+            self.run(seconds)
+        self.model.dof_damping[:] = self.data.qvel[:] = self.data.time = 0
+        self.angles[:] = angles
+
+    def _closed_plungers(self, first_box):
+        tops, strokes = [], []
+        for p in self._lifted:
+            fall, heading = math.tan(math.radians(p.lift.slope)), math.radians(p.heading)
+            tops.append(
+                (*p.at, -p.depth, p.radius, fall * math.sin(heading), fall * math.cos(heading))
+            )
+            strokes.append(p.depth + fall * p.radius + p.lift.rise)
+        return Plungers(
+            np.array(tops).reshape(-1, 6),
+            np.array(strokes),
+            np.zeros(len(tops)),
+            np.zeros(len(tops)),
+            self.step,
+            self.data.qvel,
+            self.model.geom_pos[first_box:],
+            self.model.geom_quat[first_box:],
+        )
 
     def _top_speed(self):
         return np.linalg.norm(self.velocities, axis=1).max()
