@@ -29,8 +29,10 @@ def advance(model, data, steps, qpos, positions, turns, radius, wood, levers, pl
     """Rows of ``pockets`` are x, y, radius, depth, rim; of ``walls`` x, y, x, y, radius."""
     pockets, walls, folds = wood
     normals, marbles = np.zeros((FACES, 2)), len(positions) // FACES
+    has_plungers = len(plungers.tops) > 0  # Empty calls would slow the peer in the speed benchmark.
     for _ in range(steps):
-        _drive_plungers(qpos, plungers)
+        if has_plungers:
+            _drive_plungers(qpos, plungers)
         for marble in range(marbles):
             centre, first = qpos[7 * marble : 7 * marble + 3], marble * FACES
             x, (y, z, steeper) = centre[0], unroll(folds, centre[1], centre[2])
@@ -39,7 +41,8 @@ def advance(model, data, steps, qpos, positions, turns, radius, wood, levers, pl
             if steeper or y != centre[1]:
                 _fold(positions, turns, first, y, z, steeper, centre)
             _place_bars(qpos, marbles, marble, x, y, radius, normals, *levers)
-            _place_plungers(qpos, marbles, marble, x, y, z, plungers)
+            if has_plungers:
+                _place_plungers(qpos, marbles, marble, x, y, z, plungers)
         _mj_step(model, data)
 
 
@@ -92,7 +95,7 @@ def _place_floor(positions, turns, face, x, y, z, pockets):
     _place(positions, turns, face, x, y, -HALF_FACE, 0.0)
     _place(positions, turns, face + 1, x, y, PARKED, 0.0)
     for k in range(len(pockets)):
-        at_x, at_y, radius, depth, rim = pockets[k]
+        at_x, at_y, radius, rim = pockets[k, 0], pockets[k, 1], pockets[k, 2], pockets[k, 4]
         if (x - at_x) ** 2 + (y - at_y) ** 2 < (radius + rim) ** 2:
             angle, out = math.atan2(y - at_y, x - at_x), radius + (rim or HALF_FACE)
             beyond_x, beyond_y = at_x + out * math.cos(angle), at_y + out * math.sin(angle)
@@ -100,7 +103,7 @@ def _place_floor(positions, turns, face, x, y, z, pockets):
                 _place_facing(positions, turns, face, (beyond_x, beyond_y, -rim), (x, y, z), rim)
             else:
                 _place(positions, turns, face, beyond_x, beyond_y, -HALF_FACE, angle)
-            _place(positions, turns, face + 1, x, y, -HALF_FACE - depth, 0.0)
+            _place(positions, turns, face + 1, x, y, -HALF_FACE - pockets[k, 3], 0.0)
 
 
 @numba.njit
