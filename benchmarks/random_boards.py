@@ -2,14 +2,16 @@
 
 import math
 import random
+from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import shapely
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import gravity, primitives
-from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.layout import primitives, profile_of
+from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.physics.board_arrays import arrays_of
 from murmel_sim.physics.engine import Experiment, new_balls, record_flight
@@ -17,16 +19,43 @@ from murmel_sim.physics.placing import centre_at, plan_flights, spots
 from murmel_sim.physics.state import NONE
 
 _SETTLING = 3  # seconds
+_TRIES = 10  # at a shape that fits the board
 
 
 def random_board(seed, levers=True):
     """A valid board of forking lanes, ramps, pegs and perhaps levers."""
     draw = random.Random(seed)
     while True:
-        try:
+        with suppress(ms.InputError):
             return ms.load_board(_mapping(draw, levers))
-        except ms.InputError:
-            continue
+
+
+def random_shaped_board(seed):
+    """That board with most of these: folds, plungers, rounded edges and rough walls."""
+    board, draw = random_board(seed), random.Random(f"shapes {seed}")
+    for shape in (_slopes, _edges, _plungers, _roughness):
+        for _ in range(_TRIES if draw.random() < 0.75 else 0):
+            with suppress(ms.InputError):
+                board = board.with_values(shape(draw, board))
+                break
+    return board
+
+
+def launch_for(board, seed):
+    """Arguments of `fly`: every third seed has a crowd, and every second opens a lifted ramp."""
+    crowd = {} if seed % 3 else crowd_for(board, seed)
+    lifted = [name for name, ramp in board.ramps.items() if ramp.release == "lift"]
+    if seed % 2 or not lifted or "marbles" in crowd:
+        return crowd
+    resting = list(crowd.get("resting", []))
+    start = random.Random(seed).choice([name for name in resting if name in lifted] or lifted)
+    if start in resting:
+        resting.remove(start)  # The launched marble takes its spot.
+    try:
+        plan_flights(board, start, resting, seed)
+    except ms.InputError:  # The ramp holds no marble at this tilt.
+        return crowd
+    return {"start": start, "resting": resting}
 
 
 def crowd_for(board, seed):
@@ -51,13 +80,15 @@ def crowd_for(board, seed):
 def energy_gain(flight):
     """The most that the energy rises above its running minimum, as one marble's height in mm.
 
-    Levers count with their motion, weight and springs. The count begins anew wherever a hand
-    adds energy, and a motor's board is not judged while a marble is within its reach.
+    Levers count with their motion, weight and springs, and the plungers' work is taken off. The
+    count begins anew wherever a hand adds energy, and a motor's board is not judged while a marble
+    is within its reach.
     """
     board = flight.board
     moment = 2 / 5 * (board.marble.diameter / 2) ** 2
     kinetic = (flight.velocities**2 + moment * flight.spins**2).sum(axis=2) / 2
-    energy = (kinetic - flight.positions @ gravity(board)).sum(axis=1)
+    heights = np.vectorize(profile_of(board).height_of)(*np.moveaxis(flight.positions, 2, 0))
+    energy = (kinetic + GRAVITY * heights).sum(axis=1) - _most_work_of_plungers(flight)
     hands = [e.time for e in flight.events if isinstance(e, ms.Launched | ms.Tapped)]
     restarts = set(np.searchsorted(flight.times, np.array(hands) - 1e-9))
     judged = np.ones(len(energy), bool)
@@ -90,11 +121,32 @@ def deepest_overlap(flight):
     return max([*(board.marble.diameter - apart), *(board.marble.diameter / 2 - walls)])
 
 
+def _most_work_of_plungers(flight):
+    """Up to each frame: their speed times the upward impulse on the marbles that they can touch.
+
+    A marble that is jammed against a rim or a wall takes more, which the frames do not show.
+    """
+    board, seconds = flight.board, np.diff(flight.times)
+    work = np.zeros(len(flight.times))
+    for pocket in (p for p in primitives(board, Pocket) if p.name in flight.plungers):
+        weight = -profile_of(board).gravity_at(pocket.at[1])[2] * seconds[:, None]
+        # A wall that spins the marble up holds it back by as much, which the plunger makes good.
+        rubbing = np.linalg.norm(np.diff(flight.spins, axis=0), axis=2) * board.marble.diameter / 5
+        impulses = np.maximum(np.diff(flight.velocities[..., 2], axis=0) + weight, 0) + rubbing
+        apart = np.linalg.norm(flight.positions[..., :2] - pocket.at, axis=2)
+        is_near = np.minimum(apart[:-1], apart[1:]) < pocket.radius + board.marble.diameter / 2
+        # A hit can fall anywhere between two frames, so it counts at the best speed around.
+        speeds = np.pad(np.diff(flight.plungers[pocket.name]) / seconds, 1)
+        best = np.max([speeds[:-2], speeds[1:-1], speeds[2:]], axis=0).clip(0)
+        work[1:] += best * (impulses * is_near).sum(axis=1)
+    return work.cumsum()
+
+
 def _lever_energy(flight, rotor):
     """NaN next to a hit, where the frames' angles do not tell the lever's speed."""
     angle = np.radians(flight.levers[rotor.name])
     centre = complex(*rotor.centre_of_mass) * np.exp(1j * angle)
-    gx, gy, _ = gravity(flight.board)
+    gx, gy, _ = profile_of(flight.board).gravity_at(rotor.at[1])
     twist = np.degrees(angle) - rotor.angle
     spring = rotor.spring * GRAVITY * twist * np.radians(twist) / 2
     speeds = np.pad(np.diff(angle) / np.diff(flight.times), 1, "edge")
@@ -105,13 +157,56 @@ def _lever_energy(flight, rotor):
     return motion + spring - rotor.mass * (gx * centre.real + gy * centre.imag)
 
 
-def _mapping(draw, levers):
-    def share(low, high, usual=None):
-        """Half the time near the usual, and otherwise anywhere in the range or at its ends."""
-        if usual is not None and draw.random() < 0.5:
-            return min(usual * draw.uniform(0.5, 1.5), high)
-        return draw.choice([low, high, *(draw.uniform(low, high) for _ in range(3))])
+def _share(draw, low, high, usual=None):
+    """Half the time near the usual, and otherwise anywhere in the range or at its ends."""
+    if usual is not None and draw.random() < 0.5:
+        return min(usual * draw.uniform(0.5, 1.5), high)
+    return draw.choice([low, high, *(draw.uniform(low, high) for _ in range(3))])
 
+
+def _slopes(draw, board):
+    """Folds between the rows, as no place may lie on a bend."""
+    down, size = board.ramps["r10"].at.y, board.marble.diameter
+    gaps = range(round(board.milky_way[next(iter(board.milky_way))].at.y / down))
+    slopes = [
+        {
+            "from": (gap + draw.uniform(0.35, 0.65)) * down,
+            "tilt": _share(draw, -60, 60, 10),
+            "bend_radius": size * draw.choice([0, 1, draw.uniform(1, 3), draw.uniform(3, 12)]),
+        }
+        for gap in sorted(draw.sample(gaps, draw.randint(1, 2)))
+    ]
+    return {"slopes": slopes}
+
+
+def _edges(draw, board):
+    shallowest = min(ramp.depth for ramp in board.ramps.values())
+    tip = _share(draw, 0, min(board.marble.diameter, 50), 1)
+    return {"edges": {"rim": _share(draw, 0, min(shallowest, 50)), "tip": tip}}
+
+
+def _plungers(draw, board):
+    values = {"defaults.release": "lift"}
+    for name, ramp in board.ramps.items():
+        # The top's back stays under the floor, and the marble's centre above it.
+        room = (board.marble.diameter / 2 - ramp.depth) / (ramp.diameter - board.marble.diameter)
+        steepest = math.degrees(math.atan(2 * min(ramp.depth / ramp.diameter, room)))
+        values[f"ramps.{name}.heading"] = draw.choice([0, 0, draw.uniform(-180, 180)])
+        values[f"ramps.{name}.lift"] = {
+            "rise": _share(draw, 0, min(2 * board.marble.diameter, 100), 2),
+            "slope": _share(draw, 0, min(0.99 * steepest, 30)),
+            "seconds": _share(draw, 0.01, 0.5, 0.15),
+            "seconds_spread": _share(draw, 0, 0.2, 0.03),
+        }
+    return values
+
+
+def _roughness(draw, _board):
+    return {"wall.roughness": _share(draw, 0, 15, 2)}
+
+
+def _mapping(draw, levers):
+    share = partial(_share, draw)
     size = draw.choice([2, 7, 12, 16, 16, 16, 25, 50, 200])
     lane, rows = size * draw.uniform(1.05, 1.9), draw.randint(1, 3)
     across, down = lane * draw.uniform(1, 1.5), lane * draw.uniform(2.5, 4)

@@ -1,4 +1,4 @@
-"""A million flights on random boards: python -m benchmarks.random_flights [--boards N]
+"""A million flights on random boards: python -m benchmarks.random_flights [--boards N] [--shaped]
 
 Every third board is crowded. Many of these boards lose next to no energy, so a flight is cut off
 after a second. One flight of each board is also recorded, and checked for energy.
@@ -7,13 +7,14 @@ after a second. One flight of each board is also recorded, and checked for energ
 import argparse
 import sys
 import time
+from functools import partial
 
 import joblib
 import numpy as np
 
 import murmel_sim as ms
 from benchmarks.measuring import report
-from benchmarks.random_boards import crowd_for, energy_gain, random_board
+from benchmarks.random_boards import energy_gain, launch_for, random_board, random_shaped_board
 from murmel_sim.physics.engine import record_flight
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.physics.state import ESCAPED
@@ -23,16 +24,15 @@ SECONDS = 1.0
 HANG = 10  # seconds of computing for one flight
 
 
-def fly_board(seed):
+def fly_board(make_board, flights, seed):
     """Count the flights with an escape or a NaN; add the longest time, energy gain and levers."""
-    board = random_board(seed)
-    crowd = {} if seed % 3 else crowd_for(board, seed)
-    gain = energy_gain(ms.fly(board, seed=seed, duration=SECONDS, **crowd))
-    experiment = plan_flights(
-        board, None, crowd.pop("resting", []), seed, duration=SECONDS, **crowd
-    )
+    board = make_board(seed)
+    launch = launch_for(board, seed)
+    gain = energy_gain(ms.fly(board, seed=seed, duration=SECONDS, **launch))
+    start, resting = launch.pop("start", None), launch.pop("resting", [])
+    experiment = plan_flights(board, start, resting, seed, duration=SECONDS, **launch)
     escapes = nans = slowest = 0
-    for flight in range(FLIGHTS_A_BOARD):
+    for flight in range(flights):
         started = time.process_time()
         marbles = record_flight(experiment, flight, frames=False).marbles
         slowest = max(slowest, time.process_time() - started)
@@ -51,13 +51,18 @@ def fly_board(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--boards", type=int, default=1_000_000 // FLIGHTS_A_BOARD)
+    parser.add_argument("--flights", type=int, default=FLIGHTS_A_BOARD, help="on each board")
+    parser.add_argument(
+        "--shaped", action="store_true", help="add folds, plungers, rounded edges and rough walls"
+    )
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    work = map(joblib.delayed(fly_board), range(options.boards))
+    make_board = random_shaped_board if options.shaped else random_board
+    work = map(joblib.delayed(partial(fly_board, make_board, options.flights)), range(options.boards))
     escapes, nans, slowest, gains, levers = np.array(
         joblib.Parallel(options.jobs, verbose=1)(work)
     ).T
-    print(f"{options.boards * FLIGHTS_A_BOARD:,} flights on {options.boards:,} boards")
+    print(f"{options.boards * options.flights:,} flights on {options.boards:,} boards")
     results = [
         report("Flights with an escape", int(escapes.sum()), "0", not escapes.any()),
         report("Flights with a NaN", int(nans.sum()), "0", not nans.any()),

@@ -229,9 +229,11 @@ def _fold_scenes():
     hollow = folded(45, (30, -15, 20))
     roll = partial(components_after, seconds={"across": 0.1, "along": 0.1}, speed=1000, heading=30)
     yield Scene("Fold", "Hollow at an angle", hollow, roll, 10)
-    # The bend presses the marble down, and rolling resistance grows with that.
+    # The bend presses the marble down, and rolling resistance grows with that. MuJoCo has one
+    # friction cone for sliding and rolling, so it is right only if the friction is far larger.
+    felt = {**hollow, "floor.rolling_resistance": 0.2, "floor.friction": 2}
     roll = partial(components_after, seconds={"along": 0.06}, speed=1000)
-    yield Scene("Fold", "Hollow on felt", {**hollow, "floor.rolling_resistance": 0.2}, roll, 10)
+    yield Scene("Fold", "Hollow on felt", felt, roll, 10)
     # It leaves the crest part of the way round. At 0.08 s it flies, and at 0.2 s it rolls.
     leap = partial(components_after, seconds={"up": 0.08, "along": 0.2}, speed=580)
     yield Scene("Fold", "Crest", folded(3, (30, 45, 30)), leap, 10)

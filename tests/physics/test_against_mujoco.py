@@ -5,7 +5,7 @@ import math
 from dataclasses import replace
 
 import pytest
-from helpers import rig
+from helpers import G, rig
 
 import murmel_sim as ms
 from benchmarks.scenes import SCENES, our_engine
@@ -36,6 +36,27 @@ def test_a_scene(name):
     scene, expected = SCENES[name], MUJOCO["scenes"][name][-1]
     for label, ours in scene.run(our_engine).items():
         assert scene.agrees(ours, expected[label]), (label, ours, expected[label])
+
+
+def test_theory_decides_where_mujoco_skids_on_felt():
+    scene = SCENES["Fold: Hollow on felt"]
+    begin, path_radius, turn = 30 - 20 * math.pi / 6, 20 - 8, math.pi / 3
+    way, speed, dt = 0, 1000, 1e-5
+    for _ in range(round(0.06 / dt)):
+        turned = min(max((way - begin) / path_radius, 0), turn)
+        tilt = math.radians(45) - turned
+        pressure = G * math.cos(tilt) + (0 < turned < turn) * speed**2 / path_radius
+        speed += 5 / 7 * (G * math.sin(tilt) - 0.2 * pressure) * dt
+        way += speed * dt
+    slippery = replace(scene, values=scene.values | {"floor.friction": 0.3})
+    assert slippery.run(our_engine)["along"] == pytest.approx(speed, rel=0.005)
+
+
+@pytest.mark.parametrize("name", [name for name in SCENES if name.startswith("Rounded")])
+def test_sharp_edges_would_miss(name):
+    scene = SCENES[name]
+    sharp = replace(scene, values=scene.values | {"edges.rim": 0, "edges.tip": 0})
+    assert not scene.agrees(sharp.run(our_engine)[""], MUJOCO["scenes"][name][-1][""])
 
 
 @pytest.mark.parametrize("speed", [260, 275, 290])

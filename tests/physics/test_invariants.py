@@ -1,12 +1,21 @@
 """What holds for any flight."""
 
 import random
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from helpers import RIG, rig
 
 import murmel_sim as ms
-from benchmarks.random_boards import crowd_for, deepest_overlap, energy_gain, random_board
+from benchmarks.random_boards import (
+    crowd_for,
+    deepest_overlap,
+    energy_gain,
+    launch_for,
+    random_board,
+    random_shaped_board,
+)
 
 
 def crowded_flight(murmel7, seed):
@@ -48,6 +57,23 @@ def test_no_energy_from_nowhere_on_any_board(seed):
     flight = ms.fly(board, seed=seed, duration=2, **({} if seed % 3 else crowd_for(board, seed)))
     assert "escaped" not in {marble.state for marble in flight.marbles}
     assert energy_gain(flight) <= 0.3
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_folds_plungers_and_rough_walls_lose_no_marble(seed):
+    board = random_shaped_board(seed)
+    flight = ms.fly(board, seed=seed, duration=1, **launch_for(board, seed))
+    assert "escaped" not in {marble.state for marble in flight.marbles}
+    assert np.isfinite([flight.positions, flight.velocities, flight.spins]).all()
+    assert energy_gain(flight) <= 0.3
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lifted_marble_gains_only_the_plungers_work(seed):
+    board = ms.load_board("cascade")
+    flight = ms.fly(board, start=list(board.ramps)[seed], seed=seed, journey=True)
+    assert flight.marbles[0].state == "scored"
+    assert energy_gain(flight) <= 0.3 < energy_gain(replace(flight, plungers={}))
 
 
 def test_a_floor_that_loses_nothing_gains_nothing():
