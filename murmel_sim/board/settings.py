@@ -75,7 +75,9 @@ class Lift(FileModel):
     rise: Annotated[float, number(0, 100, "mm"), Dial(0, 8, 0.1, label="Lift rise")] = 0.0
     slope: Annotated[float, number(0, 30, "degrees"), Dial(0, 15, 0.5, "°", "Lift slope")] = 0.0
     seconds: Annotated[float, number(0.01, 5, "s"), Dial(0.02, 1, 0.01, "s", "Lift time")] = 0.15
-    seconds_spread: Annotated[float, number(0, 5, "s"), Dial(0, 0.2, 0.01, "s")] = 0.03
+    seconds_spread: Annotated[float, number(0, 5, "s"), Dial(0, 0.2, 0.01, "s", "Time spread")] = (
+        0.03
+    )
 
 
 class Stock(FileModel):

@@ -7,7 +7,8 @@ from murmel_sim.common.files.safe_write import unused_path
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.terminal.console import print_json, progress, remark, say
 from murmel_sim.workshop.exporting import run_export
-from murmel_sim.workshop.workpiece import millimetres, size_text
+from murmel_sim.workshop.notes import panel_table
+from murmel_sim.workshop.workpiece import millimetres, plungers_of, size_text
 
 
 def export_board(
@@ -39,7 +40,11 @@ def export_board(
         )
         return
     depths = ", ".join(map(millimetres, piece.cuts))
-    say(f"{board.name}: wood of {size_text(piece)}, cut {depths} mm deep")
+    plungers = len(plungers_of(board))
+    bored = f", and right through for {counted(plungers, 'plunger')}" if plungers else ""
+    say(f"{board.name}: wood of {size_text(piece)}, cut {depths} mm deep{bored}")
+    for title, *figures in panel_table(piece) if piece.folds else ():
+        say(f"  {title:18}" + " ".join(f"{figure:>11}" for figure in figures))
     if hops:
         say(
             f"In {counted(flights, 'journey')} (seed {hops.seed}), the marble's centre rose to "

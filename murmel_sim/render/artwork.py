@@ -11,7 +11,6 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Box, Canvas, mixed, polygons
 from murmel_sim.render import palette
-from murmel_sim.render.view import FOOTER
 
 _STAR_LOOKS = ((0.55, 0.55), (0.4, 0.45), (0.3, 0.4))  # radius, opacity
 _TURN = np.linspace(0, 2 * np.pi, 72)
@@ -29,7 +28,7 @@ _CONTINENTS = (
 )  # fmt: skip
 
 
-def draw_sky(canvas: Canvas, band: Box) -> None:
+def draw_sky(canvas: Canvas, band: Box, footer: float) -> None:
     """Stars, and the Milky Way's haze behind the compartments in ``band``."""
     left, top, right, bottom = canvas.view
     unit, random = canvas.unit, np.random.default_rng(7)
@@ -45,7 +44,7 @@ def draw_sky(canvas: Canvas, band: Box) -> None:
     scattered = random.uniform((left, top + 50 * unit), (right, bottom), (260, 2))
     dense = [random.uniform(left, right, 330), random.normal(middle, spread / 2, 330)]
     stars = np.vstack([scattered, np.transpose(dense)])
-    stars = stars[stars[:, 1] < bottom - FOOTER * unit]  # clear of the captions
+    stars = stars[stars[:, 1] < bottom - footer * unit]  # clear of the captions
     for first, (radius, alpha) in enumerate(_STAR_LOOKS):
         dots = (Path.circle(star, radius * unit) for star in stars[first :: len(_STAR_LOOKS)])
         canvas.shape(Path.make_compound_path(*dots), "white", alpha=alpha, zorder=0.5)

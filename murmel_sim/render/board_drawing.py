@@ -12,15 +12,18 @@ from matplotlib.transforms import Affine2D
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, by_name, primitives
+from murmel_sim.board.panels import folds_between
 from murmel_sim.board.primitives import Globe, Launcher, Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.values import RAMP_COLORS, XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, mixed, polygons
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.render import artwork, palette
+from murmel_sim.render.folds import TAG_SIZE, draw_folds, draw_side_view, tilt_tags, tilt_text
 from murmel_sim.render.free_spots import FreeSpots, room_around
 from murmel_sim.render.levers import draw_levers, draw_swings
-from murmel_sim.render.view import HEADER, unit_of, view_of
+from murmel_sim.render.plungers import downhill_of, draw_plunger
+from murmel_sim.render.view import FOOTER, HEADER, footer_of, unit_of, view_of
 
 RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
 SHORT_NAME = 5  # letters that fit in a covering disc
@@ -51,6 +54,8 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     unit, spots = canvas.unit, FreeSpots(canvas, geometry_of(board).floor)
     pockets = by_name(board, Pocket)
     radii = {name: max(pocket.radius, covered.get(name, 0)) for name, pocket in pockets.items()}
+    for at, _ in tilt_tags(canvas, board):
+        spots.take(at, (TAG_SIZE[0] * unit, TAG_SIZE[1] * unit))
     for name, ramp in pockets.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
         spots.take(ramp.at, (1.7 * radii[name], 1.7 * radii[name]))
@@ -77,11 +82,10 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
 
 
 def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
-    """Sky, Earth, lanes, obstacles, compartments and captions. Returns the floor."""
+    """Sky, Earth, lanes, folds, obstacles, compartments and captions. Returns the floor."""
     geometry = geometry_of(board)
-    artwork.draw_sky(
-        canvas, shapely.union_all([a.shape for a in primitives(board, ScoringArea)]).bounds
-    )
+    compartments = shapely.union_all([area.shape for area in primitives(board, ScoringArea)])
+    artwork.draw_sky(canvas, compartments.bounds, footer_of(board))
     for ramp in primitives(board, Pocket):
         if ramp.color == "black":
             artwork.draw_black_hole(canvas, ramp.at, ramp.radius)
@@ -90,6 +94,12 @@ def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
     outline = polygons(geometry.outlines)
     floor = canvas.shape(outline, theme.FLOOR, zorder=3)
     canvas.shape(outline, edge=palette.WALL, width=0.7, zorder=4)
+    if rims := [Path.circle(p.at, p.mouth) for p in primitives(board, Pocket) if p.rim]:
+        rounded = canvas.shape(Path.make_compound_path(*rims), palette.RIM, zorder=3.7)
+        rounded.set_clip_path(floor)
+    if folds_between(board):
+        draw_folds(canvas, board)
+        draw_side_view(canvas, board)
     if rings := list(shapely.get_rings(shapely.get_parts(geometry.barriers))):
         canvas.shape(polygons(list(ring.coords) for ring in rings), palette.OBSTACLE, zorder=4)
     if posts := [Path.circle(post.at, post.radius) for post in primitives(board, Post)]:
@@ -116,6 +126,9 @@ def _draw_ramp(canvas: Canvas, ramp: Pocket, name: str) -> None:
     edge = mixed(paint, "white", 0.6) if is_gold else paint
     canvas.circle((x, y), (across - rim) / 2, fill, edge=edge, width=rim / canvas.unit, zorder=5)
     ink = theme.SKY if is_gold else paint
+    if ramp.lift:
+        seam = mixed(paint, theme.SKY, 0.35)
+        draw_plunger(canvas, ramp.at, ramp.radius, downhill_of(ramp), edge, seam)
     canvas.symbol((x, y - 0.14 * across), palette.SYMBOLS[ramp.color], 0.3 * across, ink, zorder=5)
     if _fits_inside(canvas, ramp, name):
         canvas.text((x, y + 0.22 * across), name, _NAME_SIZE, theme.SKY if is_gold else theme.TEXT)
@@ -207,21 +220,28 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     size = min(17, 17 * room / (1.15 * canvas.text_box(title, 17)[0]))
     canvas.text((left, canvas.top + 24 * unit), title, size, ha="left", weight="bold")
     lean = f", side tilt {board.side_tilt:g}°" if board.side_tilt else ""
-    facts = f"Tilt {board.tilt:g}°{lean}, {board.marble.diameter:g} mm marbles"
+    facts = f"{tilt_text(board)}{lean}, {board.marble.diameter:g} mm marbles"
     canvas.text((left, canvas.top + 41 * unit), facts, 6.2, theme.MUTED, ha="left")
     _draw_scale_bar(canvas)
 
-    heading = (middle, canvas.bottom - 46 * unit)
+    foot = canvas.bottom - (footer_of(board) - FOOTER) * unit
+    heading = (middle, foot - 46 * unit)
     canvas.text(heading, "\u00a0".join("MILKY\u00a0WAY"), 8, theme.VIOLET, weight="bold")
     used = {site.color for site in primitives(board, Launcher)}
     used |= {globe.color for globe in primitives(board, Globe)}
     labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
     labels |= {"trap": "trap"} if _traps(board) else {}
+    lifted = [pocket for pocket in primitives(board, Pocket) if pocket.lift]
+    labels |= {"lifts": "lifts"} if lifted else {}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
-    x, y = middle - sum(widths) / 2 + 8 * unit, canvas.bottom - 26 * unit
+    x, y = middle - sum(widths) / 2 + 8 * unit, foot - 26 * unit
     for (color, label), width in zip(labels.items(), widths, strict=True):
         if color == "trap":
             _draw_trap_sign(canvas, (x, y), 4.2)
+        elif color == "lifts":
+            pointer = 0 if any(pocket.gradient for pocket in lifted) else None
+            canvas.circle((x, y), 3.8 * unit, edge=theme.MUTED, width=0.6, zorder=5)
+            draw_plunger(canvas, (x, y), 3.8 * unit, pointer, theme.MUTED, theme.MUTED)
         else:
             canvas.symbol(
                 (x, y), palette.SYMBOLS[color], 6.5 * unit, palette.COLORS[color], zorder=5
@@ -229,7 +249,7 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
         canvas.text((x + 7 * unit, y), label, 6.2, theme.MUTED, ha="left")
         x += width
     if "murmel7" in board.name.casefold():
-        canvas.text((middle, canvas.bottom - 11 * unit), RECONSTRUCTION, 5.6, theme.MUTED)
+        canvas.text((middle, foot - 11 * unit), RECONSTRUCTION, 5.6, theme.MUTED)
 
 
 def _draw_scale_bar(canvas: Canvas) -> None:

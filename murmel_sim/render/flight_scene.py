@@ -19,6 +19,7 @@ from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of
 from murmel_sim.render.levers import swivel_of
+from murmel_sim.render.plungers import risers_of
 from murmel_sim.render.wording import flight_title
 
 _TOLERANCE, _CROWD_TOLERANCE = 0.02, 0.15  # mm by which thinned paths may stray
@@ -49,6 +50,7 @@ def flight_scene(flight: Flight) -> Scene:
             for event in told
         ],
         swivels=list(swivels_of(flight)),
+        risers=list(risers_of(flight)),
     )
 
 

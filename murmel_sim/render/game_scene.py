@@ -9,7 +9,7 @@ import numpy as np
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import Layout, by_name
-from murmel_sim.board.primitives import Rotor
+from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Caption, Die, Piece, Scene, Score, Status
@@ -21,17 +21,19 @@ from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.situation import Marble
 from murmel_sim.game.state import GameState
-from murmel_sim.physics.events import Pushed, Scored
+from murmel_sim.physics.events import Launched, Pushed, Scored
 from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of, ramp_ring
 from murmel_sim.render.flight_scene import track_of
 from murmel_sim.render.levers import swivel_of
+from murmel_sim.render.plungers import likely_riser
 
 # Seconds for which each step is shown.
 _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
 # A caught marble rocks for seconds. So long after a flight's last event, it glides to its rest.
 _ROCKING, _GLIDE = 0.55, 0.2
+_LOOK_EVERY = 0.02  # seconds, for whether a marble has left its plunger
 
 
 def game_scene(game: Game, steps: range) -> Scene:
@@ -115,6 +117,8 @@ class _Director:
 
         for event in landing.events:
             marble = after.marbles[event.marble]
+            if isinstance(event, Launched):
+                self._lift(_recolored(before), event, begin)
             if isinstance(event, Scored):
                 if marble.place:
                     continue  # The game was won before it.
@@ -126,6 +130,17 @@ class _Director:
                 self._take_off(before.marbles[rest.marble], end)
         self._time = begin + last
         return end - self._time
+
+    def _lift(self, board: Layout, opened: Launched, begin: float) -> None:
+        pocket = by_name(board, Pocket).get(opened.place)
+        if pocket and pocket.lift:
+            frames, start = np.array(self._keyframes[opened.marble]), begin + opened.time
+            times = np.arange(start, frames[-1, 0], _LOOK_EVERY)
+            x, y = (np.interp(times, frames[:, 0], frames[:, 1 + k]) - pocket.at[k] for k in (0, 1))
+            clear = times[np.hypot(x, y) > pocket.radius + board.marble.diameter / 2]
+            self._scene.risers.append(
+                likely_riser(pocket, start, min(clear, default=frames[-1, 0]))
+            )
 
     def _turn(self, swing: Swing, begin: float, cut: float) -> None:
         frames, end = self._angles[swing.lever], begin + cut + _GLIDE

@@ -5,6 +5,8 @@ from murmel_sim.common.drawing import theme
 WALL = "#7f8ec9"
 OBSTACLE = "#c3cbee"
 LEVER = "#f2c9a0"
+FOLD = "#9fe3dc"
+RIM = "#8794cf"
 IMPACT = "#ffffff"
 
 # For black, this is the rim's glow; the pocket itself is black.

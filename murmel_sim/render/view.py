@@ -2,11 +2,13 @@
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.panels import folds_between
 from murmel_sim.board.primitives import Globe
 from murmel_sim.common.drawing.canvas import Box
 
 HEADER = 84
 FOOTER = 68
+SIDE_VIEW = 66  # under the footer of a folded board
 _SIDE = 30
 _LEAST_WIDTH = 400
 
@@ -24,4 +26,9 @@ def view_of(board: Layout) -> Box:
     for x, y in (globe.at for globe in primitives(board, Globe) if globe.at):
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     side = max(_SIDE * unit, (_LEAST_WIDTH * unit - (right - left)) / 2)
-    return (left - side, top - HEADER * unit, right + side, bottom + FOOTER * unit)
+    return (left - side, top - HEADER * unit, right + side, bottom + footer_of(board) * unit)
+
+
+def footer_of(board: Layout) -> float:
+    """The units below the floor."""
+    return FOOTER + (SIDE_VIEW if folds_between(board) else 0)

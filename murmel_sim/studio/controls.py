@@ -1,18 +1,23 @@
 """Sliders and colour buttons. A slider spans the useful values; its box takes any."""
 
+import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
-from murmel_sim.board.layout import parts_in
-from murmel_sim.board.parts.part import Part
-from murmel_sim.board.settings import Hand, Settings
+from murmel_sim.board.layout import parts_in, with_inherited
+from murmel_sim.board.parts.part import Located, Part
+from murmel_sim.board.parts.ramp import Ramp
+from murmel_sim.board.parts.slope import Slope
+from murmel_sim.board.settings import Hand, Lift, Settings
 from murmel_sim.board.values import Dial
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.files.fields import FileModel
+from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.render import palette
 
 _ANYONE = ("anyone", "any", theme.MUTED)
+_LIFT = tuple(f"lift.{key}" for key in Lift.model_fields)
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,39 @@ def board_sliders(file: Settings) -> list[Slider]:
     }
     hand = (f"hand.{key}" for key in Hand.model_fields)
     return list(sliders(file, "", ["tilt", "side_tilt", *defaults, *hand]))
+
+
+def slider_groups(file: Settings) -> dict[str, list[Slider]]:
+    """Return the sliders that stand under headings of their own. A group may be empty."""
+    lifts = any(_lifts(part) for _, _, part in parts_in(with_inherited(file)))
+    return {
+        "slopes": list(_slope_sliders(file)),
+        "lift": list(sliders(file, "", _LIFT if lifts else ())),
+        "sanding": list(sliders(file, "", ["edges.rim", "edges.tip", "wall.roughness"])),
+    }
+
+
+def _slope_sliders(file: Settings) -> Iterator[Slider]:
+    """Yield each slope's sliders. That of `from` spans the board's parts."""
+    ys = [part.at.y for _, _, part in parts_in(file) if isinstance(part, Located)] or [0.0]
+    for path, _, part in parts_in(file):
+        if isinstance(part, Slope):
+            prefix, title = f"{dotted(path)}.", f"Slope {dotted(path[1:])}"
+            ends = (math.floor(min(ys)), math.ceil(max(ys)))
+            yield Slider(
+                f"{prefix}from", f"{title} from", "mm", *ends, 1, vars(part)["from"], 1, ""
+            )
+            for slider in sliders(part, prefix, part.sliders):
+                yield replace(slider, label=f"{title} {slider.label.lower()}")
+
+
+def part_sliders(part: Part, prefix: str) -> list[Slider]:
+    """``part`` has what it inherits written out."""
+    return list(sliders(part, prefix, [*part.sliders, *(_LIFT if _lifts(part) else ())]))
+
+
+def _lifts(part: Part) -> bool:
+    return isinstance(part, Ramp) and part.release == "lift"
 
 
 def sliders(holder: FileModel, prefix: str, paths: Iterable[str]) -> Iterator[Slider]:

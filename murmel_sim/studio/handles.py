@@ -11,7 +11,7 @@ from murmel_sim.board.settings import Settings
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import KeyPath
 from murmel_sim.common.files.yaml_document import Document, dotted
-from murmel_sim.studio.controls import Slider, Swatch, sliders, swatches
+from murmel_sim.studio.controls import Slider, Swatch, part_sliders, swatches
 
 
 @dataclass
@@ -49,7 +49,7 @@ def _grips(file: Settings, document: Document) -> list[Grip]:
         for handle in part.handles(name or dotted(path[1:]), file.marble.diameter):
             at, point = _point_at(part, handle.point), (*path, *handle.point)
             own = point if part.is_listed else path
-            controls = list(sliders(part, prefix, part.sliders)), list(swatches(part, prefix))
+            controls = part_sliders(part, prefix), list(swatches(part, prefix))
             line = document.position(own)[0]
             new = Grip(dotted(own), handle.noun, handle.name, at, handle.radius, line, *controls)
             # Lines that share a corner stay joined.

@@ -15,7 +15,7 @@ from murmel_sim.common.stats.intervals import Share, interval_text, percent
 from murmel_sim.render.levers import swivel_of
 from murmel_sim.render.view import unit_of, view_of
 from murmel_sim.render.wording import headline_shares, sample_title
-from murmel_sim.studio.controls import board_sliders
+from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft
 from murmel_sim.studio.handles import handles_of
 from murmel_sim.study.stops import Stops
@@ -36,6 +36,7 @@ def draft_data(draft: Draft) -> dict[str, Any]:
         "axis": axis,
         "parts": parts,
         "sliders": board_sliders(file),
+        "groups": slider_groups(file),
     }
     return data | {"layout": layout, "shape": _shape(draft, file)}
 

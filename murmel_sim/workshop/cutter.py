@@ -53,13 +53,16 @@ def cutter_warnings(piece: Workpiece) -> Iterator[Fault]:
 def _leftovers(piece: Workpiece) -> Iterator[_Leftover]:
     layout = piece.layout
     radius, marble, lane_depth = layout.stock.cutter / 2, layout.marble.diameter, min(piece.cuts)
-    for depth, area in piece.cuts.items():
+    through = {layout.stock.thickness: piece.bores}
+    for depth, area in {**piece.cuts, **through}.items():
         cleared = _grown(_grown(area, -_FIT * radius), radius + _SLIVER_WIDTH)
         uncut = polygons_in(area.difference(cleared), _SLIVER_AREA)
         if not uncut:
             continue
         swept: BaseGeometry
-        if depth == lane_depth and layout.stock.cutter <= marble:
+        if depth in through:
+            swept = area  # by the plunger
+        elif depth == lane_depth and layout.stock.cutter <= marble:
             swept = shapely.Polygon()  # Wherever the marble fits, so does the cutter.
         elif depth == lane_depth:
             swept = _grown(free_space(layout), marble / 2 - _SLIVER_WIDTH)

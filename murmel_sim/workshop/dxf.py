@@ -1,4 +1,4 @@
-"""A DXF in millimetres, with the wood's outline and a layer for each cutting depth."""
+"""A DXF in millimetres, with the wood's outline and a layer for each kind of cut."""
 
 from itertools import cycle
 from pathlib import Path
@@ -25,6 +25,14 @@ def write_dxf(piece: Workpiece, path: Path) -> None:
     ]
     for (depth, cut), color in zip(piece.cuts.items(), cycle(_CUT_COLORS)):
         layers.append((f"DEPTH_{millimetres(depth)}MM", color, cut))
+    if piece.bores:
+        layers.append(("BORE_THROUGH", colors.YELLOW, piece.bores))
+    if piece.rims:
+        layers.append(
+            (f"ROUND_OVER_{millimetres(piece.layout.edges.rim)}MM", colors.GRAY, piece.rims)
+        )
+    if piece.folds:
+        layers.append(("FOLDS", colors.GRAY, shapely.GeometryCollection(piece.bends)))
     if piece.levers:
         outlines = shapely.MultiPolygon([lever.outline for lever in piece.levers])
         layers.append(
@@ -39,6 +47,9 @@ def write_dxf(piece: Workpiece, path: Path) -> None:
                 space.add_circle(*circle, dxfattribs={"layer": name})
             else:
                 space.add_lwpolyline(ring, format="xy", close=True, dxfattribs={"layer": name})
+    for line in piece.fold_lines:
+        start, end = piece.on_machine(line).coords
+        space.add_line(start, end, dxfattribs={"layer": "FOLDS"})
     x0, y0, x1, y1 = piece.on_machine(shapely.box(*piece.extent)).bounds
     document.header["$EXTMIN"], document.header["$EXTMAX"] = (x0, y0, 0), (x1, y1, 0)
     space.reset_extents((x0, y0, 0), (x1, y1, 0))

@@ -8,12 +8,19 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.files.arguments import Progress, path_of, seed_or_new, whole_number
+from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.outputs import check_output
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import refuse_overwriting, replacing
 from murmel_sim.workshop.cutter import cutter_warnings
 from murmel_sim.workshop.levers import lever_warnings
-from murmel_sim.workshop.workpiece import Workpiece, stock_errors, stock_warnings, workpiece_of
+from murmel_sim.workshop.workpiece import (
+    Workpiece,
+    bore_warnings,
+    stock_errors,
+    stock_warnings,
+    workpiece_of,
+)
 
 if TYPE_CHECKING:
     from murmel_sim.workshop.hops import Hops
@@ -27,6 +34,10 @@ _WRITERS = {
 }
 _EXTRA = ("ezdxf", "trimesh")
 _MAX_FLIGHTS = 1_000_000
+_UNROLLED = (
+    "the STL is the board unrolled and flat, without its folds; "
+    "the .pdf template shows where to fold it, and how high to prop each panel"
+)
 
 
 class Exported(NamedTuple):
@@ -63,7 +74,8 @@ def run_export(
     progress: Progress | None,
 ) -> Exported:
     origin = board._origin
-    write = _writer(check_output(list(_WRITERS), path), path)
+    ending = check_output(list(_WRITERS), path)
+    write = _writer(ending, path)
     if os.path.isfile(origin.source):  # noqa: PTH113 (Path's raises for a long name)
         refuse_overwriting(Path(origin.source), path)
     flights = whole_number("the number of flights", flights, 0, _MAX_FLIGHTS)
@@ -73,6 +85,9 @@ def run_export(
 
     piece, hops = workpiece_of(board), None
     faults = [*stock_warnings(board), *cutter_warnings(piece), *lever_warnings(board)]
+    faults += bore_warnings(piece)
+    if piece.folds and ending == "stl":
+        faults.append(Fault(("slopes",), _UNROLLED))
     if flights:  # Without them, numba need not load.
         from murmel_sim.workshop.hops import hop_warnings, sample_hops
 

@@ -1,6 +1,7 @@
 """A template that is true to scale on paper, as SVG or PDF."""
 
 import io
+import math
 import re
 from functools import partial
 from pathlib import Path
@@ -8,13 +9,14 @@ from pathlib import Path
 import matplotlib.style
 from matplotlib.figure import Figure
 
-from murmel_sim.board.layout import gravity, primitives
+from murmel_sim.board.layout import primitives
+from murmel_sim.board.panels import panels_between
 from murmel_sim.board.primitives import Pad, Pocket, Post, ScoringArea
-from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, polygons
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.workshop.levers import NAME_WIDTH
+from murmel_sim.workshop.notes import Row, plunger_notes, sanding_notes, tilt_notes
 from murmel_sim.workshop.workpiece import Workpiece, millimetres, pocket_depth, rings_of, size_text
 
 _POINTS_PER_INCH = 72
@@ -22,12 +24,15 @@ _MM_PER_INCH = 25.4
 # Lengths on paper, in mm.
 _BORDER = 10
 _LEGEND_WIDTH, _LEGEND_HEIGHT = 150, 66
+_LEGEND_ROWS = 7  # that this height holds
 _BAR_ACROSS, _BAR_DOWN = 100, 50
 _LINE = 0.2
 _TEXT = 3.0
 _ROW = 5.2
+_COLUMNS = (52, 70, 88, 108, 132)  # where a table's figures end
 
 _INK, _WOOD, _LANE, _POCKET = "black", "white", "#f0f0f0", "#d8d8d8"
+_BORE, _FOLD = "#b4b4b4", "#1f6fd0"
 # matplotlib would otherwise straighten long outlines, by up to a tenth of a unit.
 _STYLE = {"path.simplify": False, "svg.fonttype": "none", "svg.hashsalt": "template"}
 
@@ -63,6 +68,12 @@ def _draw(piece: Workpiece, canvas: Canvas) -> None:
     for index, (depth, area) in enumerate(piece.cuts.items()):
         fill, name = _POCKET if index else _LANE, f"depth-{millimetres(depth)}mm"
         canvas.shape(polygons(rings_of(area)), fill, _INK, _LINE, gid=name)
+    if piece.bores:
+        canvas.shape(polygons(rings_of(piece.bores)), _BORE, _INK, _LINE, gid="bores")
+    if piece.rims:
+        dotted = (0, (0.1, 3))
+        canvas.shape(polygons(rings_of(piece.rims)), "none", _INK, _LINE, ls=dotted, gid="rims")
+    _draw_folds(piece, canvas)
     _draw_labels(piece, canvas)
     _draw_levers(piece, canvas)
     left, _, _, bottom = piece.extent
@@ -73,7 +84,22 @@ def _draw(piece: Workpiece, canvas: Canvas) -> None:
 
 
 def _legend_height(piece: Workpiece) -> float:
-    return _LEGEND_HEIGHT + (2 * _ROW if piece.levers else 0)
+    """There is always room for the rows on pockets and on a side tilt."""
+    spare = (len(piece.cuts) == 1) + (not piece.layout.side_tilt)
+    return _LEGEND_HEIGHT + (len(_legend_rows(piece)) + spare - _LEGEND_ROWS) * _ROW
+
+
+def _draw_folds(piece: Workpiece, canvas: Canvas) -> None:
+    for number, bend in enumerate(piece.bends, 1):
+        canvas.shape(polygons(rings_of(bend)), (_FOLD, 0.1), _FOLD, _LINE, gid=f"bend-{number}")
+    for number, line in enumerate(piece.fold_lines, 1):
+        canvas.line(line.coords, _FOLD, _LINE, ls=(0, (15, 8)), gid=f"fold-{number}")
+    left, top, _, bottom = piece.box
+    for number, panel in enumerate(panels_between(piece.layout, top, bottom), 1):
+        label = f"Panel {number}, {panel.tilt:g}°"
+        if piece.folds and panel.bottom - panel.top > canvas.text_box(label, _TEXT)[0]:
+            at = (left - _BORDER / 2, (panel.top + panel.bottom) / 2)
+            canvas.text(at, label, _TEXT, _FOLD, rotation=90, rotation_mode="anchor")
 
 
 def _draw_levers(piece: Workpiece, canvas: Canvas) -> None:
@@ -90,19 +116,31 @@ def _draw_levers(piece: Workpiece, canvas: Canvas) -> None:
 def _draw_labels(piece: Workpiece, canvas: Canvas) -> None:
     layout = piece.layout
     for pocket in primitives(layout, Pocket):
-        _draw_place(canvas, pocket.at, pocket.name, pocket_depth(layout, pocket), pocket.width)
+        depth = "through" if pocket.lift else f"{millimetres(pocket_depth(layout, pocket))} mm"
+        _draw_place(canvas, pocket.at, pocket.name, depth, pocket.width)
+        if pocket.gradient:
+            _draw_arrow(canvas, pocket)
     level: list[Pad | ScoringArea] = [*primitives(layout, Pad), *primitives(layout, ScoringArea)]
     for place in level:
-        _draw_place(canvas, place.at, place.name, layout.stock.lane_depth, place.width)
+        depth = f"{millimetres(layout.stock.lane_depth)} mm"
+        _draw_place(canvas, place.at, place.name, depth, place.width)
     for post in primitives(layout, Post):
         _draw_cross(canvas, post.at, min(1.5, 2 * post.radius / 3))
 
 
-def _draw_place(canvas: Canvas, at: XY, name: str, depth: float, width: float) -> None:
+def _draw_place(canvas: Canvas, at: XY, name: str, depth: str, width: float) -> None:
     (x, y), size = at, min(_TEXT, width / 8)
     _draw_cross(canvas, at, size / 2)
     canvas.text((x, y - 1.3 * size), shortened(name, 10), size, _INK)
-    canvas.text((x, y + 1.3 * size), f"{millimetres(depth)} mm", size, _INK)
+    canvas.text((x, y + 1.3 * size), depth, size, _INK)
+
+
+def _draw_arrow(canvas: Canvas, pocket: Pocket) -> None:
+    """Across the bore's edge, so that its tip is still on the wood once that is drilled."""
+    sin, cos = math.sin(math.radians(pocket.heading)), math.cos(math.radians(pocket.heading))
+    (x, y), edge = pocket.at, pocket.radius
+    points = [(edge - 3, 0), (edge + 4, 0), (edge + 2, 1), (edge + 4, 0), (edge + 2, -1)]
+    canvas.line([(x + a * sin + b * cos, y + a * cos - b * sin) for a, b in points], _INK, _LINE)
 
 
 def _draw_cross(canvas: Canvas, at: XY, arm: float) -> None:
@@ -114,24 +152,32 @@ def _draw_cross(canvas: Canvas, at: XY, arm: float) -> None:
 def _draw_legend(piece: Workpiece, canvas: Canvas, at: XY) -> None:
     (x, y), layout = at, piece.layout
     canvas.text(at, shortened(layout.name, 32), 4.5, _INK, ha="left", weight="bold")
-    for fill, text in _legend_rows(piece):
+    for fill, row in _legend_rows(piece):
         y += _ROW
         if fill:
             swatch = [(x, y - 0.5), (x + 6, y - 0.5), (x + 6, y + 2.9), (x, y + 2.9)]
             canvas.shape(polygons([swatch]), fill, _INK, _LINE)
+        text, *figures = (row,) if isinstance(row, str) else row
         canvas.text((x + (8 if fill else 0), y + 1.2), text, _TEXT, _INK, ha="left")
+        for end, figure in zip(_COLUMNS, figures, strict=False):
+            canvas.text((x + end, y + 1.2), figure, _TEXT, _INK, ha="right")
+        if figures:
+            rule = y + 1.2 + _ROW / 2
+            canvas.line([(x, rule), (x + _COLUMNS[-1], rule)], _BORE, _LINE / 2)
 
 
-def _legend_rows(piece: Workpiece) -> list[tuple[str | None, str]]:
-    layout, (width, length, _) = piece.layout, piece.size
+def _legend_rows(piece: Workpiece) -> list[tuple[str | None, Row]]:
+    layout = piece.layout
     lanes, *pockets = map(millimetres, piece.cuts)
-    rows: list[tuple[str | None, str]] = [
+    rows: list[tuple[str | None, Row]] = [
         (_WOOD, f"Wood, {size_text(piece)}, seen from above. White stays standing."),
         (_LANE, f"Lanes, {lanes} mm deep, for a cutter of {layout.stock.cutter:g} mm"),
     ]
     if pockets:
         span = " to ".join(dict.fromkeys([pockets[0], pockets[-1]]))
         rows.append((_POCKET, f"Pockets, {span} mm deep. All depths are from the top of the wood."))
+    if piece.bores:
+        rows.append((_BORE, "Bores, right through the wood"))
     if piece.levers:
         pin, depth = millimetres(piece.levers[0].pin), millimetres(piece.hinge_depth)
         rows.append((None, f"Levers are on the right, at angle 0. Make them {lanes} mm high."))
@@ -141,13 +187,8 @@ def _legend_rows(piece: Workpiece) -> list[tuple[str | None, str]]:
                 f"Hinges: {pin} mm holes, through the levers and {depth} mm deep in the wood.",
             )
         )
-    across, down, _ = (part / GRAVITY for part in gravity(layout))
-    rise = f"the top edge is {down * length:.1f} mm higher than the bottom edge"
-    rows.append((None, f"Tilt {layout.tilt:g}°: {rise if layout.tilt else 'level'}."))
-    if layout.side_tilt:
-        high, low = ("left", "right") if across > 0 else ("right", "left")
-        rise = f"the {high} edge is {abs(across) * width:.1f} mm higher than the {low} edge"
-        rows.append((None, f"Side tilt {layout.side_tilt:g}°: {rise}."))
+    notes = (*sanding_notes(piece), *plunger_notes(piece), *tilt_notes(piece))
+    rows += [(None, note) for note in notes]
     corner = ", ".join(millimetres(value, 1) for value in piece.box[:2])
     rows.append((None, f"The wood's top left corner is the board's point [{corner}]."))
     rows.append((None, "Scale 1:1. Print at 100%, and measure both bars before you cut."))

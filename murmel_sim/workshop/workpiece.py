@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,7 +12,8 @@ from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, places, primitives
-from murmel_sim.board.primitives import Pocket, Post, capsule
+from murmel_sim.board.panels import folds_between
+from murmel_sim.board.primitives import Fold, Pocket, Post, capsule
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Box
 from murmel_sim.common.files.fields import Fault
@@ -29,11 +30,15 @@ class Workpiece:
     """The wood and its cuts, in the board's coordinates, with depths from the top.
 
     ``cuts`` holds the area of each depth, the lanes' first. Theirs includes the pockets.
+    ``bores`` go right through, for plungers. ``rims`` reach as far as pockets' rims are rounded.
+    A folded board is unrolled.
     """
 
     layout: Layout
     box: Box
     cuts: Mapping[float, shapely.MultiPolygon]
+    bores: shapely.MultiPolygon
+    rims: shapely.MultiPolygon
     levers: tuple[Cutout, ...] = ()
 
     @property
@@ -50,6 +55,23 @@ class Workpiece:
         """Around the wood and the levers beside it."""
         outlines = [self.outline, *(lever.outline for lever in self.levers)]
         return shapely.GeometryCollection(outlines).bounds
+
+    @property
+    def folds(self) -> list[Fold]:
+        return folds_between(self.layout, self.box[1], self.box[3])
+
+    @property
+    def bends(self) -> list[shapely.Polygon]:
+        """The wood in the bend of each fold that is not sharp."""
+        left, top, right, bottom = self.box
+        ends = (fold.ends for fold in self.folds if fold.radius)
+        return [shapely.box(left, max(a, top), right, min(b, bottom)) for a, b in ends]
+
+    @property
+    def fold_lines(self) -> list[shapely.LineString]:
+        left, top, right, bottom = self.box
+        ys = (fold.y for fold in self.folds if top < fold.y < bottom)
+        return [shapely.LineString([(left, y), (right, y)]) for y in ys]
 
     @property
     def hinge_holes(self) -> BaseGeometry:
@@ -73,16 +95,28 @@ def workpiece_of(layout: Layout) -> Workpiece:
     floor, margin = geometry_of(layout).floor, layout.stock.margin
     posts = shapely.union_all([post.shape for post in primitives(layout, Post)])
     lanes = _without_specks(floor.difference(posts))
+
+    def within_lanes(discs: Iterable[tuple[XY, float]]) -> shapely.MultiPolygon:
+        area = shapely.union_all([capsule((at,), 2 * radius) for at, radius in discs])
+        return _without_specks(area.intersection(lanes))
+
     pockets = defaultdict(list)
     for pocket in primitives(layout, Pocket):
-        pockets[pocket_depth(layout, pocket)].append(capsule((pocket.at,), pocket.width))
+        if not pocket.lift:
+            pockets[pocket_depth(layout, pocket)].append((pocket.at, pocket.radius))
     cuts = {round(layout.stock.lane_depth, _DEPTH_DECIMALS): lanes}
     for depth, discs in sorted(pockets.items()):
-        if area := _without_specks(shapely.union_all(discs).intersection(lanes)):
+        if area := within_lanes(discs):
             cuts[depth] = area
+    bores = within_lanes((pocket.at, pocket.radius) for pocket in plungers_of(layout))
+    rims = within_lanes((p.at, p.mouth) for p in primitives(layout, Pocket) if p.rim)
     left, top, right, bottom = floor.bounds
     box = (left - margin, top - margin, right + margin, bottom + margin)
-    return Workpiece(layout, box, cuts, tuple(cutouts_of(layout, box)))
+    return Workpiece(layout, box, cuts, bores, rims, tuple(cutouts_of(layout, box)))
+
+
+def plungers_of(layout: Layout) -> list[Pocket]:
+    return [pocket for pocket in primitives(layout, Pocket) if pocket.lift]
 
 
 def pocket_depth(layout: Layout, pocket: Pocket) -> float:
@@ -92,9 +126,9 @@ def pocket_depth(layout: Layout, pocket: Pocket) -> float:
 def stock_errors(layout: Layout) -> Iterator[Fault]:
     stock = layout.stock
     depth, cut = round(stock.lane_depth, _DEPTH_DECIMALS), "the lanes are"
-    if deepest := max(primitives(layout, Pocket), key=lambda pocket: pocket.depth, default=None):
-        depth = pocket_depth(layout, deepest)
-        parts = f"lane_depth {stock.lane_depth:g} + its own {deepest.depth:g}"
+    if deepest := max(primitives(layout, Pocket), key=_deepest_in, default=None):
+        depth = round(stock.lane_depth + _deepest_in(deepest), _DEPTH_DECIMALS)
+        parts = f"lane_depth {stock.lane_depth:g} + its own {_deepest_in(deepest):g}"
         cut = f"the pocket of {deepest.name} ({parts}) is"
     if round(stock.thickness, _DEPTH_DECIMALS) <= depth:
         yield Fault(
@@ -115,6 +149,17 @@ def stock_warnings(layout: Layout) -> Iterator[Fault]:
             f"lanes {depth:g} mm deep are shallower than the marble's radius of {radius:g} mm; "
             "the simulation has walls touch a marble at its equator, so real flights will differ",
         )
+
+
+def bore_warnings(piece: Workpiece) -> Iterator[Fault]:
+    for pocket in plungers_of(piece.layout):
+        standing = capsule((pocket.at,), pocket.width).difference(piece.bores)
+        if standing.area > _SPECK_AREA:
+            yield Fault(
+                pocket.path,
+                f"a peg or a wall stands in the bore of {pocket.name}, so that no round plunger "
+                "fits, and wood that stands alone there falls out; move it clear of the pocket",
+            )
 
 
 def polygons_in(shape: BaseGeometry, least_area: float) -> list[shapely.Polygon]:
@@ -145,6 +190,11 @@ def spot_text(layout: Layout, at: XY) -> str:
     landmarks = [(post.title, post.at) for post in primitives(layout, Post)]
     name, _ = min([*places(layout).items(), *landmarks], key=lambda mark: math.dist(mark[1], at))
     return f"[{millimetres(at[0], 1)}, {millimetres(at[1], 1)}] near {name}"
+
+
+def _deepest_in(pocket: Pocket) -> float:
+    """A sloping plunger is deepest at its front, and its bore must still guide it there."""
+    return pocket.depth + pocket.radius * pocket.gradient
 
 
 def _without_specks(shape: BaseGeometry) -> shapely.MultiPolygon:

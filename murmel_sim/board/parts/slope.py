@@ -26,7 +26,7 @@ class Slope(_From):
     sliders = ("tilt", "bend_radius")
 
     tilt: Annotated[float, number(-60, 60, "degrees"), Dial(-15, 45, 0.1, "°")]
-    bend_radius: Annotated[LengthOrZero, Dial(0, 500, 5)] = 100.0
+    bend_radius: Annotated[LengthOrZero, Dial(0, 500, 5, label="Radius")] = 100.0
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
         yield _folds(around)[id(self)]

@@ -15,6 +15,7 @@ from PIL import Image
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, polygons
 from murmel_sim.common.drawing.figures import HEIGHT, board_axes, figure_of, off_screen
+from murmel_sim.common.drawing.riser import ARROW
 from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Effect, Piece, Scene
 from murmel_sim.common.drawing.status_panel import PANEL_WIDTH, draw_status, panel_axes
 from murmel_sim.common.files.arguments import Progress
@@ -22,7 +23,6 @@ from murmel_sim.common.files.arguments import Progress
 _LEAD_IN, _HOLD = 0.4, 1.2  # seconds before the beginning, and after the end
 _HOLD_FOR_READING = 4.0
 _TRAIL_PARTS = 6
-_ARROW = [(-0.55, -0.35), (0, 0.05), (0.55, -0.35), (0.55, 0.1), (0, 0.6), (-0.55, 0.1)]
 
 
 def frames_of(
@@ -39,7 +39,7 @@ def frames_of(
 
 
 class _Painter:
-    """Paints in layers: the board, the status, pieces that lie still, swivels, and all else."""
+    """Paints in layers: the board, the status, risers, still pieces, swivels, and all else."""
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
@@ -79,6 +79,10 @@ class _Painter:
             if scene.statuses:
                 draw_status(self._panel, scene.statuses[status], told)
 
+        def paint_risers() -> None:
+            for riser in scene.risers:
+                riser.draw(canvas, time)
+
         def paint_swivels() -> None:
             for swivel in scene.swivels:
                 swivel.draw(canvas, time)
@@ -86,6 +90,7 @@ class _Painter:
         return self._painted(
             (board, paint_board),
             ((status, len(told)) if scene.statuses else None, paint_status),
+            ([riser.height_at(time) for riser in scene.risers], paint_risers),
             ([(p, p.at(time)) for p in still], lambda: _draw_moment(canvas, still, (), time)),
             ([swivel.angle_at(time) for swivel in scene.swivels], paint_swivels),
             (
@@ -153,7 +158,7 @@ def _draw_effect(canvas: Canvas, effect: Effect, age: float) -> None:
     if effect.kind == "disc":
         canvas.circle(at, effect.radius, effect.color, edge="white", width=1.6, alpha=alpha)
         placed = Affine2D().scale(effect.radius).rotate_deg(-effect.heading).translate(*at)
-        canvas.shape(polygons([_ARROW]).transformed(placed), theme.SKY, alpha=alpha)
+        canvas.shape(polygons([ARROW]).transformed(placed), theme.SKY, alpha=alpha)
     else:
         radius = effect.radius + 14 * canvas.unit * math.sqrt(age)
         canvas.circle(at, radius, edge=effect.color, width=1.8, alpha=1 - age, zorder=11)

@@ -37,6 +37,7 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "trailSeconds": TRAIL_SECONDS,
         "wholePaths": not scene.statuses and len(scene.pieces) <= CROWD,
         "swivels": [swivel.data() for swivel in scene.swivels],
+        "risers": [riser.data() for riser in scene.risers],
         "pieces": [
             vars(piece) | {"times": piece.times.round(4).tolist(), "track": piece.track.tolist()}
             for piece in scene.pieces

@@ -104,7 +104,12 @@ function showPart() {
 
 function show() {
   if (!layout || isBusy()) return;
-  showSliders(byId("board-sliders"), layout.sliders, ({ path }, value) => ({ [path]: value }));
+  const alone = ({ path }, value) => ({ [path]: value });
+  showSliders(byId("board-sliders"), layout.sliders, alone);
+  for (const [name, sliders] of Object.entries(layout.groups)) {
+    byId(`${name}-group`).hidden = !sliders.length;
+    showSliders(byId(`${name}-group`).lastChild, sliders, alone);
+  }
   showPart();
 }
 

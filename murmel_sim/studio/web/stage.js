@@ -14,8 +14,8 @@ export const unit = () => shape?.unit ?? 1;
 export const isDragging = () => byId("stage").classList.contains("dragging");
 
 export function clearScene() {
-  const lists = { pictures: [], pieces: [], swivels: [], effects: [], events: [], statuses: [] };
-  load({ unit: 1, duration: 0, ...lists });
+  const moving = { pieces: [], swivels: [], risers: [], effects: [] };
+  load({ unit: 1, duration: 0, pictures: [], events: [], statuses: [], ...moving });
   byId("status").hidden = true;
 }
 

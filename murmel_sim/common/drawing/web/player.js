@@ -5,6 +5,7 @@
 //   pictures: [{time, source}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, times, track: [[x, y, radius]]}],
 //   swivels: [{at: [x, y], arms: [[x, y]], thickness, color, times, track: [[angle]]}],
+//   risers: [{at: [x, y], radius, color, heading, times, track: [[height from 0 to 1]]}],
 //   effects: [{kind: "disc" | "ring", start, end, x, y, radius, color, label, heading}],
 //   events: [{time, label, text, cue}],
 //   statuses: [{time, title, dice: [{face, symbol, color, use}],
@@ -16,6 +17,7 @@
 const STEP_SECONDS = 0.01;
 const TRAIL_PARTS = 6;
 const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
+const [RISER_GROWTH, RISER_SHADOW] = [0.12, 0.3];
 
 export const byId = (id) => document.getElementById(id);
 
@@ -108,6 +110,27 @@ export function addSwivel(parent, swivel) {
     body.setAttribute("transform", `translate(${at}) rotate(${stateAt(swivel, time)})`);
   turn();
   return turn;
+}
+
+// The higher it is, the larger and brighter it looks, and the longer is its shadow.
+function riserDrawer(riser) {
+  const { at, radius, color, heading } = riser;
+  const body = add(byId("risers"), "g", { transform: `translate(${at}) scale(${radius})` });
+  const shadow = add(body, "circle", { fill: "black", opacity: 0.55 });
+  const top = add(body, "g");
+  add(top, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.08 });
+  if (heading !== null) add(top, "polygon", { points: ARROW, fill: "var(--sky)" });
+  let drawn = null;
+  return () => {
+    const [height] = stateAt(riser, time);
+    if (height === drawn) return;
+    drawn = height;
+    const [size, aside] = [1 + RISER_GROWTH * height, RISER_SHADOW * height];
+    body.style.display = height ? "" : "none";
+    body.setAttribute("opacity", Math.min(1, 1.5 * height));
+    setAttributes(shadow, { cx: aside, cy: aside, r: size });
+    top.setAttribute("transform", `rotate(${-heading}) scale(${size})`);
+  };
 }
 
 function drawEffect({ kind, start, end, x, y, radius, color, label, heading }) {
@@ -261,9 +284,9 @@ export function load(newScene) {
   // Effects that begin just before the end still play out.
   end = Math.max(scene.duration, ...scene.effects.map((effect) => effect.end));
   fixedSpeed = currentEvent = null;
-  for (const id of ["trails", "swivels", "pieces", "events"]) byId(id).replaceChildren();
+  for (const id of ["risers", "trails", "swivels", "pieces", "events"]) byId(id).replaceChildren();
   const turners = scene.swivels.map((swivel) => addSwivel(byId("swivels"), swivel));
-  drawers = [...scene.pieces.map(pieceDrawer), ...turners];
+  drawers = [...scene.pieces.map(pieceDrawer), ...turners, ...scene.risers.map(riserDrawer)];
   eventButtons = scene.events.map(eventButton);
   byId("scrub").max = end;
   seek(0);

@@ -1,0 +1,101 @@
+"""What a maker must know beyond the outlines: how to prop, fold and sand, and the plungers."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import gravity, profile_of
+from murmel_sim.board.panels import folds_between, panels_between
+from murmel_sim.board.settings import GRAVITY
+from murmel_sim.common.files.wording import shortened
+from murmel_sim.workshop.workpiece import Workpiece, millimetres, plungers_of, pocket_depth
+
+Row = str | tuple[str, ...]  # a sentence, or a table's cells
+
+_LONGEST_NAMES = 20
+
+
+def tilt_notes(piece: Workpiece) -> Iterator[Row]:
+    layout, (width, length, _), (_, top, _, _) = piece.layout, piece.size, piece.box
+    if piece.folds:
+        yield from _fold_notes(piece)
+    else:  # All folds may lie above the wood.
+        tilt, down = profile_of(layout).tilt_at(top), profile_of(layout).gravity_at(top)[1]
+        high, low = ("top", "bottom") if down >= 0 else ("bottom", "top")
+        rise = (
+            f"the {high} edge is {abs(down) / GRAVITY * length:.1f} mm higher than the {low} edge"
+        )
+        yield f"Tilt {tilt:g}°: {rise if round(tilt, 9) else 'level'}."
+    if layout.side_tilt:
+        across = gravity(layout)[0] / GRAVITY
+        high, low = ("left", "right") if across > 0 else ("right", "left")
+        rise = f"the {high} edge is {abs(across) * width:.1f} mm higher than the {low} edge"
+        yield f"Side tilt {layout.side_tilt:g}°: {rise}."
+
+
+def panel_table(piece: Workpiece) -> list[tuple[str, ...]]:
+    """The panels and bends from the top down, under a row of headings."""
+    layout, (_, top, _, bottom) = piece.layout, piece.box
+    spans = [
+        (panel.top, panel.bottom, f"Panel {number}", f"{panel.tilt:g}°")
+        for number, panel in enumerate(panels_between(layout, top, bottom), 1)
+    ]
+    for fold in folds_between(layout, top, bottom):
+        kind = "Crest" if fold.turn > 0 else "Hollow"
+        title = f"{kind}, radius {fold.radius:g}" if fold.radius else f"{kind}, sharp"
+        ends = max(fold.ends[0], top), min(fold.ends[1], bottom)
+        spans.append((*ends, title, f"{fold.turn:+.6g}°"))
+    heights = {y: profile_of(layout).height_of(0, y) for span in spans for y in span[:2]}
+    lowest = min(heights.values())
+    rows: list[tuple[str, ...]] = [
+        ("In mm", "Begins at", "Length", "Tilt", "Top prop", "Bottom prop")
+    ]
+    for begin, end, title, tilt in sorted(spans):
+        props = (f"{heights[y] - lowest:.1f}" for y in (begin, end))
+        rows.append((title, f"{begin - top:.1f}", f"{end - begin:.1f}", tilt, *props))
+    return rows
+
+
+def sanding_notes(piece: Workpiece) -> Iterator[Row]:
+    edges = piece.layout.edges
+    if piece.rims:
+        yield f"Round each pocket's rim to a radius of {edges.rim:g} mm, out to its dotted line."
+    if geometry_of(piece.layout).tips:
+        yield f"The wood's tips are drawn with their radius of {edges.tip:g} mm. Sand off no more."
+
+
+def plunger_notes(piece: Workpiece) -> Iterator[Row]:
+    alike = defaultdict(list)
+    for pocket in plungers_of(piece.layout):
+        assert pocket.lift
+        lengths = (pocket.width, pocket_depth(piece.layout, pocket), pocket.stroke)
+        figures = (f"{pocket.lift.slope:g}°", f"{pocket.lift.seconds:g} s")
+        alike[*(millimetres(length, 2) for length in lengths), *figures].append(pocket.name)
+    if not alike:
+        return
+    yield ""
+    yield "Each bore takes a plunger with a flat top. An arrow points down the top's slope."
+    yield "Depth is from the wood's top to the plunger's middle, when the ramp is closed."
+    yield ("Plungers, in mm", "Diameter", "Depth", "Stroke", "Slope", "Time")
+    for cells, names in alike.items():
+        lines = ["All"] if len(alike) == 1 else _lines(names)
+        yield from ((line, *cells) for line in lines)
+
+
+def _fold_notes(piece: Workpiece) -> Iterator[Row]:
+    yield ""
+    yield "The board is shown unrolled. Dashed lines are folds, and blue bands their bends."
+    yield "Lengths and radii hold at the lanes' floor, and run from the wood's top edge."
+    yield "A prop is the height of the lanes' floor at that end, above the lowest end."
+    yield from panel_table(piece)
+
+
+def _lines(names: list[str]) -> list[str]:
+    """The names as the template gives them, in lines that fit a table's first column."""
+    lines: list[str] = []
+    for name in (shortened(name, 10) for name in names):
+        if lines and len(f"{lines[-1]}, {name}") <= _LONGEST_NAMES:
+            lines[-1] += f", {name}"
+        else:
+            lines.append(name)
+    return lines
