@@ -383,3 +383,121 @@ def test_levers_too_thin_for_their_holes_are_a_warning(load):
     (warning,) = export(board)
     assert "keep only 0.5 mm on each side of the 1 mm hole" in warning
     assert export(board.with_values({"defaults.wall_thickness": 3})) == []
+
+
+LIFTED = {"ramps.a.release": "lift", "lift.slope": 10, "lift.rise": 1}
+# On the wood, a sharp crest lies 50 mm down, and a hollow from 130 to 170 mm.
+FOLDED = f"""\
+{STRAIGHT}tilt: 10
+slopes:
+  - {{from: 20, tilt: 30, bend_radius: 0}}
+  - {{from: 120, tilt: 0, bend_radius: {240 / math.pi}}}
+"""
+
+
+def rim_volume(radius, rim):
+    """By Pappus: the corner outside a quarter circle, turned about the pocket's axis."""
+    centroid = rim * (10 - 3 * math.pi) / (12 - 3 * math.pi)
+    return (1 - math.pi / 4) * rim**2 * math.tau * (radius + centroid)
+
+
+@pytest.mark.parametrize(
+    ("values", "cut"),
+    [
+        ({"edges.rim": 2}, PLAIN_CUT + rim_volume(10, 2)),
+        ({"edges.rim": 3}, PLAIN_CUT + rim_volume(10, 3)),  # as deep as the pocket
+        ({"edges.rim": 0.003}, PLAIN_CUT),
+        (LIFTED, LANE * 10 + POCKET * 8),
+        (LIFTED | {"edges.rim": 2}, LANE * 10 + POCKET * 8 + rim_volume(10, 2)),
+        (LIFTED | {"ramps.a.at.x": 10}, LANE * 10 + POCKET * 8),  # tangent to the lane's side
+    ],
+)
+def test_solids_have_rounded_rims_and_bores(load, values, cut):
+    triangles = stl_triangles(load(STRAIGHT).with_values(values))
+    assert solid_volume(triangles) == pytest.approx(WOOD - cut, abs=4)
+
+
+def test_a_rim_that_runs_into_a_wall_leaves_the_wall_upright(load):
+    triangles = stl_triangles(load(STRAIGHT).with_values({"edges.rim": 2, "ramps.a.at.x": 10}))
+    assert 0 < WOOD - PLAIN_CUT - solid_volume(triangles) < rim_volume(10, 2)
+    assert height_at(triangles, 50.1, 180) == 18
+
+
+def test_a_sanded_tip_is_cut_round_and_troubles_no_cutter(load):
+    """A radius r takes r (√2 - 1) off a right-angled tip."""
+    board = load("""\
+earth: {top: {at: [0, 0]}}
+milky_way: {west: {at: [-60, 60], points: 1}, east: {at: [60, 60], points: 1}}
+lanes: [[top, west], [top, east]]
+""")
+    reaches = []
+    for tip in (0, 0.5, 4):
+        assert export(board.with_values({"edges.tip": tip})) == []
+        layers = dxf_layers()
+        x = layers["OUTLINE"][0].centroid.x
+        reaches.append((layers["DEPTH_10MM"][0] & shapely.LineString([(x, 0), (x, 999)])).length)
+    assert np.diff(reaches) == pytest.approx(np.diff([0, 0.5, 4]) * (2**0.5 - 1), abs=0.01)
+
+
+def test_a_lifted_ramp_is_a_bore_with_its_plungers_figures(load):
+    board = load(STRAIGHT).with_values(LIFTED | {"edges.rim": 0.5})
+    assert export(board) == []
+    layers = dxf_layers()
+    assert list(layers) == ["OUTLINE", "DEPTH_10MM", "BORE_THROUGH", "ROUND_OVER_0.5MM"]
+    assert layers["BORE_THROUGH"] + layers["ROUND_OVER_0.5MM"] == [(35, 180, 10), (35, 180, 10.5)]
+    texts = svg_text(board)
+    assert "through" in texts
+    # The stroke is 3 + 1 + 10 tan 10°.
+    assert texts[texts.index("All") :][:6] == ["All", "20", "13", "5.76", "10°", "0.15 s"]
+
+
+def test_what_keeps_a_plunger_from_fitting_is_told(load):
+    board = load(STRAIGHT + PEG).with_values(LIFTED)
+    (warning,) = export(board.with_values({"pegs.p.at": [-5, 50], "stock.cutter": 0.1}))
+    assert "ramps.a: a peg or a wall stands in the bore of a" in warning
+    warnings = export(load(STRAIGHT).with_values(LIFTED | {"stock.cutter": 22}))
+    assert f"cannot reach {POCKET:.1f} mm² of the cut 18 mm deep" in warnings[0]
+    with pytest.raises(ms.InputError, match=r"cut 14\.763 mm deep"):  # 13 + 10 tan 10°
+        export(board.with_values({"stock.thickness": 14}))
+
+
+def test_folds_have_a_layer_and_the_stl_is_said_to_be_unrolled(load):
+    board = load(FOLDED)
+    assert export(board) == []
+    assert dxf_layers()["FOLDS"][0].bounds == pytest.approx((0, 90, 60, 130))
+    lines = [(tags[8][0], float(tags[20][0])) for kind, tags in dxf_records() if kind == "LINE"]
+    assert lines == [("FOLDS", 210), ("FOLDS", 110)]
+    (warning,) = export(board, "x.stl")
+    assert "slopes: the STL is the board unrolled and flat" in warning
+    assert solid_volume(stl_triangles(board)) == pytest.approx(WOOD - PLAIN_CUT, abs=3)
+
+
+def test_the_template_tells_how_high_to_prop_each_panel(load):
+    """The bend drops by R (1 - cos 30°), and the panels by 80 sin 30° and 50 sin 10°."""
+    texts = svg_text(load(FOLDED))
+    table = np.reshape(texts[texts.index("Panel 1") :][:30], (5, 6))
+    assert table[:, 1:].tolist() == [
+        ["0.0", "50.0", "10°", "58.9", "50.2"],
+        ["50.0", "0.0", "+20°", "50.2", "50.2"],
+        ["50.0", "80.0", "30°", "50.2", "10.2"],
+        ["130.0", "40.0", "-30°", "10.2", "0.0"],
+        ["170.0", "90.0", "0°", "0.0", "0.0"],
+    ]
+    assert not any(text.startswith("Tilt 10°") for text in texts)
+
+
+def test_a_fold_above_the_wood_only_sets_its_tilt(load):
+    texts = svg_text(load(STRAIGHT + "slopes: [{from: -200, tilt: 30}]"))
+    assert "Tilt 30°: the top edge is 130.0 mm higher than the bottom edge." in texts
+
+
+def test_a_hop_over_a_crest_or_on_a_plunger_is_told_as_such(load):
+    crest = STRAIGHT + "slopes: [{from: 90, tilt: 30, bend_radius: 0}]\nwall: {friction: 0}"
+    straight_on = {"ramps.a.at.x": 100, "hand.speed": 1000, "hand.aim_spread": 0}
+    board = load(crest).with_values(straight_on | {"wall.bounce": 0})
+    (warning,) = export(board, flights=3, seed=1)
+    assert "after it takes off at the crest of the slope from 90" in warning
+    slow = {"ramps.a.at.x": 0, "ramps.a.depth": 5, "hand.speed": 0, "hand.speed_spread": 0}
+    board = load(STRAIGHT).with_values(LIFTED | slow | {"lift.rise": 6})
+    (warning,) = export(board, flights=3, seed=1)
+    assert "where the plunger of a lifts it" in warning

@@ -344,3 +344,27 @@ def test_levers_stand_on_the_board_before_a_game_begins(visit, board_path):
     expect(hinges).to_have_count(2)
     middle = (centre(hinges.first)[0] + centre(hinges.last)[0]) / 2
     assert middle == pytest.approx(centre(page.locator("#board"))[0], abs=1)
+
+
+def test_slopes_plungers_and_sanding_have_sliders(visit, board_path):
+    text = board_path.read_text().replace("color: red}  #", "color: red, release: lift}  #")
+    board_path.write_text(text + "slopes:\n  - {from: 30, tilt: 5}  # steeper\n")
+    page = visit()
+    wait_for_picture(page)
+
+    def raise_slider(name, within="#left"):
+        page.locator(within).get_by_role("slider", name=name, exact=True).press("ArrowRight")
+
+    for name in ("Slope 1 from", "Slope 1 tilt", "Slope 1 radius"):
+        raise_slider(name)
+    expect_yaml(page, "{from: 31, tilt: 5.1, bend_radius: 105}  # steeper")
+    for name in ("Lift slope", "Rim radius", "Wall roughness"):
+        raise_slider(name)
+    expect_yaml(page, "lift: {slope: 0.5}\nedges: {rim: 0.05}\nwall: {roughness: 0.1}")
+
+    page.get_by_label("Mirror").check()
+    button(page, "Ramp left").press("Enter")
+    raise_slider("Lift rise", "#part")  # Its mirror image has no plunger.
+    expect_yaml(page, "lift: {rise: 0.1}}  # the left one\n  right: {at: [30, 80], color: blue}")
+    page.locator("#yaml").fill(text.replace(", release: lift", ""))
+    expect(page.get_by_role("slider", name=re.compile("Lift|Slope"))).to_have_count(0)
