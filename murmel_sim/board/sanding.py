@@ -42,6 +42,7 @@ def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY,
 
 def _corners_of_wood(grown: BaseGeometry) -> Iterator[tuple[complex, float, float]]:
     """Each with the direction of the floor from the side before it, and how far that turns."""
+    grown = shapely.remove_repeated_points(grown, 1e-6)  # A side that short has no direction.
     for ring in shapely.get_rings([orient(area) for area in shapely.get_parts(grown)]):
         points = shapely.get_coordinates(ring)[:-1] @ (1, 1j)
         arriving = points - np.roll(points, 1)

@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from lever_helpers import scripted_flight
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgb, to_rgba
 from PIL import Image
 from scripted import Script
 
 import murmel_sim as ms
+from murmel_sim.common.drawing import theme
 from murmel_sim.game.actions import Path as MarblePath
 from murmel_sim.render import palette
 from murmel_sim.render.view import view_of
@@ -62,7 +63,7 @@ def test_a_picture_gives_the_tilts_that_the_floor_has(load, slopes, caption, tag
 
 def test_the_side_view_has_the_true_angles_and_height(load):
     board = load(LANE + "tilt: 5\nslopes: [{from: 80, tilt: 30, bend_radius: 0}]")
-    edge = to_rgb(palette.FOLD) + (1,)
+    edge = to_rgba(palette.FOLD)
     (surface,) = (
         patch.get_path().vertices @ (1, 1j)
         for patch in board.plot().patches
@@ -95,7 +96,7 @@ def lifting(load):
 
 def is_up(image, board):
     return shows(image, board, -6, 157, palette.COLORS["red"]) and shows(
-        image, board, 0, 153, "#0a0f26"
+        image, board, 0, 153, theme.SKY
     )
 
 

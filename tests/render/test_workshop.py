@@ -413,8 +413,9 @@ def rim_volume(radius, rim):
     ],
 )
 def test_solids_have_rounded_rims_and_bores(load, values, cut):
+    """A rim's six chords lie inside its arc, by 5.5 mm³ in all at a radius of 3 mm."""
     triangles = stl_triangles(load(STRAIGHT).with_values(values))
-    assert solid_volume(triangles) == pytest.approx(WOOD - cut, abs=4)
+    assert solid_volume(triangles) == pytest.approx(WOOD - cut, abs=6)
 
 
 def test_a_rim_that_runs_into_a_wall_leaves_the_wall_upright(load):
@@ -437,6 +438,18 @@ lanes: [[top, west], [top, east]]
         x = layers["OUTLINE"][0].centroid.x
         reaches.append((layers["DEPTH_10MM"][0] & shapely.LineString([(x, 0), (x, 999)])).length)
     assert np.diff(reaches) == pytest.approx(np.diff([0, 0.5, 4]) * (2**0.5 - 1), abs=0.01)
+
+
+def test_sanding_cuts_no_notch_beside_a_slight_corner(load):
+    board = load("""\
+edges: {tip: 5}
+defaults: {lane_width: 22, fork_length: 26}
+earth: {top: {at: [0, 0]}}
+ramps: {a: {at: [0, 140], color: red}, b: {at: [-60, 220], color: red}}
+milky_way: {end: {at: [-60, 300], points: 1}}
+lanes: [[top, a, b, end]]
+""")
+    assert export(board) == []
 
 
 def test_a_lifted_ramp_is_a_bore_with_its_plungers_figures(load):
