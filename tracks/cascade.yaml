@@ -7,18 +7,18 @@ name: Cascade
 
 tilt: 14  # of the first panel
 slopes:
-  - {from: 70, tilt: 3.5, bend_radius: 120}
-  - {from: 500, tilt: 18, bend_radius: 60}
-  - {from: 560, tilt: 2.5, bend_radius: 120}
+  - {from: 70, tilt: 4, bend_radius: 120}
+  - {from: 545, tilt: 18, bend_radius: 100}
+  - {from: 605, tilt: 2.5, bend_radius: 120}
 
 hand: {speed: 0, speed_spread: 0}
-# With no hand, all chance comes from the wood: each hit meets the wall at a slightly other angle.
-wall: {roughness: 2}
+# With no hand, chance comes from the wood: each hit meets the wall at a slightly different angle.
+wall: {roughness: 2.5}
 edges: {rim: 0.5, tip: 1.5}
 
 # A pocket this narrow holds one marble, so the plunger's side keeps the next one waiting.
-defaults: {release: lift, lane_width: 20, ramp_diameter: 20, ramp_depth: 2.8, compartment_length: 45}
-lift: {rise: 2, slope: 10}
+defaults: {release: lift, lane_width: 20, ramp_diameter: 20, ramp_depth: 2.4, compartment_length: 45}
+lift: {rise: 1, slope: 10}
 
 stock: {thickness: 24, lane_depth: 14}
 
@@ -36,34 +36,35 @@ pegs:
   p3: {at: [17, 205]}
 
 ramps:
-  left: {at: [-45, 345], color: red}
-  right: {at: [45, 345], color: blue}
-  far-left: {at: [-100, 440], color: yellow}
-  middle: {at: [0, 440], color: gold}
-  far-right: {at: [100, 440], color: green}
+  # These plungers slope a little to the side. Sent straight on, a marble could balance on the fork.
+  a1: {at: [-55, 360], color: red, heading: -9}
+  a2: {at: [55, 360], color: blue, heading: 9}
+  b1: {at: [-110, 500], color: yellow}
+  b2: {at: [0, 500], color: gold}
+  b3: {at: [110, 500], color: green}
 
 planets:
-  Mars: {ramp: left, color: red}
-  Neptune: {ramp: right, color: blue}
-  Venus: {ramp: far-left, color: yellow}
-  Verda: {ramp: far-right, color: green}
+  Mars: {ramp: a1, color: red}
+  Neptune: {ramp: a2, color: blue}
+  Venus: {ramp: b1, color: yellow}
+  Verda: {ramp: b3, color: green}
 
 milky_way:
-  one: {at: [-100, 690], points: 1}
-  three: {at: [0, 690], points: 3}
-  two: {at: [100, 690], points: 2}
+  m1: {at: [-110, 725], points: 2}
+  m2: {at: [0, 725], points: 1}
+  m3: {at: [110, 725], points: 2}
 
 lanes:
   - {through: [west, [-110, 130], bowl], bend_radius: 70}
   - {through: [east, [110, 130], bowl], bend_radius: 70}
   - {name: funnel, through: [bowl, neck], width: [110, 20]}
-  - {through: [neck, [-45, 315], left], bend_radius: 40}
-  - {through: [neck, [45, 315], right], bend_radius: 40}
-  - {through: [left, [-45, 365], [-100, 410], far-left], bend_radius: 30}
-  - {through: [left, [-45, 365], [0, 410], middle], bend_radius: 30}
-  - {through: [right, [45, 365], [0, 410], middle], bend_radius: 30}
-  - {through: [right, [45, 365], [100, 410], far-right], bend_radius: 30}
+  - {through: [neck, [-55, 330], a1], bend_radius: 40}
+  - {through: [neck, [55, 330], a2], bend_radius: 40}
+  - {through: [a1, [-55, 420], [-110, 475], b1], bend_radius: 40}
+  - {through: [a1, [-55, 420], [0, 475], b2], bend_radius: 40}
+  - {through: [a2, [55, 420], [0, 475], b2], bend_radius: 40}
+  - {through: [a2, [55, 420], [110, 475], b3], bend_radius: 40}
   # The outer lanes cross at the foot of the fall.
-  - {through: [far-left, [-100, 580], [100, 650], two], bend_radius: 50}
-  - {through: [far-right, [100, 580], [-100, 650], one], bend_radius: 50}
-  - [middle, three]
+  - {through: [b1, [-110, 605], [110, 695], m3], bend_radius: 40}
+  - {through: [b3, [110, 605], [-110, 695], m1], bend_radius: 40}
+  - [b2, m2]

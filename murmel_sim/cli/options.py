@@ -7,7 +7,9 @@ from typer import Argument, Option
 
 from murmel_sim.common.terminal.options import output
 
-BOARD_HELP = "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine, counter."
+BOARD_HELP = (
+    "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine, counter, cascade."
+)
 BoardName = Annotated[str, Argument(metavar="[BOARD]", help=BOARD_HELP)]
 Start = Annotated[
     str | None,
