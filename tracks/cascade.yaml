@@ -34,6 +34,7 @@ pegs:
   p1: {at: [0, 175]}
   p2: {at: [-17, 205]}
   p3: {at: [17, 205]}
+  p4: {at: [0, 232]}  # so that no marble rolls straight at the tip below
 
 ramps:
   # These plungers slope a little to the side. Sent straight on, a marble could balance on the fork.
