@@ -130,7 +130,7 @@ def _extent_errors(layout: Layout) -> Iterator[Fault]:
 def _overlap_errors(layout: Layout) -> Iterator[Fault]:
     """Each part is reported once, against the first one that it overlaps."""
     pockets, areas = primitives(layout, Pocket), primitives(layout, ScoringArea)
-    centres = [shapely.Point(pocket.at) for pocket in pockets]
+    centres = np.array([shapely.Point(pocket.at) for pocket in pockets], object)
     radii, shapes = np.array([pocket.mouth for pocket in pockets]), [area.shape for area in areas]
     for index, pocket in enumerate(pockets):
         apart, needed = (

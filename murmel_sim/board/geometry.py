@@ -104,9 +104,16 @@ def free_space(layout: Layout) -> BaseGeometry:
     """Where a marble's centre can be, with 0.01 mm of grace."""
     diameter = layout.marble.diameter - 0.02
     posts = [capsule((post.at,), 2 * post.radius + diameter) for post in primitives(layout, Post)]
-    space = geometry_of(layout).floor.buffer(-diameter / 2).difference(shapely.union_all(posts))
+    areas = [_shrunk(area, diameter / 2) for area in shapely.get_parts(geometry_of(layout).floor)]
+    space = shapely.union_all(areas).difference(shapely.union_all(posts))
     shapely.prepare(space)
     return space
+
+
+def _shrunk(area: shapely.Polygon, distance: float) -> BaseGeometry:
+    """Ring by ring, as one `buffer` of an area with hundreds of holes is many times slower."""
+    holes = [shapely.Polygon(ring).buffer(distance) for ring in area.interiors]
+    return shapely.Polygon(area.exterior).buffer(-distance).difference(shapely.union_all(holes))
 
 
 def has_room(layout: Layout, at: XY) -> bool:

@@ -24,7 +24,8 @@ def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY,
     if radius == 0:
         return milled, ()
     grown = milled.buffer(radius, quad_segs=PIECES_PER_HALF_CIRCLE // 2)
-    wood = milled.envelope.buffer(radius, join_style="mitre").difference(milled)
+    block = milled.envelope.buffer(radius, join_style="mitre")
+    islands = shapely.STRtree(shapely.get_parts(block.difference(milled)))
     thin_wood = grown.buffer(_OVERLAP)  # A disc that large fits nowhere in it.
     shapely.prepare(thin_wood)
     tips: dict[XY, BaseGeometry] = {}
@@ -32,8 +33,9 @@ def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY,
         arc = _arc(centre, radius, normal, turn)
         far_end = _arc(centre, _LONGEST_TIP * radius, normal, turn)
         fan = shapely.Polygon([*arc, *far_end[::-1]])
-        pieces = shapely.get_parts(fan & wood)
         apex = shapely.Point(arc[len(arc) // 2])
+        wood = islands.geometries[islands.query(apex, "dwithin", _OVERLAP)]
+        pieces = shapely.get_parts(shapely.intersection(fan, wood))
         for tip in pieces[shapely.dwithin(pieces, apex, _OVERLAP) & (shapely.area(pieces) > 0)]:
             if thin_wood.covers(tip) and not tip.dwithin(shapely.LineString(far_end), _OVERLAP):
                 tips[centre.real, centre.imag] = fan & tip.buffer(_OVERLAP, join_style="mitre")

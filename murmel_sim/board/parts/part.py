@@ -125,9 +125,16 @@ class Surroundings:
     parts: Sequence[tuple[KeyPath, str, Part]]  # path, name, part
     unreadable: Set[str] = frozenset()
 
-    def of_kind(self, kind: type[_Kind]) -> list[tuple[str, _Kind]]:
-        return [(name, part) for _, name, part in self.parts if isinstance(part, kind)]
+    def of_kind(self, kind: type[_Kind]) -> Sequence[tuple[str, _Kind]]:
+        if kind not in self._by_kind:
+            self._by_kind[kind] = [(n, part) for _, n, part in self.parts if isinstance(part, kind)]
+        return self._by_kind[kind]
 
     @cached_property
     def places(self) -> Mapping[str, Place]:
         return dict(self.of_kind(Place))
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[tuple[str, Any]]]:
+        """Each part may ask for all others, so they are sorted out only once."""
+        return {}
