@@ -1,21 +1,31 @@
 """`demo`: the main job at once."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from threading import Thread
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions, sample, save_animation
+from murmel_sim.common.drawing.waiting import waiting_page
+from murmel_sim.common.files.arguments import seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError, Problem
-from murmel_sim.common.files.safe_write import make_folder, unused_path
+from murmel_sim.common.files.safe_write import make_folder, standing_in, unused_path
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
-from murmel_sim.common.terminal.console import open_in_browser, print_json, say
+from murmel_sim.common.terminal.console import open_in_browser, print_json, remark, say
 from murmel_sim.physics.events import Launched
-from murmel_sim.physics.flight import Flight, fly
+from murmel_sim.physics.flight import MAX_FLIGHTS, Flight, fly
+from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.saving import save
 from murmel_sim.render.wording import headline_shares, sample_title
 
+_WAITING = (
+    "A marble's journey will begin here by itself. The first run takes longer, "
+    "as it compiles the physics."
+)
 _CANDIDATES = 24
 _SECONDS_PER_KIND_OF_EVENT = 6
 
@@ -35,11 +45,14 @@ def run_demo(
     if taken := [path.name for path in (page, film, plot) if os.path.lexists(path)]:
         message = f"already holds {', '.join(taken)}; choose another folder"
         raise InputError(Problem(message, source=str(folder)))
-    stops = sample(board, FlightOptions(name, settings, None, None, False, seed), flights, jobs)
-    flight = eventful_journey(board, stops.seed)
+    seed = seed_or_new(seed)
+    _refuse_bad_counts(flights, jobs)
     make_folder(folder)
+    with nullcontext() if as_json else _board_shown_in(page, board):
+        flight = eventful_journey(board, seed)
+        save(flight, page)
+    stops = sample(board, FlightOptions(name, settings, None, None, False, seed), flights, jobs)
     save(stops, plot)
-    save(flight, page)
     save_animation(flight, film)
     if as_json:
         print_json({"seed": stops.seed, "files": [str(path) for path in (page, film, plot)]})
@@ -48,11 +61,27 @@ def run_demo(
     for label, share in headline_shares(stops):
         say(f"  {label}: {share}")
     say(f"Wrote to {folder.resolve()}")
-    say(f"  {page.name}  a journey in the player; open it in a browser")
+    say(f"  {page.name}  a journey in the player, for a browser")
     say(f"  {film.name}   the same journey as an animation")
     say(f"  {plot.name}    where the marbles stop")
     say("Next, make a board of your own: murmel new -o my-board.yaml")
-    open_in_browser(page.resolve().as_uri())
+
+
+def _refuse_bad_counts(flights: int, jobs: int | None) -> None:
+    """Sampling would too, but only after a page has been opened."""
+    whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
+    if jobs not in (None, -1):
+        whole_number("jobs", jobs, 1, 1024)
+
+
+@contextmanager
+def _board_shown_in(page: Path, board: Board) -> Iterator[None]:
+    """Show the board, which needs no compiled loop, until the block has put a flight there."""
+    with standing_in(page, waiting_page(backdrop_of(board), _WAITING)):
+        remark(f"The board is in {page.resolve()}, and a journey will follow there.")
+        # Some browsers return only when they are closed.
+        Thread(target=open_in_browser, args=(page.resolve().as_uri(),)).start()
+        yield
 
 
 def eventful_journey(board: Board, seed: int) -> Flight:

@@ -56,6 +56,22 @@ def replacing(path: Path) -> Iterator[Path]:
         _unfinished.discard(temporary)
 
 
+@contextmanager
+def standing_in(path: Path, text: str) -> Iterator[None]:
+    """Write a file for the block to replace. If the block fails or is interrupted, it goes."""
+    with replacing(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")
+    _unfinished.add(path)
+    try:
+        yield
+    except BaseException:
+        with suppress(OSError):
+            path.unlink()
+        raise
+    finally:
+        _unfinished.discard(path)
+
+
 def discard_unfinished() -> None:
     """Delete the temporary files, for a process that is about to end without unwinding."""
     for temporary in list(_unfinished):
