@@ -1,5 +1,6 @@
 """What the page may ask. It sends its text each time, and never a path."""
 
+import asyncio
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated, Literal
@@ -174,6 +175,9 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
         async def rounds() -> AsyncIterator[str]:
             flown = 0
             while flown < form.flights and not await request.is_disconnected():
+                if workspace.first_flight.is_alive():
+                    await asyncio.sleep(0.05)  # Or each edit would hold a thread until then.
+                    continue
                 data = await run_in_threadpool(lambda: shares_data(sample.further(form.flights)))
                 flown = data["flights"]
                 yield json.dumps(data) + "\n"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from murmel_sim.board.board import Board
@@ -38,6 +39,7 @@ class Workspace:
         jobs: int | None,
     ) -> None:
         self.document, self.seed, self.painter = document, seed, Painter()
+        self.first_flight = Thread(target=self._fly_once)
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
         kinds: dict[str, Offering[Any, Any, Any]] = {
             "murmel7": Offering("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
@@ -68,8 +70,11 @@ class Workspace:
         return self._rotar_board if game == "rotar" else self.draft(text).checked()
 
     def warm_up(self) -> None:
-        """Compiles or loads the flight loop, where the terminal can tell of the wait."""
+        """Starts the painter, and compiles or loads the flight loop while the page opens."""
         self.painter.start()
+        self.first_flight.start()
+
+    def _fly_once(self) -> None:
         text = self.document.first_edit or self.document.saved().text
         if self.draft(text).board:
             self.sample(text, Setup()).further(1)

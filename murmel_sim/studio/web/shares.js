@@ -10,12 +10,13 @@ import { setup } from "./setup.js";
 import { showShares } from "./share_views.js";
 
 let run = new AbortController();
+let waiting = "Starting the physics. The first run compiles it…";
 let baseline = { key: null, shares: null };
 
 function cancel() {
   run.abort();
   document.body.classList.add("stale");
-  byId("run").textContent = "…";
+  byId("run").textContent = waiting;
 }
 
 async function runBaseline(form, signal, now) {
@@ -46,6 +47,7 @@ async function start() {
     for await (const shares of stream("shares", form, signal)) {
       document.body.classList.remove("stale");
       byId("run").textContent = shares.title;
+      waiting = "…";
       showShares(shares, isKnown ? baseline.shares : null);
       if (!now) emit("first shares");
       now = shares;

@@ -95,5 +95,6 @@ on("draft", () => {
   show();
 });
 on("view", show);
+on("settled", () => pictures.design || drawDesign()); // The first shares may wait for a compile.
 on("first shares", drawDesign);
 on("dropped", drawDesign);
