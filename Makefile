@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FIRST_RELEASE := 7c3582c
 
-.PHONY: demo test lint benchmark pictures notebooks
+.PHONY: demo test lint benchmark benchmark-all pictures notebooks
 
 demo: .venv/installed
 	$(BIN)/murmel demo
@@ -15,11 +16,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 
 # Each part runs even if an earlier one misses a target.
-benchmark: .venv/installed-dev
-	$(BIN)/pip install --quiet --editable '.[benchmark]'
+# To run only some rows of the table: make benchmark ROWS="lone journeys"
+benchmark: .venv/installed-benchmark .release/installed
+	-$(BIN)/python -m benchmarks.speed $(ROWS)
+ifndef ROWS
+	-$(BIN)/python -m benchmarks.library
+endif
+
+benchmark-all: .venv/installed-dev benchmark
 	-$(BIN)/python -m benchmarks.rotar_games
-	-$(BIN)/python -m benchmarks.games
-	-$(BIN)/python -m benchmarks.flights
+	-$(BIN)/python -m benchmarks.planner
 	-$(BIN)/python -m benchmarks.counter
 	-$(BIN)/python -m benchmarks.world_and_fly
 	-$(BIN)/python -m benchmarks.tuning
@@ -48,3 +54,18 @@ $(BIN)/pip:
 .venv/installed-dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ .venv/installed
+
+.venv/installed-benchmark: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[benchmark]'
+	touch $@ .venv/installed
+
+# It gets the versions of the libraries that .venv has, so that only our own code differs.
+.release/installed: .venv/installed-benchmark
+	rm -rf .release
+	mkdir -p .release/source
+	git archive --output .release/source.tar $(FIRST_RELEASE)
+	tar -xf .release/source.tar -C .release/source
+	$(BIN)/pip freeze --exclude-editable > .release/versions.txt
+	$(BIN)/python -m venv .release/env
+	.release/env/bin/pip install --quiet --constraint .release/versions.txt .release/source
+	touch $@

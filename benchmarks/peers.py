@@ -1,0 +1,45 @@
+"""Workloads for the rows of `speed` that compare with the plain pymunk loop and with MuJoCo."""
+
+import math
+import time
+from dataclasses import replace
+
+import murmel_sim as ms
+from benchmarks.measuring import seconds
+from benchmarks.plain_loop import PlainLoop
+from benchmarks.stop_scene import launches
+from murmel_sim.physics.board_arrays import STEP
+from murmel_sim.physics.engine import fly_batch
+from murmel_sim.physics.placing import plan_flights
+
+MUJOCO_SECONDS = 4  # about as long as a flight lasts
+
+
+def plain_flights(seed, board, count):
+    """Flights a second."""
+    peer = PlainLoop(ms.load_board(board), seed)
+    starts, began = list(peer.board.earth), time.process_time()
+    for k in range(count):
+        peer.fly(starts[k % len(starts)])
+    return count / (time.process_time() - began)
+
+
+def our_short_steps(seed, board, count):
+    """Simulated seconds a second, with the long steps switched off, as MuJoCo has none."""
+    experiment = plan_flights(ms.load_board(board), None, [], seed)
+    sites = experiment.arrays.sites.copy()
+    sites.trap_energy = -math.inf
+    experiment = replace(experiment, arrays=replace(experiment.arrays, sites=sites))
+    simulated = fly_batch(experiment, range(count))[0].seconds.sum()
+    return float(simulated) / seconds(fly_batch, experiment, range(count))
+
+
+def mujoco_steps(seed, board, count):
+    """Simulated seconds a second. Only its stepping is timed, not the Python around it."""
+    from benchmarks.mujoco_peer.world import World  # The other peer runs without MuJoCo.
+
+    world = World(ms.load_board(board), 1, STEP)
+    for launch in launches(world.board, range(seed * count, (seed + 1) * count)):
+        world.launch(launch.place, launch.speed, launch.heading)
+        world.run(MUJOCO_SECONDS)
+    return count * MUJOCO_SECONDS / world.stepping_seconds
