@@ -59,6 +59,26 @@ def test_warnings(load, old, new, message):
     assert [message in warning for warning in warnings] == ([True] if message else [])
 
 
+@pytest.mark.parametrize(("spare", "is_blocked"), [(-0.2, True), (0.2, False), (1, False)])
+@pytest.mark.parametrize("middle", [0, 1])
+def test_a_gap_between_pegs_blocks_only_if_the_marble_is_wider(load, middle, spare, is_blocked):
+    """Only a wide gap in the lane's middle leaves the centre line clear."""
+    reach = (load(SMALL).marble.diameter + spare) / 2 + 2
+    pegs = [
+        f"p{side}: {{at: [{middle + side * reach}, 160], diameter: 4}}" for side in (-1, 1)
+    ]
+    warnings = load(f"{SMALL}pegs: {{{', '.join(pegs)}}}").warnings
+    assert ["obstacles block" in str(warning) for warning in warnings] == [True] * is_blocked
+
+
+def test_a_place_is_blocked_only_if_all_ways_round_an_island_are(load):
+    fork = SMALL.replace(LANE, f"{LANE}\n  - [a1, [60, 90], [60, 150], end]")
+    left, right = "[[-20, 90], [20, 90]]", "[[40, 120], [80, 120]]"
+    assert load(f"{fork}walls: [{left}]").warnings == ()
+    blocked = [warning.path for warning in load(f"{fork}walls: [{left}, {right}]").warnings]
+    assert blocked == ["ramps.a2", "milky_way.end"]
+
+
 @pytest.mark.parametrize("name", MURMEL7.tracks)
 def test_bundled_tracks_have_no_warnings(name):
     assert ms.load_board(name).warnings == ()
