@@ -11,7 +11,7 @@ from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions, sample, save_animation
 from murmel_sim.common.drawing.waiting import waiting_page
-from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.arguments import job_count, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import make_folder, standing_in, unused_path
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
@@ -45,8 +45,9 @@ def run_demo(
     if taken := [path.name for path in (page, film, plot) if os.path.lexists(path)]:
         message = f"already holds {', '.join(taken)}; choose another folder"
         raise InputError(Problem(message, source=str(folder)))
-    seed = seed_or_new(seed)
-    _refuse_bad_counts(flights, jobs)
+    # Sampling would refuse bad numbers too, but only after a page has been opened.
+    seed, jobs = seed_or_new(seed), job_count(jobs)
+    whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
     make_folder(folder)
     with nullcontext() if as_json else _board_shown_in(page, board):
         flight = eventful_journey(board, seed)
@@ -65,13 +66,6 @@ def run_demo(
     say(f"  {film.name}   the same journey as an animation")
     say(f"  {plot.name}    where the marbles stop")
     say("Next, make a board of your own: murmel new -o my-board.yaml")
-
-
-def _refuse_bad_counts(flights: int, jobs: int | None) -> None:
-    """Sampling would too, but only after a page has been opened."""
-    whole_number("the number of flights", flights, 1, MAX_FLIGHTS)
-    if jobs not in (None, -1):
-        whole_number("jobs", jobs, 1, 1024)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.arguments import job_count, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.terminal.console import farewell, open_in_browser, remark, say
 from murmel_sim.common.terminal.options import output
@@ -82,5 +82,5 @@ def open_workspace(opening: Opening) -> "Workspace":
         saves={"murmel7": opening.murmel_save, "rotar": opening.rotar_save},
         rotar_board=opening.rotar_board,
         seed=seed_or_new(opening.seed),
-        jobs=None if opening.jobs in (None, -1) else whole_number("jobs", opening.jobs, 1, 1024),
+        jobs=job_count(opening.jobs),
     )

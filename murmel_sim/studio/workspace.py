@@ -39,7 +39,7 @@ class Workspace:
         jobs: int | None,
     ) -> None:
         self.document, self.seed, self.painter = document, seed, Painter()
-        self.first_flight = Thread(target=self._fly_once)
+        self.first_flight = Thread()
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
         kinds: dict[str, Offering[Any, Any, Any]] = {
             "murmel7": Offering("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
@@ -72,12 +72,10 @@ class Workspace:
     def warm_up(self) -> None:
         """Starts the painter, and compiles or loads the flight loop while the page opens."""
         self.painter.start()
-        self.first_flight.start()
-
-    def _fly_once(self) -> None:
         text = self.document.first_edit or self.document.saved().text
         if self.draft(text).board:
-            self.sample(text, Setup()).further(1)
+            self.first_flight = Thread(target=self.sample(text, Setup()).further, args=(1,))
+            self.first_flight.start()
         gc.freeze()  # Or the collector walks all of numba in the middle of an edit.
 
     def notices(self) -> Iterator[str]:

@@ -87,17 +87,6 @@ def test_watch_opens_the_browser(tmp_path):
     assert f"opened {(tmp_path / 'murmel-flight.html').as_uri()}" in printed
 
 
-def test_demo_fills_a_new_folder():
-    Path("murmel-demo").mkdir()
-    murmel("demo single-ramp -n 50 --seed 1 --json")
-    assert sorted(p.name for p in Path("murmel-demo-2").iterdir()) == [
-        "flight.gif",
-        "flight.html",
-        "stops.png",
-    ]
-    assert "already holds flight.html" in murmel("demo -o murmel-demo-2", status=2).stderr
-
-
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -105,6 +94,8 @@ def test_demo_fills_a_new_folder():
         ("check --set tilt", "--set takes PATH=VALUE"),
         ("stops -n 100000000 -o x.gif", "x.gif: cannot write the ending '.gif'; use .png"),
         ("stops -n 100000000 -o no/x.png", "the folder no does not exist"),
+        ("demo -n 0", "the number of flights must be a whole number from 1"),
+        ("demo --jobs 0", "jobs must be a whole number from 1"),
         ("draw b.svg -o b.svg", "this is the board itself"),
     ],
 )

@@ -20,6 +20,11 @@ def whole_number(name: str, value: object, least: int, most: int | None = None) 
     raise InputError(f"{name} must be a whole number {span}, not {quote(value)}")
 
 
+def job_count(jobs: int | None) -> int | None:
+    """None stands for every core, and so does a given -1."""
+    return None if jobs in (None, -1) else whole_number("jobs", jobs, 1, 1024)
+
+
 def expect(value: object, kind: type | tuple[type, ...], wanted: str) -> None:
     """Refuse an argument of another type. ``wanted`` says in words what it should be."""
     if not isinstance(value, kind):

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import joblib
 
-from murmel_sim.common.files.arguments import Progress, whole_number
+from murmel_sim.common.files.arguments import Progress, job_count
 
 _Batch = TypeVar("_Batch")
 _Result = TypeVar("_Result")
@@ -41,7 +41,7 @@ def run_batches(
 
     Threads suit compiled work, which releases the GIL. `joblib.parallel_config` overrides both.
     """
-    wanted = -1 if jobs in (None, -1) else whole_number("jobs", jobs, 1, 1024)
+    wanted = job_count(jobs) or -1
     parallel = joblib.Parallel(
         n_jobs=wanted if len(batches) > 1 else 1,
         prefer="processes" if in_processes else "threads",
