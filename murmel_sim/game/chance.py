@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from functools import lru_cache
 from random import Random
 
 import numpy as np
@@ -13,13 +13,16 @@ from murmel_sim.board.layout import by_name
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.common.drawing.keyframes import keyframes
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.game.actions import Landing, Launch, Path, Roll, Start, Swing
+from murmel_sim.game.actions import Landing, Launch, Path, Roll, Swing
+from murmel_sim.game.copies import changed
 from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Event, Scored
 from murmel_sim.physics.game_flight import Motion, Rest, fly_from
 from murmel_sim.physics.rest import QUIET_DISTANCE
 
 _PATH_TOLERANCE = 0.2  # mm
+
+_roll = lru_cache(maxsize=1024)(Roll)
 
 
 def draw_chance(state: GameState, rng: Random, *, paths: bool = False) -> Roll | Landing:
@@ -28,46 +31,67 @@ def draw_chance(state: GameState, rng: Random, *, paths: bool = False) -> Roll |
     ``paths`` also keeps what a replay needs. A bot may call this with its own random numbers.
     """
     if state.flying:
-        return _landing(state, state.flying, rng, paths)
+        return flown_landing(state, rng, paths)
     if state.phase != "roll":
         raise InputError(f"this is no chance step; the phase is '{state.phase}'")
+    return roll(state, rng)
+
+
+def roll(state: GameState, rng: Random) -> Roll:
     # Of Python's generator, only random() is promised to stay the same in later versions.
-    return Roll(tuple(die[int(rng.random() * len(die))] for die in state.board.rules.dice))
+    return _roll(tuple([die[int(rng.random() * len(die))] for die in state.board.rules.dice]))
 
 
-def _landing(state: GameState, start: Start, rng: Random, with_paths: bool) -> Landing:
+def flown_landing(state: GameState, rng: Random, with_paths: bool = False) -> Landing:
+    start = state.flying
+    assert start
     board, number = state.board, state.marble_of(start).number
-    before = {m.number: Rest(m.number, m.state, m.place, m.x, m.y, m.z) for m in state.on_board}
+    before = {m.number: Rest(m.number, m.state, m.place, m.x, m.y, m.z) for m in state._lying}
     if isinstance(start, Launch):
-        origin, (x, y) = start.lane, board.earth[start.lane].at.xy
-        first = Rest(number, "moving", None, x, y, board.marble.diameter / 2)
+        origin, first = start.lane, on_earth(board, start.lane, number)
     else:
         origin, first = start.ramp, before.pop(number)
+    angles = state.levers if board.levers else {}
+    motions = list(motions_from(board, [first, *before.values()], angles, origin, rng, with_paths))
+    ends, events, duration = outcome_of(motions)
+    return Landing(
+        marbles=tuple([rest for rest in ends if rest != before.get(rest.marble)]),
+        events=events,
+        duration=duration,
+        paths=_paths(motions) if with_paths else (),
+        levers=tuple(_swings(state, motions, with_paths)) if angles else (),
+    )
 
+
+def on_earth(board: Board, lane: str, marble: int) -> Rest:
+    """A marble that is ready for its launch."""
+    return Rest(marble, "moving", None, *board.earth[lane].at.xy, board.marble.diameter / 2)
+
+
+def outcome_of(motions: Sequence[Motion]) -> tuple[list[Rest], tuple[Event, ...], float]:
+    """Return each marble's end, in the order of scoring; all events; and the seconds in all."""
     ends: dict[int, Rest] = {}
     events: list[Event] = []
-    points: dict[int, list[tuple[float, float, float, float]]] = {}
     time = 0.0
-    motions = list(
-        _motions(board, [first, *before.values()], state.levers, origin, rng, with_paths)
-    )
     for motion in motions:
         ends |= {rest.marble: rest for rest in motion.marbles}
-        events += [replace(e, time=time + e.time) if time else e for e in motion.events]
-        for column, rest in enumerate(motion.marbles if with_paths else ()):
+        events += [changed(e, time=time + e.time) for e in motion.events] if time else motion.events
+        time += motion.duration
+    in_order = list(ends.values())
+    if scored_at := {event.marble: event.time for event in events if isinstance(event, Scored)}:
+        in_order.sort(key=lambda rest: scored_at.get(rest.marble, 0.0))
+    return in_order, tuple(events), round(time, 6)
+
+
+def _paths(motions: Sequence[Motion]) -> tuple[Path, ...]:
+    points: dict[int, list[tuple[float, float, float, float]]] = {}
+    time = 0.0
+    for motion in motions:
+        for column, rest in enumerate(motion.marbles):
             if np.ptp(path := motion.positions[:, column], axis=0).max() > _PATH_TOLERANCE:
                 points.setdefault(rest.marble, []).extend(_keyframes(time + motion.times, path))
         time += motion.duration
-
-    scored_at = {event.marble: event.time for event in events if isinstance(event, Scored)}
-    moved = (rest for rest in ends.values() if rest != before.get(rest.marble))
-    return Landing(
-        marbles=tuple(sorted(moved, key=lambda rest: scored_at.get(rest.marble, 0.0))),
-        events=tuple(events),
-        duration=round(time, 6),
-        paths=tuple(Path(marble, tuple(path)) for marble, path in points.items()),
-        levers=tuple(_swings(state, motions, with_paths)),
-    )
+    return tuple(Path(marble, tuple(path)) for marble, path in points.items())
 
 
 def _swings(state: GameState, motions: Sequence[Motion], with_paths: bool) -> Iterator[Swing]:
@@ -88,7 +112,7 @@ def _swings(state: GameState, motions: Sequence[Motion], with_paths: bool) -> It
             yield Swing(name, angle, tuple(points))
 
 
-def _motions(
+def motions_from(
     board: Board,
     marbles: Sequence[Rest],
     angles: Mapping[str, float],
@@ -103,7 +127,7 @@ def _motions(
         yield motion
         marbles = [rest for rest in motion.marbles if rest.state in ("seated", "waiting")]
         lifted = [rest for rest in motion.marbles if rest.state not in ("seated", "waiting")]
-        if not any(math.hypot(a.x - b.x, a.y - b.y) < reach for a in lifted for b in marbles):
+        if not lifted or not any(math.hypot(a.x - b.x, a.y - b.y) < reach for a in lifted for b in marbles):
             return
         origin, angles = None, motion.angles
 

@@ -1,9 +1,11 @@
 """What the player on turn may do."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 
+from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.game.actions import Exchange, Keep, Launch, Open, Start
@@ -12,87 +14,132 @@ from murmel_sim.game.situation import Marble, Situation
 DICE_KEPT = 2
 
 
-def keeps(rolled: Sequence[str]) -> tuple[Keep, ...]:
+@lru_cache(maxsize=1024)
+def keeps(rolled: tuple[str, ...]) -> tuple[Keep, ...]:
     """Return each set of dice that may be kept (M2), the fullest first."""
     sizes = range(DICE_KEPT, -1, -1)
     return tuple(dict.fromkeys(Keep(faces) for n in sizes for faces in combinations(rolled, n)))
 
 
-def starts(state: Situation, dice: Sequence[str]) -> list[Start]:
+def starts(state: Situation, dice: tuple[str, ...]) -> list[Start]:
     """What these dice, or none, can start. No die is asked for a start that is free."""
-    return [*_openings(state, dice), *_launches(state, dice)]
+    found: list[Start] = []
+    seat, colors = state.seat, state._ramps.colors
+    for marble in state._lying:
+        if marble.state == "seated" and (ramp := marble.place) in colors:
+            if marble.seat == seat:
+                face, is_free = _own_price(state, marble, ramp)
+            elif colors[ramp] == "black" or state.board.rules.die_starts == "any":
+                face, is_free = _others_price(state, marble, ramp)
+            else:
+                continue  # M4
+            if is_free and (marble.number, ramp) not in state._free_starts:
+                found.append(_open(ramp, marble.number, None))
+            elif face and (face in dice or "joker" in dice):
+                found += [_open(ramp, marble.number, die) for die in _dice_that_pay(face, dice)]
+    if state._free_launch or state.colors[seat] in dice or "joker" in dice:
+        found += _launches(state, dice)
+    return found
 
 
 def exchanges(state: Situation, dice: Sequence[str]) -> list[Exchange]:
     """Return each pair of empty ramps whose colours may be exchanged (M15)."""
+    return exchanges_among(state, exchangeable(state, dice))
+
+
+def exchangeable(state: Situation, dice: Sequence[str]) -> list[str]:
+    """Return the empty ramps in players' colours, if the player may exchange at all."""
     if "exchange" not in dice or state.exchanged[state.seat]:
         return []
-    taken, colors = {marble.place for marble in state.marbles}, state.ramp_colors
-    empty = [name for name, color in colors.items() if color in PLAYER_COLORS and name not in taken]
-    return [Exchange((a, b)) for a, b in combinations(empty, 2) if colors[a] != colors[b]]
+    taken, colors = {marble.place for marble in state._lying}, state._ramps.colors
+    return [name for name, color in colors.items() if color in PLAYER_COLORS and name not in taken]
+
+
+def exchanges_among(state: Situation, ramps: Sequence[str]) -> list[Exchange]:
+    colors = state._ramps.colors
+    return [_exchange((a, b)) for a, b in combinations(ramps, 2) if colors[a] != colors[b]]
+
+
+def can_exchange(state: Situation, dice: Sequence[str]) -> bool:
+    return len(set(map(state._ramps.colors.get, exchangeable(state, dice)))) > 1
 
 
 def can_act(state: Situation) -> bool:
     """Whether any choice among the dice rolled leaves the player something to do."""
-    return bool(starts(state, state.rolled) or exchanges(state, state.rolled))
+    return bool(starts(state, state.rolled)) or can_exchange(state, state.rolled)
 
 
 def is_stranded(state: Situation, seat: int) -> bool:
     """Whether only a push can help: the base is empty, and M9 holds every marble left."""
-    return all(
-        marble.state == "scored" or marble.place in state.mismatched
-        for marble in state.marbles
-        if marble.seat == seat
+    return not state._next_up[seat] and all(
+        marble.place in state.mismatched for marble in state._lying if marble.seat == seat
     )
+
+
+def _own_price(state: Situation, seated: Marble, ramp: str) -> tuple[str | None, bool]:
+    """The face with which the player may start this marble, if any, and whether it is waived."""
+    colors, mismatched = state._ramps
+    if colors[ramp] == "black":
+        return _black_price(state, seated, ramp)
+    if colors[ramp] == "gold":  # M11
+        return "gold", False
+    if ramp in mismatched:  # M9
+        return None, False
+    is_chain = colors[ramp] == seated.color and seated.number not in state._interrupted
+    return seated.color, is_chain  # M8, M7
+
+
+def _others_price(state: Situation, seated: Marble, ramp: str) -> tuple[str | None, bool]:
+    """As `_own_price`, for another player's marble where M4 allows that."""
+    colors, mismatched = state._ramps
+    if colors[ramp] == "black":
+        return _black_price(state, seated, ramp)
+    return (None if colors[ramp] == "gold" or ramp in mismatched else seated.color), False
+
+
+def _black_price(state: Situation, seated: Marble, ramp: str) -> tuple[str | None, bool]:
+    """Whoever has a marble in or behind a black ramp may open it (M10, M13)."""
+    face, is_free = None, False
+    for m in state._lying:
+        if m.place == ramp and m.seat == state.seat and (m is seated or m.state == "waiting"):
+            face, is_free = "black", is_free or m.number in state._released
+    return face, is_free
+
+
+def _launches(state: Situation, dice: tuple[str, ...]) -> Sequence[Launch]:
+    """Return each launch from Earth that these dice allow (M6)."""
+    board, lying, seat = state.board, state._lying, state.seat
+    if len(lying) == MAX_MARBLES:
+        return ()
+    kinds, paying = tuple(state._next_up[seat]), None if state._free_launch else dice
+    launches, clear_from = _launches_if_clear(board, state.colors[seat], kinds, paying)
+    for marble in lying:
+        if marble.y < clear_from:
+            launches = [each for each in launches if not _blocks(board, marble, each.lane)]
+    return launches
+
+
+def _blocks(board: Board, marble: Marble, lane: str) -> bool:
+    return math.dist(board.earth[lane].at.xy, (marble.x, marble.y)) < board.marble.diameter
+
+
+# The same few actions come up turn after turn, so each is made once.
+
+_open = lru_cache(maxsize=4096)(Open)
+_exchange = lru_cache(maxsize=4096)(Exchange)
+
+
+@lru_cache(maxsize=4096)
+def _launches_if_clear(
+    board: Board, color: str, kinds: tuple[bool, ...], dice: tuple[str, ...] | None
+) -> tuple[Sequence[Launch], float]:
+    """Return the launches, free if ``dice`` is None, and the y from which no marble blocks one."""
+    payments = [None] if dice is None else _dice_that_pay(color, dice)
+    lanes = [lane for lane, start in board.earth.items() if start.color in (None, color)]
+    launches = [Launch(lane, k, die) for lane in lanes for k in sorted(kinds) for die in payments]
+    return launches, max(start.at.y for start in board.earth.values()) + board.marble.diameter
 
 
 def _dice_that_pay(face: str, dice: Sequence[str]) -> list[str | None]:
     """Return the dice that can pay for this face: its own, and the joker (M5)."""
     return [die for die in (face, "joker") if die in dice]
-
-
-def _launches(state: Situation, dice: Sequence[str]) -> Iterator[Launch]:
-    """Yield each launch from Earth that these dice allow (M6)."""
-    board, color = state.board, state.color
-    payments = [None] if state._free_launch else _dice_that_pay(color, dice)
-    if not payments or len(lying := state.on_board) == MAX_MARBLES:
-        return
-    kinds = {m.special for m in state.marbles if m.seat == state.seat and m.state == "base"}
-    for lane, start in board.earth.items():
-        if start.color in (None, color) and all(
-            math.dist(start.at.xy, (marble.x, marble.y)) >= board.marble.diameter
-            for marble in lying
-        ):
-            yield from (Launch(lane, kind, die) for kind in sorted(kinds) for die in payments)
-
-
-def _openings(state: Situation, dice: Sequence[str]) -> Iterator[Open]:
-    lying = [marble for marble in state.on_board if marble.place in state.ramp_colors]
-    for seated in lying:
-        if seated.state == "seated" and (ramp := seated.place):
-            face, is_free = _price(state, seated, ramp, lying)
-            if is_free and (seated.number, ramp) not in state._free_starts:
-                yield Open(ramp, seated.number, None)
-            elif face:
-                yield from (Open(ramp, seated.number, die) for die in _dice_that_pay(face, dice))
-
-
-def _price(
-    state: Situation, seated: Marble, ramp: str, lying: Sequence[Marble]
-) -> tuple[str | None, bool]:
-    """The face with which the player may start this marble, if any, and whether it is waived."""
-    color, is_own = state.ramp_colors[ramp], seated.seat == state.seat
-    if color == "black":  # M10, M13
-        held = {
-            marble.number
-            for marble in lying
-            if (marble.seat, marble.place) == (state.seat, ramp)
-            and (marble is seated or marble.state == "waiting")
-        }
-        return ("black" if held else None), bool(held & state._released)
-    if color == "gold":  # M11
-        return ("gold" if is_own else None), False
-    if ramp in state.mismatched or not (is_own or state.board.rules.die_starts == "any"):
-        return None, False  # M9, M4
-    is_chain = is_own and color == seated.color and seated.number not in state._interrupted
-    return seated.color, is_chain  # M8, M7

@@ -1,9 +1,10 @@
 """How a game of Murmel7 stands: the marbles, the dice and the scores, without any rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from types import MappingProxyType
+from typing import NamedTuple
 
 from murmel_sim.board.board import Board
 from murmel_sim.game.actions import Open, Start
@@ -27,6 +28,13 @@ class Marble:
     def worth(self, points: int) -> int:
         """What it scores in a compartment of so many points (M17)."""
         return 2 * points if self.special else points
+
+
+class Ramps(NamedTuple):
+    """Each ramp's colour, and the ramps whose planet has another."""
+
+    colors: Mapping[str, str]
+    mismatched: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -65,17 +73,17 @@ class Situation:
 
     @property
     def on_board(self) -> list[Marble]:
-        return [marble for marble in self.marbles if marble.place]
+        return list(self._lying)
 
     @property
     def ramp_colors(self) -> Mapping[str, str]:
         """Each ramp's colour, after the exchanges so far."""
-        return _ramps_after(self.board, self._exchanges)[0]
+        return MappingProxyType(self._ramps.colors)
 
     @property
     def mismatched(self) -> frozenset[str]:
         """The ramps whose planet has another colour, so that nothing starts there."""
-        return _ramps_after(self.board, self._exchanges)[1]
+        return self._ramps.mismatched
 
     @property
     def levers(self) -> Mapping[str, float]:
@@ -86,16 +94,32 @@ class Situation:
         """The marble that this start sends off."""
         if isinstance(start, Open):
             return self.marbles[start.marble]
-        wanted = (self.seat, start.special, "base")
-        return next(m for m in self.marbles if (m.seat, m.special, m.state) == wanted)
+        return self._next_up[self.seat][start.special]
+
+    # These three are asked for at every step. Each position hands them on to the next.
+
+    @cached_property
+    def _lying(self) -> Sequence[Marble]:
+        return [marble for marble in self.marbles if marble.place]
+
+    @cached_property
+    def _next_up(self) -> Sequence[Mapping[bool, Marble]]:
+        return [next_up(self.marbles, seat) for seat in range(len(self.colors))]
+
+    @cached_property
+    def _ramps(self) -> Ramps:
+        return ramps_after(self.board, self._exchanges)
+
+
+def next_up(marbles: Sequence[Marble], seat: int) -> dict[bool, Marble]:
+    """Return the first marble of each kind in the player's base, by whether it is special."""
+    return {m.special: m for m in reversed(marbles) if m.seat == seat and m.state == "base"}
 
 
 @lru_cache(maxsize=256)
-def _ramps_after(
-    board: Board, exchanges: tuple[tuple[str, str], ...]
-) -> tuple[Mapping[str, str], frozenset[str]]:
+def ramps_after(board: Board, exchanges: tuple[tuple[str, str], ...]) -> Ramps:
     colors = {name: ramp.color for name, ramp in board.ramps.items()}
     for a, b in exchanges:
         colors[a], colors[b] = colors[b], colors[a]
     mismatched = (p.ramp for p in board.planets.values() if p.color != colors[p.ramp])
-    return MappingProxyType(colors), frozenset(mismatched)
+    return Ramps(colors, frozenset(mismatched))

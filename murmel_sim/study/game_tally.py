@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from murmel_sim.common.tabletop.contest import BaseTally
 from murmel_sim.common.tabletop.record import steps_of
 from murmel_sim.game import choices
-from murmel_sim.game.actions import EndTurn, Exchange, Keep, Landing, Open
+from murmel_sim.game.actions import Exchange, Keep, Landing, Open
 from murmel_sim.game.record import Game
 from murmel_sim.game.state import GameState
 from murmel_sim.physics.events import Pushed, Tapped
@@ -35,35 +35,35 @@ def tally_of(game: Game) -> Tally:
     seconds = float(SECONDS_PER_TURN * end.turn)
     running: dict[int, int] = {}  # for each marble in a chain, the chain's index
     for before, action, after in steps_of(game):
-        match action:
-            case Keep():
-                tally.idle_turns += not choices.can_act(before)
-                tally.turns_without_start += not choices.starts(before, before.rolled)
-                tally.stranded |= choices.is_stranded(before, before.seat)
-            case Exchange():
-                tally.exchanges += 1
-                seconds += SECONDS_PER_EXCHANGE
-            case EndTurn():
-                running.clear()
-            case Landing():
-                _count_flight(tally, before, action, after)
-                _count_chain(tally, running, before, after)
-                seconds += SECONDS_PER_START + action.duration
+        if isinstance(action, Keep):
+            if not choices.starts(before, before.rolled):
+                tally.turns_without_start += 1
+                tally.idle_turns += not choices.can_exchange(before, before.rolled)
+            tally.stranded |= choices.is_stranded(before, before.seat)
+            running.clear()
+        elif isinstance(action, Landing):
+            _count_flight(tally, before, action, after)
+            _count_chain(tally, running, before, after)
+            seconds += SECONDS_PER_START + action.duration
+            if after.scores != before.scores:
                 tally.note_scores(after.scores)
+        elif isinstance(action, Exchange):
+            tally.exchanges += 1
+            seconds += SECONDS_PER_EXCHANGE
     tally.minutes = seconds / 60
     return tally
 
 
 def _count_flight(tally: Tally, before: GameState, landing: Landing, after: GameState) -> None:
     tally.flights += 1
-    tally.pushes += sum(isinstance(event, Pushed) for event in landing.events)
-    tally.taps += any(isinstance(event, Tapped) for event in landing.events)
+    kinds = list(map(type, landing.events))
+    tally.pushes += kinds.count(Pushed)
+    tally.taps += Tapped in kinds
     for rest in landing.marbles:
-        tally.lost_marbles += rest.place is None
-        is_new_there = rest.place != before.marbles[rest.marble].place
-        tally.black_hole_visits += (
-            is_new_there and after.ramp_colors.get(rest.place or "") == "black"
-        )
+        if rest.place is None:
+            tally.lost_marbles += 1
+        elif after._ramps.colors.get(rest.place) == "black":
+            tally.black_hole_visits += rest.place != before.marbles[rest.marble].place
 
 
 def _count_chain(
@@ -74,7 +74,7 @@ def _count_chain(
     assert start
     number = before.marble_of(start).number
     is_chain_start = (
-        isinstance(start, Open) and not start.die and before.ramp_colors[start.ramp] != "black"
+        isinstance(start, Open) and not start.die and before._ramps.colors[start.ramp] != "black"
     )
     if not (is_chain_start and number in running):
         running[number] = len(tally.chains)
