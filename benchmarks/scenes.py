@@ -68,7 +68,7 @@ def our_engine(board, speed, heading, resting, seconds, until=None, step=STEP):
     experiment = plan_flights(board, "start", resting, seed=0, duration=seconds)
     flown = record_flight(replace(experiment, arrays=replace(arrays, sites=sites)), 0)
     # No one taps the board in a scene, so it ends where the marbles jam.
-    taps = flown.journal.time[flown.journal.kind == journal.TAPPED]
+    taps = flown.journal["time"][flown.journal["kind"] == journal.TAPPED]
     ends = flown.frames[flown.times < taps[0]][-1] if len(taps) else flown.frames[-1]
     return ends[:, :3], ends[:, 3:6]
 

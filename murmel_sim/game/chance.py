@@ -16,6 +16,7 @@ from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.actions import Landing, Launch, Path, Roll, Swing
 from murmel_sim.game.copies import changed
 from murmel_sim.game.state import GameState
+from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.events import Event, Scored
 from murmel_sim.physics.game_flight import Motion, Rest, fly_from
 from murmel_sim.physics.rest import QUIET_DISTANCE
@@ -45,7 +46,7 @@ def roll(state: GameState, rng: Random) -> Roll:
 def flown_landing(state: GameState, rng: Random, with_paths: bool = False) -> Landing:
     start = state.flying
     assert start
-    board, number = state.board, state.marble_of(start).number
+    board, number = twin_of(state.board), state.marble_of(start).number
     before = {m.number: Rest(m.number, m.state, m.place, m.x, m.y, m.z) for m in state._lying}
     if isinstance(start, Launch):
         origin, first = start.lane, on_earth(board, start.lane, number)
@@ -127,7 +128,9 @@ def motions_from(
         yield motion
         marbles = [rest for rest in motion.marbles if rest.state in ("seated", "waiting")]
         lifted = [rest for rest in motion.marbles if rest.state not in ("seated", "waiting")]
-        if not lifted or not any(math.hypot(a.x - b.x, a.y - b.y) < reach for a in lifted for b in marbles):
+        if not lifted or not any(
+            math.hypot(a.x - b.x, a.y - b.y) < reach for a in lifted for b in marbles
+        ):
             return
         origin, angles = None, motion.angles
 

@@ -26,7 +26,7 @@ def starts(state: Situation, dice: tuple[str, ...]) -> list[Start]:
     found: list[Start] = []
     seat, colors = state.seat, state._ramps.colors
     for marble in state._lying:
-        if marble.state == "seated" and (ramp := marble.place) in colors:
+        if marble.state == "seated" and (ramp := marble.place):
             if marble.seat == seat:
                 face, is_free = _own_price(state, marble, ramp)
             elif colors[ramp] == "black" or state.board.rules.die_starts == "any":

@@ -1,17 +1,17 @@
 """What the planner knows of a board: flights that it has sampled, with seeds of its own."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from random import Random
 from threading import Lock
 
-from murmel_sim.board.board import Board, load_board
+from murmel_sim.board.board import Board
 from murmel_sim.board.layout import by_name
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.turning import stops_of
 from murmel_sim.common.files.problems import InputError
+from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.events import CarriedOver, Hit
 from murmel_sim.physics.game_flight import Motion, fly_from, position_for
 
@@ -70,9 +70,9 @@ class Forecast:
 
 
 def forecast_of(board: Board, angles: Mapping[str, float] | None = None) -> Forecast:
-    """Return the forecast that all equal boards share; workers get a new copy with each batch."""
+    """Return the forecast that the board shares with its twins."""
     typical = tuple((name, _typical(board, name, a)) for name, a in (angles or {}).items())
-    return _forecast(_shared_board(_fingerprint(board)), typical)
+    return _forecast(twin_of(board), typical)
 
 
 @lru_cache(maxsize=1024)
@@ -84,16 +84,6 @@ def _typical(board: Board, lever: str, angle: float) -> float:
         between = [rounded] if stops[0] < rounded < stops[1] else []
         return min([*stops, *between], key=lambda typical: abs(typical - angle))
     return rounded if rotor.spring else round(rounded % 360, 6)
-
-
-@lru_cache(maxsize=16)
-def _fingerprint(board: Board) -> str:
-    return json.dumps(board._data())
-
-
-@lru_cache(maxsize=4)
-def _shared_board(fingerprint: str) -> Board:
-    return load_board(json.loads(fingerprint))
 
 
 @lru_cache(maxsize=256)

@@ -1,7 +1,7 @@
 """A game of Murmel7, and how it is played on."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from random import Random
@@ -12,9 +12,9 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.common.tabletop.protocol import play_out
 from murmel_sim.common.tabletop.record import Record, extended
 from murmel_sim.common.tabletop.saves import load_save
-from murmel_sim.game.actions import Action, Path, Swing
+from murmel_sim.game.actions import Action, Landing, Path, Swing
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.chance import draw_chance
+from murmel_sim.game.chance import draw_chance, roll
 from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.state import GameState, new_game
 from murmel_sim.physics.events import Event
@@ -35,10 +35,9 @@ class Game(Record[Board, GameState, Action]):
     def _further_steps(
         self, players: Sequence[Bot], paths: bool = True
     ) -> Iterator[tuple[Action, GameState]]:
-        # Each step has random numbers of its own, so none need be drawn again.
-        rngs = (Random(f"{self.seed}/{step}") for step in count(len(self.actions)))
         bots = [partial(_choice_of, player) for player in players]
-        return play_out(self.state, bots, partial(draw_chance, paths=paths), ((r, r) for r in rngs))
+        rngs = ((rng, rng) for rng in rngs_of_steps(self.seed, len(self.actions)))
+        return play_out(self.state, bots, partial(draw_chance, paths=paths), rngs)
 
     def _aim(self) -> str:
         return f"{counted(self.board.rules.points_to_win, 'point')} to win"
@@ -47,6 +46,25 @@ class Game(Record[Board, GameState, Action]):
         from murmel_sim.render.game_scene import game_scene
 
         return game_scene(self, range(len(self.actions)) if steps is None else steps)
+
+
+def rngs_of_steps(seed: int, first: int = 0) -> Iterator[Random]:
+    """Each step has random numbers of its own, so a resumed game need draw none again."""
+    return (Random(f"{seed}/{step}") for step in count(first))
+
+
+def trusted_steps(
+    state: GameState,
+    bots: Sequence[Bot],
+    land: Callable[[GameState, Random], Landing],
+    rngs: Iterator[Random],
+) -> Iterator[tuple[Action, GameState]]:
+    """Play to the end, checking no action. This is for the bundled bots, which make no mistakes."""
+    while not state.winners:
+        choose = roll if state.phase == "roll" else land if state.flying else bots[state.seat]
+        action = choose(state, next(rngs))
+        state = state._after(action)
+        yield action, state
 
 
 def _choice_of(player: Bot, state: GameState, rng: Random) -> Any:

@@ -16,7 +16,6 @@ from murmel_sim.game.actions import (
     Keep,
     Landing,
     Launch,
-    Open,
     Roll,
     Start,
 )

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,14 @@ class BoardArrays:
     cell_obstacles: Any
     checkpoint_names: tuple[str, ...]
     checkpoints: Any
+
+    @cached_property
+    def ramps(self) -> int:
+        return int(self.constants[0].ramps)
+
+    @cached_property
+    def step(self) -> float:
+        return float(self.constants[0].step)
 
     @property
     def raster_shape(self) -> tuple[int, int]:

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy import rec
 
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.board_arrays import BoardArrays
 from murmel_sim.physics.compiled import compiled_loop
-from murmel_sim.physics.kernel import records
+from murmel_sim.physics.kernel import plain_records, records
 from murmel_sim.physics.plane import Plane
 from murmel_sim.physics.player_actions import MAX_TAPS
 from murmel_sim.physics.plungers import heights_from
@@ -93,15 +94,16 @@ def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> R
     capacity = _MOST_MARBLE_FRAMES // max(len(experiment.marbles), 8) if frames else 0
     sim, _, samples = _fly(experiment, range(flight, flight + 1), capacity, has_traffic=False)
     run, names = sim.run[0], experiment.arrays.lever_names
-    lines, times = sim.journal[: run.lines], samples.times[: run.frames].copy()
+    filled = slice(run.frames)
+    lines, times = sim.journal[: run.lines], samples.times[filled].copy()
     return Recording(
         marbles=sim.balls,
         journal=lines,
         duration=float(run.time),
         times=times,
-        frames=samples.frames[: run.frames].copy(),
-        levers=dict(zip(names, np.degrees(samples.angles[: run.frames].T), strict=True)),
-        angles=dict(zip(names, np.degrees(sim.movers.angle).tolist(), strict=True)),
+        frames=samples.frames[filled].copy(),
+        levers={name: np.degrees(samples.angles[filled, k]) for k, name in enumerate(names)},
+        angles={name: math.degrees(sim.movers[k].angle) for k, name in enumerate(names)},
         plungers=plunger_heights(experiment.arrays, lines, times) if frames else {},
     )
 
@@ -124,16 +126,18 @@ def prepare(experiment: Experiment) -> None:
     fly_batch(experiment, range(0))
 
 
-def new_balls(count: int) -> Any:
-    balls = records(Ball, count)
-    balls["inverse_mass"], balls["place"], balls["zone"] = 1.0, NONE, NONE
-    return balls
+def new_balls(count: int, **values: object) -> Any:
+    fresh = {"inverse_mass": 1.0, "place": NONE, "zone": NONE}
+    return plain_records(Ball, count, **fresh | values).view(rec.recarray)
 
 
-def new_simulation(arrays: BoardArrays, rig: Rig, marbles: int, room: int) -> Simulation:
+def new_simulation(
+    arrays: BoardArrays, rig: Rig, marbles: int, room: int, **run: object
+) -> Simulation:
+    """``run`` has values for the fields of `Run`."""
     contacts = room * (_CONTACTS_PER_MARBLE * marbles + _SPARE_CONTACTS)
     # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
-    ramps = int(arrays.constants[0].ramps)
+    ramps = arrays.ramps
     lines = marbles * (ramps + min(marbles, 64) + MAX_TAPS + 3)
     return Simulation(
         constants=arrays.constants,
@@ -142,28 +146,28 @@ def new_simulation(arrays: BoardArrays, rig: Rig, marbles: int, room: int) -> Si
         obstacles=arrays.obstacles,
         cell_starts=arrays.cell_starts,
         cell_obstacles=arrays.cell_obstacles,
-        run=records(Run, 1),
-        plungers=records(Plunger, ramps),
+        run=plain_records(Run, 1, **run),
+        plungers=plain_records(Plunger, ramps),
         raised=np.zeros(ramps, np.int64),
         balls=new_balls(marbles),
-        nearby=records(Nearby, marbles),
-        stillness=records(Stillness, marbles),
-        stories=records(Story, marbles),
+        nearby=plain_records(Nearby, marbles),
+        stillness=plain_records(Stillness, marbles),
+        stories=plain_records(Story, marbles),
         met=np.zeros((marbles, marbles), np.bool_),
         awake=np.zeros(marbles, np.int64),
-        contacts=records(Contact, 2 * contacts),
-        springs=records(Spring, contacts),
-        journal=records(JournalLine, room**2 * max(lines, 256)),
+        contacts=plain_records(Contact, 2 * contacts),
+        springs=plain_records(Spring, contacts),
+        journal=plain_records(JournalLine, room**2 * max(lines, 256)),
         links=rig.links,
         twins=rig.twins,
         movers=rig.movers,
-        requests=records(Request, 2 * contacts),
+        requests=plain_records(Request, 2 * contacts),
     )
 
 
 def new_samples(arrays: BoardArrays, marbles: int, frames: int, endings: int = 0) -> Samples:
     raster = arrays.raster_shape if endings else (0, 0)
-    spots = int(arrays.constants[0].ramps) + len(arrays.checkpoints)
+    spots = arrays.ramps + len(arrays.checkpoints)
     return Samples(
         times=np.empty(frames),
         frames=np.empty((frames, marbles, len(FRAME_FIELDS))),
@@ -182,14 +186,10 @@ def _fly(
     arrays, marbles = experiment.arrays, len(experiment.marbles)
     rig, count = _borrow_rig(arrays.plane, marbles), len(flights) * experiment.pour
     for room in _ROOMS:
-        sim, endings = new_simulation(arrays, rig, marbles, room), records(Ending, count)
+        sim = new_simulation(arrays, rig, marbles, room, **_orders(experiment, flights, frames))
+        endings = records(Ending, count)
         samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
         run = sim.run[0]
-        run.key, run.journey = key_of(experiment.seed), experiment.journey
-        run.duration, run.recording = experiment.duration, frames > 0
-        run.pour, run.every = experiment.pour, round(experiment.every / arrays.constants[0].step)
-        run.hurry = experiment.hurry and experiment.pour == 1
-        run.flight = run.first_flight = flights.start
         inputs = (experiment.marbles, np.array(experiment.starts, np.int64), endings, samples)
         loop = compiled_loop(sim, *inputs)
         # Each flight gets new levers. Without any, compiled code flies the whole batch.
@@ -205,6 +205,21 @@ def _fly(
                 _idle.append(rig)
             return sim, endings, samples
     raise InputError(TOO_MANY_CONTACTS)
+
+
+def _orders(experiment: Experiment, flights: range, frames: int) -> dict[str, object]:
+    """The fields of `Run` that say what to do."""
+    return {
+        "key": key_of(experiment.seed),
+        "journey": experiment.journey,
+        "duration": experiment.duration,
+        "recording": frames > 0,
+        "pour": experiment.pour,
+        "every": round(experiment.every / experiment.arrays.step),
+        "hurry": experiment.hurry and experiment.pour == 1,
+        "flight": flights.start,
+        "first_flight": flights.start,
+    }
 
 
 def _borrow_rig(plane: Plane, marbles: int) -> Rig:

@@ -14,6 +14,8 @@ from murmel_sim.physics.events import Event, events_from
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.physics.state import NONE, STATE_NAMES
 
+_COLUMNS = ("state", "place", "x", "y", "z")
+
 
 @dataclass(frozen=True)
 class Rest:
@@ -58,10 +60,8 @@ def fly_from(
     def number(place: str | None) -> int:
         return NONE if place is None else arrays.place_names.index(place)
 
-    initial = new_balls(len(marbles))
-    initial["x"], initial["y"], initial["z"] = zip(*((m.x, m.y, m.z) for m in marbles), strict=True)
-    initial["state"] = [STATE_NAMES.index(marble.state) for marble in marbles]
-    initial["place"] = [number(marble.place) for marble in marbles]
+    rows = [(STATE_NAMES.index(m.state), number(m.place), m.x, m.y, m.z) for m in marbles]
+    initial = new_balls(len(rows), **dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)))
     experiment = Experiment(arrays, initial, (number(start),), seed, angles=angles or {})
     recording = record_flight(experiment, 0, frames)
 
@@ -85,7 +85,8 @@ def position_for(board: Layout, start: str, resting: Sequence[str]) -> tuple[Res
 
 
 def _rests(marbles: Any, numbers: Sequence[int], arrays: BoardArrays) -> tuple[Rest, ...]:
-    columns = (marbles[name].tolist() for name in ("state", "place", "x", "y", "z"))
+    table = np.asarray(marbles)  # A record array is slow to give its columns.
+    columns = [table[name].tolist() for name in _COLUMNS]
     return tuple(
         Rest(number, STATE_NAMES[state], arrays.name_of(place), x, y, z)
         for number, state, place, x, y, z in zip(numbers, *columns, strict=True)

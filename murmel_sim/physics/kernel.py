@@ -31,7 +31,15 @@ def hot_kernel(function: _Function) -> _Function:
 def records(record: type, count: int) -> Any:
     """A zeroed array whose fields are the class's annotations."""
     # Not np.recarray: unless numpy.rec is imported, cloudpickle copies the class and breaks it.
-    return np.zeros(count, dtype_of(record)).view(rec.recarray)
+    return plain_records(record, count).view(rec.recarray)
+
+
+def plain_records(record: type, count: int, **values: object) -> Any:
+    """As `records`, but its columns are no attributes, which makes it several times as quick."""
+    array = np.zeros(count, dtype_of(record))
+    for name, value in values.items():
+        array[name] = value
+    return array
 
 
 @cache

@@ -105,7 +105,7 @@ class OpenSimulation:
 
     def begin_launch(self) -> None:
         """If all is at rest, say where the marbles ended, and tell events from there on."""
-        if self.run.awake == 0 and self.sim.stories.launched.any():
+        if self.run.awake == 0 and self.sim.stories["launched"].any():
             classify(self.sim)
             journal.note_endings(self.sim)
             journal.begin_launch(self.sim)
@@ -167,7 +167,7 @@ class OpenSimulation:
         m.x, m.y, m.z, m.state, m.place = x, y, z, state, place
         m.zone = find_zone(self.sim, index)
         self._before[index] = m
-        self.sim.nearby.alone_within = 0.0
+        self.sim.nearby["alone_within"] = 0.0
         journal.begin_story(self.sim, index)
         watch(self.sim, index)
         self.show(index)

@@ -3,19 +3,24 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from itertools import permutations
+from itertools import permutations, repeat
+from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from murmel_sim.board.board import Board
+from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
 from murmel_sim.common.tabletop.players import Player, players_of, seated
 from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.record import Game
+from murmel_sim.game.chance import flown_landing
+from murmel_sim.game.library import library_of
+from murmel_sim.game.record import Game, rngs_of_steps, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
+from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.engine import prepare
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.study.findings import findings_of
@@ -24,7 +29,9 @@ from murmel_sim.study.game_tally import Tally, tally_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BATCH_SIZE = 4
+_BATCH_SIZE, _BATCH_SIZE_IN_PROCESSES = 4, 10
+# Threads wait for each other whenever Python runs, but a process takes seconds to start.
+_GAMES_WORTH_PROCESSES = 500
 
 
 class Balance(Contest[Board, Tally]):
@@ -90,24 +97,45 @@ def balance(
     >>> sum(share.count for share in result.wins_by_seat)
     8
     """
-    schedule, named = Schedule(games, skill_games, seed), players_of(bots, BOTS)
-    experiment = plan_flights(board, None, None, schedule.seed)
-    if players is None:
-        players = len(named) if len(named) > 1 else max(len(playable_colors(board)), 2)
-    seats = seated(named, len(new_game(board, players).colors))
-    prepare(experiment)
-    referee = Referee(partial(_play, board), partial(_color_orders, board), BOTS, _BATCH_SIZE)
+    schedule, seats = Schedule(games, skill_games, seed), seats_for(board, bots, players)
+    # A user's bot stays in this process: it may keep notes, or be impossible to copy.
+    in_processes = games >= _GAMES_WORTH_PROCESSES and are_bundled(seats)
+    batch_size = _BATCH_SIZE_IN_PROCESSES if in_processes else _BATCH_SIZE
+    orders = partial(color_orders, board)
+    referee = Referee(partial(_play, board), orders, BOTS, batch_size, in_processes)
     tallies, skill = schedule.run(referee, seats, jobs, progress)
     return Balance(board, schedule.seed, tuple(s.name for s in seats), skill, _tallies=tallies)
 
 
+def seats_for(
+    board: Board, bots: str | Bot | Iterable[str | Bot], players: int | None
+) -> list[Player]:
+    """Return a bot for each seat, once the board is known to be playable."""
+    named = players_of(bots, BOTS)
+    expect_board(board)
+    experiment = plan_flights(twin_of(board), None, None, seed=0)
+    if players is None:
+        players = len(named) if len(named) > 1 else max(len(playable_colors(board)), 2)
+    seats = seated(named, len(new_game(board, players).colors))
+    prepare(experiment)
+    return seats
+
+
+def are_bundled(seats: list[Player]) -> bool:
+    return all(seat.choose in BOTS.values() for seat in seats)
+
+
 def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...]) -> Tally:
     game = Game._begun(board, seed, [seat.name for seat in seats], colors)
-    steps = game._further_steps([seat.choose for seat in seats], paths=False)
+    bots = [seat.choose for seat in seats]
+    if are_bundled(seats):
+        steps = trusted_steps(game.state, bots, flown_landing, rngs_of_steps(seed))
+    else:
+        steps = game._further_steps(bots, paths=False)
     return tally_of(extended(game, steps))
 
 
-def _color_orders(board: Board, seats: int) -> list[tuple[str, ...]]:
+def color_orders(board: Board, seats: int) -> list[tuple[str, ...]]:
     """Return all orders of colours, each followed by its rotations to keep short runs even."""
     first, *others = playable_colors(board)
     rings = [(first, *order) for order in permutations(others)]

@@ -1,0 +1,32 @@
+"""Boards that differ only in what no marble can feel share all that is known of their flights."""
+
+import json
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from murmel_sim.board.board import Board
+
+
+@dataclass(frozen=True)
+class _Build:
+    """Equal for boards on which flights are."""
+
+    description: str
+    board: Board = field(compare=False)
+
+
+@lru_cache(maxsize=16)
+def twin_of(board: Board) -> Board:
+    """Return the first board seen that is the same but for its name, colours, planets and rules.
+
+    Caches go by a board's identity, and a worker process gets a new copy with each batch.
+    """
+    data = {k: v for k, v in board._data().items() if k not in ("name", "planets", "rules")}
+    for part in (*data.get("earth", {}).values(), *data.get("ramps", {}).values()):
+        part.pop("color", None)
+    return _first_with(_Build(json.dumps(data), board))
+
+
+@lru_cache(maxsize=4)
+def _first_with(build: _Build) -> Board:
+    return build.board
