@@ -1,4 +1,4 @@
-"""Our engine against MuJoCo's stored results, and against itself at other steps:
+"""Our engine against MuJoCo's stored results, and against itself in plain steps:
 python -m benchmarks.accuracy
 
 Prints the tables of docs/physics.md. Exits with status 1 if a target is missed.
@@ -15,13 +15,14 @@ from benchmarks.stop_scene import (
     LAUNCHES,
     RESULTS,
     STOP_BOARDS,
+    our_endings,
     our_pushes,
     our_stops,
     total_variation,
 )
 from murmel_sim.physics.board_arrays import STEP
 
-CONVERGENCE_FLIGHTS = 20_000
+CONVERGENCE_FLIGHTS, SHORTCUT_FLIGHTS = 20_000, 40_000
 
 
 def compare_speeds(stored):
@@ -58,7 +59,7 @@ def compare_pushes(stored):
 def convergence():
     board = ms.load_board(STOP_BOARDS["murmel7"])
     steps = [STEP * factor for factor in (2, 1, 1 / 2, 1 / 4)]
-    runs = [our_stops(board, CONVERGENCE_FLIGHTS, step) for step in steps]
+    runs = [our_stops(board, CONVERGENCE_FLIGHTS, step=step, is_plain=True) for step in steps]
     print("| Step | Stop in the first row | Largest move on halving | Total variation |")
     print("|---|---|---|---|")
     moves = {}
@@ -73,12 +74,37 @@ def convergence():
     return report("Halving the step", f"{moves[STEP]:.2f} points", "2 points", moves[STEP] <= 2)
 
 
+def shortcuts():
+    murmel7 = ms.load_board(STOP_BOARDS["murmel7"])
+    ramps, largest = list(murmel7.ramps), 0.0
+    cases = {
+        "`murmel7`, a lone marble": (murmel7, {}),
+        "The first row full": (murmel7, {"resting": ramps[:5]}),
+        "20 ramps full": (murmel7, {"resting": ramps[:20]}),
+        "Journeys": (murmel7, {"journey": True}),
+        "`cascade`": (ms.load_board("cascade"), {}),
+        "`galton`": (ms.load_board("galton"), {}),
+    }
+    print("| Flights | Total variation | End alike | Push a marble out, and in plain steps |")
+    print("|---|---|---|---|")
+    for name, (board, options) in cases.items():
+        short, plain = (
+            our_endings(board, SHORTCUT_FLIGHTS, is_plain=is_plain, **options)
+            for is_plain in (False, True)
+        )
+        apart = total_variation(short["place"].tolist(), plain["place"].tolist())
+        alike, largest = (short["place"] == plain["place"]).mean(), max(largest, apart)
+        pushes = f"{short['pushed_out'].mean():.1%}, {plain['pushed_out'].mean():.1%}"
+        print(f"| {name} | {apart:.4f} | {alike:.1%} | {pushes * ('resting' in options)} |")
+    return report("Shortcuts against plain steps", f"{largest:.4f}", "0.01", largest <= 0.01)
+
+
 def main():
     stored = json.loads(RESULTS.read_text())
     print(f"MuJoCo {stored['mujoco']}; bounce wanted and measured: {stored['restitution']}")
     results = [compare_speeds(stored), *(compare_stops(stored, name) for name in STOP_BOARDS)]
     compare_pushes(stored)
-    return 0 if all([*results, convergence()]) else 1
+    return 0 if all([*results, convergence(), shortcuts()]) else 1
 
 
 if __name__ == "__main__":

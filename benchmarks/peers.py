@@ -1,6 +1,5 @@
 """Workloads for the rows of `speed` that compare with the plain pymunk loop and with MuJoCo."""
 
-import math
 import time
 from dataclasses import replace
 
@@ -25,11 +24,9 @@ def plain_flights(seed, board, count):
 
 
 def our_short_steps(seed, board, count):
-    """Simulated seconds a second, with the long steps switched off, as MuJoCo has none."""
+    """Simulated seconds a second, with the shortcuts switched off, as MuJoCo has none."""
     experiment = plan_flights(ms.load_board(board), None, [], seed)
-    sites = experiment.arrays.sites.copy()
-    sites.trap_energy = -math.inf
-    experiment = replace(experiment, arrays=replace(experiment.arrays, sites=sites))
+    experiment = replace(experiment, is_plain=True)
     simulated = fly_batch(experiment, range(count))[0].seconds.sum()
     return float(simulated) / seconds(fly_batch, experiment, range(count))
 

@@ -58,7 +58,9 @@ def main():
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
     make_board = random_shaped_board if options.shaped else random_board
-    work = map(joblib.delayed(partial(fly_board, make_board, options.flights)), range(options.boards))
+    work = map(
+        joblib.delayed(partial(fly_board, make_board, options.flights)), range(options.boards)
+    )
     escapes, nans, slowest, gains, levers = np.array(
         joblib.Parallel(options.jobs, verbose=1)(work)
     ).T

@@ -68,7 +68,7 @@ def rows_for(ours, release, board, large_board):
             least_ratio=75,
         ),
         "mujoco": Row(
-            "Simulated seconds a second in steps of 0.5 ms, with our longer steps off",
+            "Simulated seconds a second in steps of 0.5 ms, with our shortcuts off",
             "",
             ours.doing("benchmarks.peers:our_short_steps", board=board, count=200),
             ours.doing("benchmarks.peers:mujoco_steps", board=board, count=4),

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import yaml
 
 import murmel_sim as ms
@@ -50,14 +51,19 @@ def launches(board, numbers):
     return [ms.fly(board, seed=SEED, flight=k, duration=1e-3).events[0] for k in numbers]
 
 
-def our_stops(board, flights, step=STEP, **options):
-    """The place of each flight of `SEED`, or "-"."""
-    experiment = replace(
-        plan_flights(board, None, [], SEED, **options), arrays=arrays_of(board, step)
-    )
+def our_endings(board, flights, step=STEP, is_plain=False, resting=(), journey=False):
+    """A record for each flight of `SEED`."""
+    planned = plan_flights(board, None, resting, SEED, journey)
+    experiment = replace(planned, arrays=arrays_of(board, step), is_plain=is_plain, hurry=True)
     batches = [range(k, min(k + 250, flights)) for k in range(0, flights, 250)]
     results = run_batches(partial(fly_batch, experiment), batches, jobs=None)
-    return [experiment.arrays.name_of(p) or "-" for outcomes, *_ in results for p in outcomes.place]
+    return np.concatenate([endings for endings, *_ in results])
+
+
+def our_stops(board, flights, **options):
+    """The place of each flight, or "-"."""
+    places = our_endings(board, flights, **options)["place"]
+    return [arrays_of(board).name_of(place) or "-" for place in places]
 
 
 def total_variation(some, others):

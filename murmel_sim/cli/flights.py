@@ -102,6 +102,9 @@ def count_stops(
     board = _board(options, Stops, output)
     stops = sample(board, options, flights, jobs)
     _remark_on_settling(board, options, stops.resting)
+    if output and output.suffix.lower() == ".csv":
+        with progress("Finding where they come to rest") as report:
+            stops._details.outcomes_at_rest(report)
     tell(stops, stops_data(stops) if as_json else _report(stops, options), save, output)
 
 

@@ -40,6 +40,7 @@ class BoardArrays:
     obstacles: Any
     cell_starts: Any
     cell_obstacles: Any
+    cell_distances: Any
     checkpoint_names: tuple[str, ...]
     checkpoints: Any
 
@@ -50,6 +51,11 @@ class BoardArrays:
     @cached_property
     def step(self) -> float:
         return float(self.constants[0].step)
+
+    @cached_property
+    def disc(self) -> Any:
+        radius = self.constants[0].radius / self.constants[0].pixel
+        return np.sqrt(radius**2 - np.arange(int(radius) + 1) ** 2).astype(np.int64)
 
     @property
     def raster_shape(self) -> tuple[int, int]:

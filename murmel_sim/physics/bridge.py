@@ -53,8 +53,10 @@ def find_shapes(link: Link, x: float, y: float) -> int:
 def send(link: Link, twin: Twin, m: Ball, dt: float, shift: tuple[float, float]) -> None:
     """Give pymunk the marble so that its step of ``dt`` and its gravity bring it to where it is."""
     twin.x, twin.y, twin.vx, twin.vy, twin.sz = m.x + shift[0], m.y + shift[1], m.vx, m.vy, m.sz
+    if link.is_bare:  # Nothing there feels the spin, and without it pymunk computes no sines.
+        twin.sz = 0.0
     vx, vy = m.vx - link.gx * dt, m.vy - link.gy * dt
-    _write(link, twin.body, (twin.x - vx * dt, twin.y - vy * dt, vx, vy, m.sz / link.radius))
+    _write(link, twin.body, (twin.x - vx * dt, twin.y - vy * dt, vx, vy, twin.sz / link.radius))
     if not twin.is_inside:
         twin.is_inside = True
         link.marbles_inside += 1
@@ -66,7 +68,9 @@ def send(link: Link, twin: Twin, m: Ball, dt: float, shift: tuple[float, float])
 @kernel
 def fetch(link: Link, twin: Twin, m: Ball) -> None:
     x, y, m.vx, m.vy, turning = _read(link, twin.body)
-    m.x, m.y, m.sz = m.x + (x - twin.x), m.y + (y - twin.y), turning * link.radius
+    m.x, m.y = m.x + (x - twin.x), m.y + (y - twin.y)
+    if not link.is_bare:
+        m.sz = turning * link.radius
     twin.x, twin.y, twin.vx, twin.vy, twin.sz, twin.requests = x, y, m.vx, m.vy, m.sz, 0
 
 
@@ -120,10 +124,14 @@ def collect(link: Link, request: Request) -> None:
 
 
 @hot_kernel
-def step_space(link: Link, dt: float) -> None:
+def step_space(link: Link, dt: float, is_one_contact: bool) -> None:
+    """A single contact without friction is solved by pymunk's first iteration."""
+    iterations = _iterations(link.space)
+    _set_iterations(link.space, 1 if is_one_contact else iterations)
     # pymunk scales the impulses that it remembers by the ratio of two steps.
     _set_last_step(link.space, dt)
     _step(link.space, dt)
+    _set_iterations(link.space, iterations)
     while link.rejected:
         arbiter = arbiter_at(link.rejected)
         arbiter.is_processed, link.rejected, arbiter.next_rejected = True, arbiter.next_rejected, 0
@@ -133,7 +141,7 @@ def step_space(link: Link, dt: float) -> None:
 def step_an_instant(link: Link, is_jointed: bool) -> None:
     iterations, last_step = _iterations(link.space), _last_step(link.space)
     _set_iterations(link.space, max(iterations, _JOINTED_ITERATIONS if is_jointed else 1))
-    step_space(link, _INSTANT)
+    step_space(link, _INSTANT, link.is_bare)
     _set_iterations(link.space, iterations)
     _set_last_step(link.space, last_step)
 

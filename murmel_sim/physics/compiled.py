@@ -98,7 +98,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     """Hears of real compiles only, not of loads from the cache."""
 
     def __init__(self, afterwards: str) -> None:
-        self._message = f"Compiling the flight loop {afterwards}. This takes about half a minute."
+        self._message = f"Compiling the flight loop {afterwards}. This takes some 20 seconds."
 
     def on_start(self, _: Any) -> None:
         if self._message:

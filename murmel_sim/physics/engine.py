@@ -44,6 +44,7 @@ TOO_MANY_CONTACTS = "the marbles touch more shapes at once than the simulation c
 
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
 _CONTACTS_PER_MARBLE, _SPARE_CONTACTS = 12, 64
+_FAR_PIXEL = -(10**6)
 _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
 
 # Building a Space costs as much as a hundred flights, so idle ones are kept for the next call.
@@ -66,6 +67,7 @@ class Experiment:
     journey: bool = False
     duration: float = math.inf
     hurry: bool = False
+    is_plain: bool = False
     pour: int = 1
     every: float = 0.0
     angles: Mapping[str, float] = field(default_factory=dict)  # of levers that have been turned
@@ -146,6 +148,7 @@ def new_simulation(
         obstacles=arrays.obstacles,
         cell_starts=arrays.cell_starts,
         cell_obstacles=arrays.cell_obstacles,
+        cell_distances=arrays.cell_distances,
         run=plain_records(Run, 1, **run),
         plungers=plain_records(Plunger, ramps),
         raised=np.zeros(ramps, np.int64),
@@ -155,6 +158,7 @@ def new_simulation(
         stories=plain_records(Story, marbles),
         met=np.zeros((marbles, marbles), np.bool_),
         awake=np.zeros(marbles, np.int64),
+        coasting=np.zeros(marbles, np.int64),
         contacts=plain_records(Contact, 2 * contacts),
         springs=plain_records(Spring, contacts),
         journal=plain_records(JournalLine, room**2 * max(lines, 256)),
@@ -173,8 +177,9 @@ def new_samples(arrays: BoardArrays, marbles: int, frames: int, endings: int = 0
         frames=np.empty((frames, marbles, len(FRAME_FIELDS))),
         angles=np.empty((frames, len(arrays.lever_names))),
         traffic=np.zeros(raster, np.int32),
-        last_visitor=np.full(raster, NONE, np.int64),
-        last_pixel=np.full(endings, NONE, np.int64),
+        last_visitor=np.full(raster, NONE, np.int32),
+        last_pixel=np.full((endings, 2), _FAR_PIXEL, np.int64),
+        disc=arrays.disc,
         checkpoints=arrays.checkpoints,
         visits=np.zeros((endings, spots), np.bool_),
     )
@@ -217,6 +222,7 @@ def _orders(experiment: Experiment, flights: range, frames: int) -> dict[str, ob
         "pour": experiment.pour,
         "every": round(experiment.every / experiment.arrays.step),
         "hurry": experiment.hurry and experiment.pour == 1,
+        "is_plain": experiment.is_plain,
         "flight": flights.start,
         "first_flight": flights.start,
     }

@@ -10,19 +10,21 @@ from murmel_sim.physics.state import Constants
 _AT_ONCE = 128  # obstacles; a long diagonal's box holds every cell
 
 
-def grid_of(c: Constants, obstacles: Any) -> tuple[Any, Any]:
-    """Where each cell's part of one list begins, and that list of obstacles."""
+def grid_of(c: Constants, obstacles: Any) -> tuple[Any, Any, Any]:
+    """Where each cell's part of one list begins, that list of obstacles, and their distances.
+
+    The distances are from the cell's middle, and the nearest obstacle comes first.
+    """
     firsts = range(0, len(obstacles), _AT_ONCE)
-    parts = [_cells_near(c, obstacles[first : first + _AT_ONCE]) for first in firsts]
-    cell = np.concatenate([cells for cells, _ in parts])
-    obstacle = np.concatenate([first + k for first, (_, k) in zip(firsts, parts, strict=True)])
-    order = np.argsort(cell, kind="stable")
+    parts = [_cells_near(c, obstacles[first : first + _AT_ONCE], first) for first in firsts]
+    cell, obstacle, distance = map(np.concatenate, zip(*parts, strict=True))
+    order = np.lexsort((distance, cell))
     cell_starts = np.searchsorted(cell[order], np.arange(c.rows * c.columns + 1))
-    return cell_starts.astype(np.int32), obstacle[order].astype(np.int32)
+    return cell_starts.astype(np.int32), obstacle[order].astype(np.int32), distance[order]
 
 
-def _cells_near(c: Constants, obstacles: Any) -> tuple[Any, Any]:
-    """Pairs of a cell and an obstacle."""
+def _cells_near(c: Constants, obstacles: Any, first_number: int) -> tuple[Any, Any, Any]:
+    """Cells, the obstacles that are near them, and how near."""
     x, y, dx, dy = obstacles.x - c.left, obstacles.y - c.top, obstacles.dx, obstacles.dy
     reach = obstacles.radius + c.radius + c.reach + c.cell / math.sqrt(2)
 
@@ -39,5 +41,6 @@ def _cells_near(c: Constants, obstacles: Any) -> tuple[Any, Any]:
     row, column = top[k] + down, left[k] + across
     to_x, to_y = (column + 0.5) * c.cell - x[k], (row + 0.5) * c.cell - y[k]
     along = np.clip((to_x * dx[k] + to_y * dy[k]) * obstacles.inverse_length_squared[k], 0, 1)
-    near = np.hypot(to_x - along * dx[k], to_y - along * dy[k]) <= reach[k]
-    return (row * c.columns + column)[near], k[near]
+    from_axis = np.hypot(to_x - along * dx[k], to_y - along * dy[k])
+    near, cell = from_axis <= reach[k], row * c.columns + column
+    return cell[near], first_number + k[near], (from_axis - obstacles.radius[k])[near]

@@ -14,6 +14,7 @@ from murmel_sim.physics.state import NONE, Ball, Contact
 # A solid ball's moment is 2/5 m r², so 2/7 of a slip, as an impulse, cancels it.
 SPIN_PER_IMPULSE = 5 / 2
 IMPULSE_PER_SLIP = 2 / 7
+ROLLING_SHARE = 5 / 7  # of a force on a rolling ball; the rest goes into its spin
 
 Vector = tuple[float, float, float]
 

@@ -16,7 +16,6 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 JIT_OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 
-
 def kernel(function: _Function) -> _Function:
     """Compiled when the flight loop calls it; still plain Python when Python does."""
     register_kernel(function, is_inlined=False)

@@ -42,7 +42,7 @@ def lean(sim: Simulation, dt: float) -> None:
         _pull_along_panels(sim, dt)
     bridge.set_back_movers(sim.movers, dt)
 
-    bridge.step_space(link, dt)
+    bridge.step_space(link, dt, link.is_bare and run.upright_contacts <= 1)
 
     bridge.read_movers(link, sim.movers)
     for k in range(run.awake):

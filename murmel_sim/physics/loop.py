@@ -8,6 +8,7 @@ from murmel_sim.physics import bridge, journal
 from murmel_sim.physics.classify import classify
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.linking import by_reference
+from murmel_sim.physics.long_steps import is_decided
 from murmel_sim.physics.player_actions import (
     MAX_TAPS,
     close_ramp,
@@ -27,9 +28,15 @@ from murmel_sim.physics.rest import (
     wake_watched,
     watch,
 )
-from murmel_sim.physics.sampling import TICKS_PER_FRAME, Samples, record_frame, record_traffic
+from murmel_sim.physics.sampling import (
+    TICKS_PER_FRAME,
+    Samples,
+    record_frame,
+    record_frames_since,
+    record_traffic,
+)
 from murmel_sim.physics.state import NONE, SEATED, Ball, Ending, Simulation
-from murmel_sim.physics.step_length import advance, is_decided
+from murmel_sim.physics.step_length import advance
 from murmel_sim.physics.whereabouts import find_zone
 
 # A board without any resistance never comes to rest, so each launch has an end.
@@ -128,17 +135,20 @@ def _run_to_rest(sim: Simulation, samples: Samples) -> bool:
         last_tick = run.duration / c.step
         if not sim.links[0].is_open:
             last_tick = min(last_tick, run.launched_at + LONGEST_FLIGHT / c.step)
-        ticks = min(TICKS_PER_FRAME - run.ticks % TICKS_PER_FRAME, int(last_tick + 0.5) - run.ticks)
+        ticks = int(last_tick + 0.5) - run.ticks
         if ticks <= 0:
             break
         if run.ticks % TICKS_PER_FRAME == 0:
             if run.poured < run.pour and run.ticks - run.launched_at >= run.every:
                 pour_next(sim)
             if run.recording and run.ticks % run.frame_ticks == 0:
-                record_frame(sim, samples)
+                record_frame(sim, samples, run.ticks)
             if len(samples.traffic):
                 record_traffic(sim, samples)
+        before = run.ticks
         advance(sim, ticks)
+        if run.recording and run.ticks - before > TICKS_PER_FRAME:
+            record_frames_since(sim, samples, before)
         if run.ticks % TICKS_PER_FRAME == 0 and _has_come_to_rest(sim):
             return True
     return False
@@ -178,7 +188,7 @@ def _end_launch(sim: Simulation, endings: Sequence[Ending], samples: Samples) ->
     first_ending = (run.flight - run.first_flight) * run.pour
     classify(sim)
     if run.recording:
-        record_frame(sim, samples)
+        record_frame(sim, samples, run.ticks)
     journal.note_endings(sim)
     journal.tally(sim, endings, first_ending)
     run.openings += 1

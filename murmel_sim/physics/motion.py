@@ -5,10 +5,14 @@ frame or when the step changes, gravity's share is added or taken off. Otherwise
 would make or lose the energy of half a step's fall.
 """
 
+import math
+
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.state import Ball
+from murmel_sim.physics.pymunk_records import Mover
+from murmel_sim.physics.state import Ball, Simulation
 
 Motion = tuple[float, float, float, float, float, float]  # velocity and spin
+_FASTEST_MOVER = 50_000.0  # mm/s. A user's body may fall for ever, and must not stop the clock.
 
 
 @hot_kernel
@@ -59,6 +63,26 @@ def motion_at(m: Ball, time: float) -> Motion:
 def kinetic_energy(m: Ball) -> float:
     spinning = 2 / 5 * (m.sx * m.sx + m.sy * m.sy + m.sz * m.sz)
     return (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz + spinning) / 2
+
+
+@hot_kernel
+def fastest_squared(sim: Simulation) -> float:
+    """The square of the highest speed of any marble, lever, user's body or plunger."""
+    fastest = 0.0
+    for k in range(sim.run[0].awake):
+        m = sim.balls[sim.awake[k]]
+        fastest = max(fastest, m.vx * m.vx + m.vy * m.vy + m.vz * m.vz)
+    for k in range(len(sim.movers)):
+        fastest = max(fastest, min(top_speed(sim.movers[k]), _FASTEST_MOVER) ** 2)
+    for k in range(sim.run[0].raised):
+        fastest = max(fastest, sim.plungers[sim.raised[k]].speed ** 2)
+    return fastest
+
+
+@hot_kernel
+def top_speed(mover: Mover) -> float:
+    """No point of the body is faster."""
+    return math.hypot(mover.vx, mover.vy) + abs(mover.turning) * mover.reach
 
 
 @hot_kernel

@@ -34,6 +34,7 @@ class Link:
     space: int
     twins: int
     is_open: bool  # to a user, as a World's is: every marble is in it, and every step goes to it
+    is_bare: bool  # not open, and without levers, so that pymunk applies no friction in it
     has_users_pre_solve: bool
     first_marble_id: int  # the marbles' shapes have the ids from here on
     end_marble_id: int

@@ -5,6 +5,7 @@ import math
 from murmel_sim.physics import bridge
 from murmel_sim.physics.bends import take_axes
 from murmel_sim.physics.kernel import hot_kernel, kernel
+from murmel_sim.physics.motion import top_speed
 from murmel_sim.physics.state import CONTACT_MARGIN, ESCAPED, NONE, Simulation
 from murmel_sim.physics.whereabouts import on_grid, within
 
@@ -147,8 +148,7 @@ def _is_any_driven(sim: Simulation) -> bool:
     for k in range(sim.run[0].first_contact, sim.run[0].end_contact):
         if sim.contacts[k].mover != NONE:
             mover = sim.movers[sim.contacts[k].mover]
-            speed = math.hypot(mover.vx, mover.vy) + abs(mover.turning) * mover.reach
-            if mover.patience == 0.0 and speed > _CREEPING:
+            if mover.patience == 0.0 and top_speed(mover) > _CREEPING:
                 return True
     return False
 

@@ -120,7 +120,7 @@ class Rig:
         marble = self.plane.marble
         link.radius, link.mass = marble.diameter / 2, marble.mass
         link.marble_bounce, link.marble_friction = marble.bounce, marble.friction
-        link.gx, link.gy = self.plane.gravity
+        (link.gx, link.gy), link.is_bare = self.plane.gravity, not self.plane.rotors
 
         batch = ffi.new("pmBatchedData *")
         batch.fields = _MOTION.value

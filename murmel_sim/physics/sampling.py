@@ -19,23 +19,36 @@ class Samples(NamedTuple):
     angles: Any  # [frame, lever]
     traffic: Any  # [row, column]: the launched marbles that covered the pixel
     last_visitor: Any  # [row, column]: the last of them, so that none counts twice
-    last_pixel: Any  # [ending]: where that marble's centre was
+    last_pixel: Any  # [ending, row column]: where that marble's centre was
+    disc: Any  # [rows from its centre]: the pixels that a marble covers to either side
     checkpoints: Any  # [checkpoint, x y radius]
     visits: Any  # [ending, ramps and then checkpoints]: whether that marble was there
 
 
 @kernel
-def record_frame(sim: Simulation, samples: Samples) -> None:
-    run = sim.run[0]
+def record_frames_since(sim: Simulation, samples: Samples, tick: int) -> None:
+    """After a long step, so that frames stay evenly spaced."""
+    for passed in range(tick + TICKS_PER_FRAME, sim.run[0].ticks + 1, TICKS_PER_FRAME):
+        if passed % sim.run[0].frame_ticks == 0:
+            record_frame(sim, samples, passed)
+
+
+@kernel
+def record_frame(sim: Simulation, samples: Samples, tick: int) -> None:
+    """A tick that has passed is interpolated between the last frame and the present."""
+    run, time = sim.run[0], tick * sim.constants[0].step
     # A launch or a tap replaces the frame of the same moment.
-    if run.frames > 0 and samples.times[run.frames - 1] == run.time:
+    if run.frames > 0 and samples.times[run.frames - 1] == time:
         run.frames -= 1
     if run.frames == len(samples.times):
         _drop_every_other_frame(sim, samples)
-    samples.times[run.frames] = run.time
+    samples.times[run.frames] = time
     for index in range(run.marbles):
         m = sim.balls[index]
         for column, value in enumerate((m.x, m.y, m.z, *motion_at(m, 0.0))):
+            if tick < run.ticks:
+                back = (run.time - time) / (run.time - samples.times[run.frames - 1])
+                value += back * (samples.frames[run.frames - 1, index, column] - value)
             samples.frames[run.frames, index, column] = value
     for k in range(samples.angles.shape[1]):
         samples.angles[run.frames, k] = sim.movers[k].angle
@@ -70,21 +83,31 @@ def _record_visit(sim: Simulation, samples: Samples, index: int, ending: int) ->
     c, m = sim.constants[0], sim.balls[index]
     if 0 <= m.zone < c.ramps:
         samples.visits[ending, m.zone] = True
-    rows, columns = samples.traffic.shape
     row, column = int((m.y - c.top) / c.pixel), int((m.x - c.left) / c.pixel)
-    if row * columns + column == samples.last_pixel[ending]:
+    last_row, last_column = samples.last_pixel[ending, 0], samples.last_pixel[ending, 1]
+    if row == last_row and column == last_column:
         return
-    samples.last_pixel[ending] = row * columns + column
+    samples.last_pixel[ending, 0], samples.last_pixel[ending, 1] = row, column
     circles = samples.checkpoints
     for k in range(len(circles)):
         if within(m.x, m.y, circles[k, 0], circles[k, 1], circles[k, 2]):
             samples.visits[ending, c.ramps + k] = True
-    radius = c.radius / c.pixel
-    span = int(radius)
-    for i in range(max(row - span, 0), min(row + span + 1, rows)):
-        for k in range(max(column - span, 0), min(column + span + 1, columns)):
-            covered = (i - row) ** 2 + (k - column) ** 2 <= radius * radius
-            # In a pour, a marble that comes after a later one is missed, but none counts twice.
-            if covered and samples.last_visitor[i, k] < ending:
-                samples.last_visitor[i, k] = ending
-                samples.traffic[i, k] += 1
+    # Only the crescent that its disc did not cover at the last pixel can be new.
+    span = len(samples.disc) - 1
+    for i in range(max(row - span, 0), min(row + span + 1, len(samples.traffic))):
+        half = samples.disc[abs(i - row)]
+        first, end = column - half, column + half + 1
+        if abs(i - last_row) <= span:
+            covered = samples.disc[abs(i - last_row)]
+            _cover(samples, ending, i, first, min(end, last_column - covered))
+            first = max(first, last_column + covered + 1)
+        _cover(samples, ending, i, first, end)
+
+
+@hot_kernel
+def _cover(samples: Samples, ending: int, row: int, first: int, end: int) -> None:
+    for column in range(max(first, 0), min(end, samples.traffic.shape[1])):
+        # In a pour, a marble that comes after a later one is missed, but none counts twice.
+        if samples.last_visitor[row, column] < ending:
+            samples.last_visitor[row, column] = ending
+            samples.traffic[row, column] += 1

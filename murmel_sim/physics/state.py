@@ -245,6 +245,7 @@ class Run:
     key: np.uint64
     journey: bool
     recording: bool
+    is_plain: bool  # take no shortcut
     hurry: bool  # end a flight as soon as its places are certain
     pour: int  # the marbles that are launched in a flight
     every: int  # ticks between them
@@ -309,6 +310,7 @@ class Simulation(NamedTuple):
     obstacles: Sequence[Obstacle]
     cell_starts: Any
     cell_obstacles: Any
+    cell_distances: Any
     run: Sequence[Run]
     plungers: Sequence[Plunger]  # one for each ramp
     raised: Any  # ramp numbers; the first `run.raised` count
@@ -319,6 +321,7 @@ class Simulation(NamedTuple):
     stories: Sequence[Story]
     met: Any  # [marble, marble]: whether the two have hit each other
     awake: Any  # marble numbers; the first `run.awake` count
+    coasting: Any  # marble numbers that the steps of this frame leave out
     contacts: Sequence[Contact]  # two halves, for this step and the last
     springs: Sequence[Spring]
     journal: Sequence[JournalLine]

@@ -52,9 +52,26 @@ def may_touch_obstacle(sim: Simulation, index: int) -> bool:
     m, near = sim.balls[index], sim.nearby[index]
     if within(m.x, m.y, near.clear_x, near.clear_y, near.clearance):
         return False
-    gap = _gap_to_obstacles(sim, index) - CONTACT_MARGIN
-    near.clear_x, near.clear_y, near.clearance = m.x, m.y, max(gap, 0.0)
-    return gap <= 0.0
+    _find_clearance(sim, index)
+    return near.clearance == 0.0
+
+
+@hot_kernel
+def has_room(sim: Simulation, index: int, travel: float) -> bool:
+    """Whether the marble can go this far, any way, and neither leave its zone nor touch a shape."""
+    m, near = sim.balls[index], sim.nearby[index]
+    if not within(m.x, m.y, near.clear_x, near.clear_y, max(near.clearance - travel, 0.0)):
+        _find_clearance(sim, index)
+    if not within(m.x, m.y, near.zone_x, near.zone_y, max(near.zone_slack - travel, 0.0)):
+        find_zone(sim, index)
+    return min(near.clearance, near.zone_slack) > travel
+
+
+@kernel
+def _find_clearance(sim: Simulation, index: int) -> None:
+    m, near = sim.balls[index], sim.nearby[index]
+    near.clear_x, near.clear_y = m.x, m.y
+    near.clearance = max(_gap_to_obstacles(sim, index) - CONTACT_MARGIN, 0.0)
 
 
 @hot_kernel
@@ -66,9 +83,13 @@ def _gap_to_obstacles(sim: Simulation, index: int) -> float:
         return 0.0
     if not on_grid(c, m, -CONTACT_MARGIN):  # numba checks no bounds
         return 0.0
-    cell = int((m.y - c.top) / c.cell) * c.columns + int((m.x - c.left) / c.cell)
+    row, column = int((m.y - c.top) / c.cell), int((m.x - c.left) / c.cell)
+    x, y = m.x - c.left - (column + 0.5) * c.cell, m.y - c.top - (row + 0.5) * c.cell
+    cell, off_middle = row * c.columns + column, math.sqrt(x * x + y * y)
     least = c.radius + c.reach
     for k in range(sim.cell_starts[cell], sim.cell_starts[cell + 1]):
+        if sim.cell_distances[k] - off_middle > least:
+            break
         obstacle = sim.obstacles[sim.cell_obstacles[k]]
         squared = _squared_distance(obstacle, m)
         if squared < (least + obstacle.radius) ** 2:

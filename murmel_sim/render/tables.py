@@ -73,7 +73,7 @@ def stops_data(stops: Stops) -> dict[str, Any]:
 
 
 def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
-    outcomes = stops._details.outcomes
+    outcomes = stops._details.outcomes_at_rest()
     names = [*map(as_text, stops._details.place_names), ""]  # -1 is no place
     fields = ["start", "place", "state", "x", "y", "seconds", "carried_over", "pushed_out", "taps"]
     for first in range(0, len(outcomes), _ROWS_AT_A_TIME):

@@ -74,13 +74,13 @@ class Sample:
         return sum(map(len, self._outcomes))
 
     def further(self, most: int) -> Stops:
-        """Flies another round, up to ``most`` flights. The result has no traffic or true times."""
+        """Flies another round, up to ``most`` flights. The result has no traffic."""
         with self._lock:
             if (first := self.flown) < most:
                 self._fly(first, min(first + self._round, most))
             outcomes = np.concatenate(self._outcomes)[:most]
             visits = np.concatenate(self._visits)[:most]
-        return stops_from(self._board, self._experiment, [(outcomes, 0, visits)])
+        return stops_from(self._board, self._experiment, [(outcomes, 0, visits)], self._cores)
 
     def flight_to(self, place: str, nth: int) -> int:
         """The number of a flight that ended there. After the last comes the first again."""

@@ -3,21 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from functools import partial
-from itertools import permutations, repeat
-from random import Random
+from itertools import permutations
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
 from murmel_sim.common.tabletop.players import Player, players_of, seated
 from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import flown_landing
-from murmel_sim.game.library import library_of
 from murmel_sim.game.record import Game, rngs_of_steps, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.game.twins import twin_of

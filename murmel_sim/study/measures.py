@@ -51,7 +51,7 @@ def _as_text(resting: object) -> str:
 
 @dataclass(frozen=True)
 class Measure:
-    """A named figure, read from ``launches`` (``to_rest``: until all is still) or else from games.
+    """A named figure, read from ``launches`` or else from games.
 
     ``origin`` is the user's function or file, as two of those may have one name.
     """
@@ -60,7 +60,6 @@ class Measure:
     read: Callable[[Any], Estimate]
     launches: Launches | None
     is_share: bool
-    to_rest: bool = False
     origin: object = None
 
     def shows_percent(self, *figures: Estimate) -> bool:
@@ -108,7 +107,7 @@ _MEANS = ("points", "seconds", "game_turns")
 def measure_of(spec: MeasureSpec, launches: Launches, board: Board) -> Measure:
     if callable(spec):
         name = getattr(spec, "__name__", type(spec).__name__).strip("<>")
-        return Measure(name, partial(_users_own, name, spec), launches, False, True, spec)
+        return Measure(name, partial(_users_own, name, spec), launches, False, spec)
     word, colon, argument = (part.strip() for part in str(spec).partition(":"))
     kind = word.casefold().replace("-", "_").replace(" ", "_")
     kinds = [*_OF_FLIGHTS, "carried_over", *_OF_PLACES, *_OF_GAMES]
@@ -129,7 +128,7 @@ def measure_of(spec: MeasureSpec, launches: Launches, board: Board) -> Measure:
         return Measure(name, _OF_GAMES[kind], None, is_share)
     if kind == "pushed_out" and not launches.resting:
         launches = Launches(launches.start, _first_ramps(board, launches.start), launches.journey)
-    return Measure(name, attrgetter(kind), launches, is_share, to_rest=kind == "seconds")
+    return Measure(name, attrgetter(kind), launches, is_share)
 
 
 def measures_of(

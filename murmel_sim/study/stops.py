@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -31,12 +31,25 @@ _BATCH_SIZE = 100  # marbles; few, so that no core waits long for the last
 class Details:
     """What plots and tables need of a sample. Not public, as it follows the loop's records."""
 
-    outcomes: Any
+    outcomes: Any  # Their x, y and seconds are those of `experiment`, which may have hurried.
+    experiment: Experiment
+    jobs: int | None
     place_names: tuple[str, ...]
     traffic: NDArray[np.float64]  # the share of launched marbles that covered each pixel
     traffic_box: tuple[float, float, float, float]  # left, top, right, bottom
     visits: NDArray[np.uint8]  # a row of packed bits for each launched marble
     visit_names: tuple[str, ...]
+    _at_rest: list[Any] = field(default_factory=list)
+
+    def outcomes_at_rest(self, progress: Progress | None = None) -> Any:
+        """With true positions and times, for which the flights are flown once more, to the end."""
+        if self.experiment.pour > 1:
+            return self.outcomes
+        if not self._at_rest:
+            whole = replace(self.experiment, hurry=False)
+            batches = _fly_batches(whole, len(self.outcomes), self.jobs, progress)
+            self._at_rest.append(np.concatenate([batch[0] for batch in batches]))
+        return self._at_rest[0]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -101,8 +114,8 @@ class Stops(ShownAsPicture):
 
     @property
     def seconds(self) -> Mean:
-        """Until all is at rest."""
-        return mean_of(self._details.outcomes.seconds[:: self.marbles].tolist())
+        """Until all is at rest. The first look at it flies the flights again, to their very end."""
+        return mean_of(self._details.outcomes_at_rest()["seconds"][:: self.marbles].tolist())
 
     @property
     def carried_over(self) -> dict[int, Share]:
@@ -211,14 +224,20 @@ def stops_of(
     jobs: int | None,
     progress: Progress | None = None,
 ) -> Stops:
+    hurried = replace(experiment, hurry=True)
+    return stops_from(board, hurried, _fly_batches(hurried, count, jobs, progress), jobs)
+
+
+def _fly_batches(
+    experiment: Experiment, count: int, jobs: int | None, progress: Progress | None
+) -> Iterable[tuple[Any, Any, Any]]:
     prepare(experiment)
     size = max(_BATCH_SIZE // experiment.pour, 1)
-    batches = run_numbered(partial(fly_batch, experiment), range(count), size, jobs, progress)
-    return stops_from(board, experiment, batches)
+    return run_numbered(partial(fly_batch, experiment), range(count), size, jobs, progress)
 
 
 def stops_from(
-    board: Board, experiment: Experiment, batches: Iterable[tuple[Any, Any, Any]]
+    board: Board, experiment: Experiment, batches: Iterable[tuple[Any, Any, Any]], jobs: int | None
 ) -> Stops:
     """Put together what `fly_batch` returned for flights 0, 1, 2 and so on."""
     arrays = experiment.arrays
@@ -231,7 +250,9 @@ def stops_from(
     c, (rows, columns) = arrays.constants[0], traffic.shape
     box = (c.left, c.top, c.left + columns * c.pixel, c.top + rows * c.pixel)
     spots, shares = (*board.ramps, *arrays.checkpoint_names), traffic / len(outcomes)
-    details = Details(outcomes, arrays.place_names, shares, box, np.concatenate(visits), spots)
+    details = Details(
+        outcomes, experiment, jobs, arrays.place_names, shares, box, np.concatenate(visits), spots
+    )
     starts = tuple(arrays.place_names[number] for number in experiment.starts)
     resting = marble_states(experiment.marbles[experiment.pour :], arrays)
     return Stops(

@@ -43,8 +43,7 @@ class Trial:
                     board, self.games, skill_games=0, seed=self.seed, jobs=self.jobs
                 )
             else:
-                to_rest = any(m.to_rest for m in measures if m.launches == launches)
-                samples[launches] = self.stops(board, launches, to_rest)
+                samples[launches] = self.stops(board, launches)
         return [measure.read(samples[measure.launches]) for measure in measures]
 
     def told(self, measures: Sequence[Measure]) -> str:
@@ -54,13 +53,13 @@ class Trial:
         )
         return listed(dict.fromkeys(sizes))
 
-    def stops(self, board: Board, launches: Launches, to_rest: bool = False) -> Stops:
+    def stops(self, board: Board, launches: Launches) -> Stops:
         experiment = plan_flights(
             board, launches.start, launches.resting, self.seed, launches.journey
         )
         share = self.costly_share if launches.journey or launches.resting else 1
         flights = math.ceil(share * self._flights_of(launches))
-        return stops_of(board, replace(experiment, hurry=not to_rest), flights, self.jobs)
+        return stops_of(board, experiment, flights, self.jobs)
 
     def _flights_of(self, launches: Launches) -> int:
         return math.ceil(launches.share * self.flights)

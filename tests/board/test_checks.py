@@ -64,9 +64,7 @@ def test_warnings(load, old, new, message):
 def test_a_gap_between_pegs_blocks_only_if_the_marble_is_wider(load, middle, spare, is_blocked):
     """Only a wide gap in the lane's middle leaves the centre line clear."""
     reach = (load(SMALL).marble.diameter + spare) / 2 + 2
-    pegs = [
-        f"p{side}: {{at: [{middle + side * reach}, 160], diameter: 4}}" for side in (-1, 1)
-    ]
+    pegs = [f"p{side}: {{at: [{middle + side * reach}, 160], diameter: 4}}" for side in (-1, 1)]
     warnings = load(f"{SMALL}pegs: {{{', '.join(pegs)}}}").warnings
     assert ["obstacles block" in str(warning) for warning in warnings] == [True] * is_blocked
 

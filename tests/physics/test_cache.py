@@ -1,4 +1,4 @@
-"""The compiled loop's cache, tried on a loop of one line, as the real one takes half a minute."""
+"""The compiled loop's cache, tried on a loop of one line, as the real one takes 20 seconds."""
 
 import builtins
 import errno

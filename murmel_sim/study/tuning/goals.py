@@ -79,7 +79,7 @@ class Goal:
         return f"{self.measure}{offset}"
 
     def _margin(self, bound: float) -> float:
-        if self.measure.is_share or (self.measure.to_rest and 0 < bound < 1):
+        if self.measure.is_share or (callable(self.measure.origin) and 0 < bound < 1):
             spread = math.sqrt(max(bound * (1 - bound), 0.005))
         else:
             spread = max(abs(bound) / 2, 0.1)

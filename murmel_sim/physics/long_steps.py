@@ -1,0 +1,90 @@
+"""Shortcuts: slow marbles take longer steps, and rocking that decides nothing can be left out."""
+
+
+from murmel_sim.physics.hit import LEAST_LANDING_SPEED
+from murmel_sim.physics.impulses import ROLLING_SHARE
+from murmel_sim.physics.kernel import hot_kernel
+from murmel_sim.physics.motion import kinetic_energy
+from murmel_sim.physics.relief import over_bottom
+from murmel_sim.physics.sampling import TICKS_PER_FRAME
+from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Ball, Simulation
+from murmel_sim.physics.upright import LEAST_HIT_SPEED
+from murmel_sim.physics.whereabouts import within
+
+MOST_MARBLES = 8  # that are awake. More make a pile, which would sag in long steps.
+_HOPPING = 5.0  # mm/s
+_LONGEST_STRIDE = 8 * TICKS_PER_FRAME
+# Shares of a marble's radius that it may travel in a long step.
+_SLOW, _CREEPING = 1 / 32, 1 / 400
+
+
+@hot_kernel
+def longest_stride(sim: Simulation, most_ticks: int) -> int:
+    """The ticks that one step may take. A lever or a plunger needs the plain step."""
+    run = sim.run[0]
+    if len(sim.movers) + run.raised:
+        return 1
+    # A pour's next marble may be due at any frame.
+    is_free = run.pour == 1 and most_ticks >= _LONGEST_STRIDE
+    stride = _LONGEST_STRIDE if is_free else TICKS_PER_FRAME
+    for k in range(run.awake):
+        m = sim.balls[sim.awake[k]]
+        if not rocks(sim, m):
+            stride = min(stride, _stride_for_speed(sim, m))
+        while stride > 1 and _would_chatter(sim, m, stride):
+            stride //= 2
+    return stride
+
+
+@hot_kernel
+def _stride_for_speed(sim: Simulation, m: Ball) -> int:
+    """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
+    c = sim.constants[0]
+    squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
+    # One marble that shoves another over a rim loses some of its push in long steps.
+    limit = _CREEPING if sim.run[0].sunk_pairs else _SLOW
+    if squared < (limit / TICKS_PER_FRAME) ** 2:
+        return TICKS_PER_FRAME
+    return 2 if squared < (_SLOW / 2) ** 2 else 1
+
+
+@hot_kernel
+def _would_chatter(sim: Simulation, m: Ball, ticks: int) -> bool:
+    """Whether one step down the slope gives it the speed to hit what it only leans on."""
+    least = LEAST_HIT_SPEED if sim.run[0].upright_contacts else LEAST_LANDING_SPEED
+    seconds = ticks * sim.constants[0].step
+    return (m.gx * m.gx + m.gy * m.gy) * (ROLLING_SHARE * seconds) ** 2 > least * least
+
+
+@hot_kernel
+def rocks(sim: Simulation, m: Ball) -> bool:
+    """It has stopped hopping, and lacks the energy to leave its pocket or compartment."""
+    if m.zone == NONE or m.zone == sim.run[0].open_ramp:
+        return False
+    energy = kinetic_energy(m) - m.gx * m.x - m.gy * m.y - m.gz * m.z
+    return abs(m.vz) < _HOPPING and energy < sim.sites[m.zone].trap_energy
+
+
+@hot_kernel
+def is_decided(sim: Simulation) -> bool:
+    """Does each marble that is awake rock on the bottom of a place of its own?"""
+    run, c = sim.run[0], sim.constants[0]
+    # A lever or a plunger could knock one out.
+    if len(sim.movers) + run.raised or run.awake > MOST_MARBLES:
+        return False
+    # A journey goes on from the very spots where the marbles come to rest.
+    if run.journey and sim.balls[0].zone < c.ramps:
+        return False
+    for k in range(run.awake):
+        if not rocks(sim, sim.balls[sim.awake[k]]):
+            return False
+    for k in range(run.awake):
+        m = sim.balls[sim.awake[k]]
+        site = sim.sites[m.zone]
+        if over_bottom(site, m, c.radius) > CONTACT_MARGIN:
+            return False
+        for other in range(run.marbles if m.zone < c.ramps else 0):
+            b, reach = sim.balls[other], site.radius + 2 * c.radius
+            if other != sim.awake[k] and within(b.x, b.y, site.x, site.y, reach):
+                return False
+    return True
