@@ -25,7 +25,7 @@ from murmel_sim.physics.roll import roll
 from murmel_sim.physics.sampling import TICKS_PER_FRAME
 from murmel_sim.physics.space import make_marble, make_space
 from murmel_sim.physics.state import FLAT, NONE, RIM, Contact
-from murmel_sim.physics.step_length import rocks
+from murmel_sim.physics.long_steps import rocks
 from murmel_sim.physics.upright import LEAST_HIT_SPEED
 
 _MARBLE_ONLY = pymunk.ShapeFilter(categories=1)

@@ -9,7 +9,7 @@ import math
 from murmel_sim.physics import bridge
 from murmel_sim.physics.impulses import ROLLING_SHARE, SPIN_PER_IMPULSE
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.motion import fastest_squared
+from murmel_sim.physics.motion import fastest_squared, slip_on_floor
 from murmel_sim.physics.state import CONTACT_MARGIN, ROUNDING, Ball, Constants, Simulation
 from murmel_sim.physics.whereabouts import has_room, over_pocket, within
 
@@ -73,7 +73,7 @@ def _rolls(c: Constants, m: Ball) -> bool:
     """It lies on the floor without slip, and friction can keep it so."""
     is_down = abs(m.z - c.radius) + abs(m.vz) < ROUNDING
     has_grip = abs(m.gx) + abs(m.gy) < -m.gz * (c.floor_friction - c.rolling_resistance)
-    return is_down and has_grip and abs(m.vx - m.sy) + abs(m.vy + m.sx) < _MOST_SLIP
+    return is_down and has_grip and slip_on_floor(m) < _MOST_SLIP
 
 
 @hot_kernel

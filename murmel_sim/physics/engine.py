@@ -116,7 +116,8 @@ def plunger_heights(arrays: BoardArrays, lines: Any, times: Any) -> dict[str, An
 
 def settle(arrays: BoardArrays, marbles: Any) -> tuple[Any, dict[str, float]]:
     """The marbles and the levers' angles, after the marbles were let go and came to rest."""
-    at_rest = record_flight(Experiment(arrays, marbles, starts=(NONE,)), 0, frames=False)
+    letting_go = Experiment(arrays, marbles, starts=(NONE,), is_plain=True)
+    at_rest = record_flight(letting_go, 0, frames=False)
     settled = new_balls(len(marbles))
     for name in ("x", "y", "z", "state", "place"):
         settled[name] = at_rest.marbles[name]

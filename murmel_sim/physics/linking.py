@@ -100,7 +100,7 @@ def _field(context: Any, builder: Any, reference: _Reference, address: Any, name
 def _by_reference(_: Any, fields: Any) -> Any:
     def code(context: Any, builder: Any, _: Any, values: Any) -> Any:
         address = cgutils.alloca_once_value(builder, values[0])
-        # No instruction, but a barrier: a field that never changes must not be read before it is set.
+        # Only a barrier: a field that never changes must not be read before it is set.
         barrier = ir.FunctionType(address.type, [address.type])
         return builder.asm(barrier, "", "=r,0,~{memory}", [address], side_effect=True)
 

@@ -1,18 +1,20 @@
 """Shortcuts: slow marbles take longer steps, and rocking that decides nothing can be left out."""
 
 
+from murmel_sim.board.settings import GRAVITY
 from murmel_sim.physics.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.impulses import ROLLING_SHARE
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.motion import kinetic_energy
+from murmel_sim.physics.motion import kinetic_energy, slip_on_floor
 from murmel_sim.physics.relief import over_bottom
 from murmel_sim.physics.sampling import TICKS_PER_FRAME
-from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Ball, Simulation
+from murmel_sim.physics.state import CONTACT_MARGIN, NONE, ROUNDING, Ball, Simulation
 from murmel_sim.physics.upright import LEAST_HIT_SPEED
 from murmel_sim.physics.whereabouts import within
 
 MOST_MARBLES = 8  # that are awake. More make a pile, which would sag in long steps.
-_HOPPING = 5.0  # mm/s
+_HOPPING = _SLIDING = 5.0  # mm/s
+_CALM = 0.2 * GRAVITY  # With more energy, frames that are filled in would blur a visible hit.
 _LONGEST_STRIDE = 8 * TICKS_PER_FRAME
 # Shares of a marble's radius that it may travel in a long step.
 _SLOW, _CREEPING = 1 / 32, 1 / 400
@@ -31,6 +33,8 @@ def longest_stride(sim: Simulation, most_ticks: int) -> int:
         m = sim.balls[sim.awake[k]]
         if not rocks(sim, m):
             stride = min(stride, _stride_for_speed(sim, m))
+        elif m.airborne or kinetic_energy(m) > _CALM:
+            stride = min(stride, TICKS_PER_FRAME)
         while stride > 1 and _would_chatter(sim, m, stride):
             stride //= 2
     return stride
@@ -40,6 +44,9 @@ def longest_stride(sim: Simulation, most_ticks: int) -> int:
 def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
     c = sim.constants[0]
+    # Hopping or sliding, it changes speed too quickly.
+    if m.airborne or (abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING):
+        return 1
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     # One marble that shoves another over a rim loses some of its push in long steps.
     limit = _CREEPING if sim.run[0].sunk_pairs else _SLOW

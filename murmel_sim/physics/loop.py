@@ -58,7 +58,8 @@ def run_loop(
 
     Returns whether the World is at rest, or whether all flights are flown.
     """
-    sim, samples = by_reference(simulation), by_reference(all_samples)
+    sim: Simulation = by_reference(simulation)
+    samples: Samples = by_reference(all_samples)
     run = sim.run[0]
     run.work = 0
     if sim.links[0].is_open:

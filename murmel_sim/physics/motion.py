@@ -66,6 +66,12 @@ def kinetic_energy(m: Ball) -> float:
 
 
 @hot_kernel
+def slip_on_floor(m: Ball) -> float:
+    """Roughly how fast its lowest point moves."""
+    return abs(m.vx - m.sy) + abs(m.vy + m.sx)
+
+
+@hot_kernel
 def fastest_squared(sim: Simulation) -> float:
     """The square of the highest speed of any marble, lever, user's body or plunger."""
     fastest = 0.0

@@ -114,7 +114,7 @@ class OpenSimulation:
         """The marbles as they were added, and all that they have done."""
         count, frames = self.run.marbles, list(self._frames)
         self.read_marbles()
-        record_frame(self.sim, self._samples)
+        record_frame(self.sim, self._samples, self.run.ticks)
         self._keep_frame(frames)
         written = ("run", "balls", "journal")
         ended = self.sim._replace(**{name: getattr(self.sim, name).copy() for name in written})

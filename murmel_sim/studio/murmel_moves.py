@@ -36,7 +36,7 @@ def _choice(state: GameState, index: int, action: Action) -> Choice:
 
 
 def _die(state: GameState, face: str) -> Die:
-    pays = any(start.die == face for start in choices.starts(state, [face]))
+    pays = any(start.die == face for start in choices.starts(state, (face,)))
     use = "kept" if pays or choices.exchanges(state, [face]) else "dropped"
     return Die(face, palette.GLYPHS[face], palette.DIE_COLORS[face], use)
 

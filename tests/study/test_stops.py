@@ -61,7 +61,7 @@ def test_the_galton_board_fills_from_the_middle():
 
 def test_flight_k_repeats_flight_k(murmel7):
     setting = {"resting": ["a2", "a2", "a4", "b2"], "seed": 9}
-    outcomes = ms.sample_stops(murmel7, 300, jobs=2, **setting)._details.outcomes
+    outcomes = ms.sample_stops(murmel7, 300, jobs=2, **setting)._details.outcomes_at_rest()
     for number in range(0, 300, 7):
         flight, outcome = ms.fly(murmel7, flight=number, **setting), outcomes[number]
         assert (flight.marbles[0].x, flight.marbles[0].y) == pytest.approx((outcome.x, outcome.y))
