@@ -18,6 +18,7 @@ from murmel_sim.physics.engine import new_balls
 from murmel_sim.physics.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import records
+from murmel_sim.physics.long_steps import rocks
 from murmel_sim.physics.motion import catch_up, move, rewind
 from murmel_sim.physics.player_actions import MAX_TAPS
 from murmel_sim.physics.rest import QUIET_DISTANCE
@@ -25,7 +26,6 @@ from murmel_sim.physics.roll import roll
 from murmel_sim.physics.sampling import TICKS_PER_FRAME
 from murmel_sim.physics.space import make_marble, make_space
 from murmel_sim.physics.state import FLAT, NONE, RIM, Contact
-from murmel_sim.physics.long_steps import rocks
 from murmel_sim.physics.upright import LEAST_HIT_SPEED
 
 _MARBLE_ONLY = pymunk.ShapeFilter(categories=1)

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,6 +10,8 @@ import numpy as np
 import pytest
 
 import murmel_sim as ms
+from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.placing import plan_flights
 
 G = 9810.0
 RIG = Path(__file__).parent / "boards" / "rig.yaml"
@@ -58,6 +61,12 @@ def steady(speed):
 
 def frame_at(flight, time):
     return int(np.searchsorted(flight.times, time - 1e-9))
+
+
+def fly_plainly(board, start=None, resting=None, seed=0, flight=0, **options):
+    """The recording of a flight that takes no shortcut."""
+    experiment = plan_flights(board, start, resting, seed, **options)
+    return record_flight(replace(experiment, is_plain=True), flight)
 
 
 def kinds(flight, marble=None):

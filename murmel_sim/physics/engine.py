@@ -57,7 +57,8 @@ class Experiment:
     """Numbered flights from the same position. The first ``pour`` marbles are launched.
 
     With the start NONE there is no launch, and the marbles only come to rest. With ``hurry``,
-    the last rocking is left out: places are right, but not positions or times.
+    the last rocking is left out: places are right, but not positions or times. A journey, or a
+    flight ``in_game``, must know where the rocking ends, but skims it in very long steps.
     """
 
     arrays: BoardArrays
@@ -67,7 +68,8 @@ class Experiment:
     journey: bool = False
     duration: float = math.inf
     hurry: bool = False
-    is_plain: bool = False
+    in_game: bool = False
+    is_plain: bool = False  # so that it takes the steps of a World
     pour: int = 1
     every: float = 0.0
     angles: Mapping[str, float] = field(default_factory=dict)  # of levers that have been turned
@@ -223,6 +225,7 @@ def _orders(experiment: Experiment, flights: range, frames: int) -> dict[str, ob
         "pour": experiment.pour,
         "every": round(experiment.every / experiment.arrays.step),
         "hurry": experiment.hurry and experiment.pour == 1,
+        "skims": (experiment.journey or experiment.in_game) and experiment.pour == 1,
         "is_plain": experiment.is_plain,
         "flight": flights.start,
         "first_flight": flights.start,

@@ -62,7 +62,9 @@ def fly_from(
 
     rows = [(STATE_NAMES.index(m.state), number(m.place), m.x, m.y, m.z) for m in marbles]
     initial = new_balls(len(rows), **dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)))
-    experiment = Experiment(arrays, initial, (number(start),), seed, angles=angles or {})
+    experiment = Experiment(
+        arrays, initial, (number(start),), seed, in_game=True, angles=angles or {}
+    )
     recording = record_flight(experiment, 0, frames)
 
     numbers = [marble.marble for marble in marbles]

@@ -27,7 +27,10 @@ def lean(sim: Simulation, dt: float) -> None:
     run, link, twins = sim.run[0], sim.links[0], sim.twins[0]
     if link.is_open:
         take_users_changes(sim)
-    _hand_in_contacts(sim, dt)
+    requests = _hand_in_contacts(sim, dt)
+    if link.is_bare and requests == 0:
+        _withdraw_untouched(sim)
+        return
     for index in range(run.marbles if link.is_open else 0):
         twins[index].refusals = 0
         if twins[index].is_inside and not sim.balls[index].awake:
@@ -36,13 +39,12 @@ def lean(sim: Simulation, dt: float) -> None:
         index = sim.awake[k]
         if link.is_open or sim.nearby[index].touches_upright:
             bridge.send(link, twins[index], sim.balls[index], dt, _IN_PLACE)
-        else:
-            bridge.withdraw(link, twins[index])
+    _withdraw_untouched(sim)
     if len(sim.spans) > 1:
         _pull_along_panels(sim, dt)
     bridge.set_back_movers(sim.movers, dt)
 
-    bridge.step_space(link, dt, link.is_bare and run.upright_contacts <= 1)
+    bridge.step_space(link, dt, link.is_bare and requests == 1)
 
     bridge.read_movers(link, sim.movers)
     for k in range(run.awake):
@@ -68,8 +70,9 @@ def lift(sim: Simulation) -> None:
 
 
 @hot_kernel
-def _hand_in_contacts(sim: Simulation, dt: float) -> None:
-    run = sim.run[0]
+def _hand_in_contacts(sim: Simulation, dt: float) -> int:
+    """Returns how many."""
+    run, count = sim.run[0], 0
     for k in range(run.awake):
         sim.nearby[sim.awake[k]].touches_upright = False
     for number in range(run.first_contact, run.end_contact):
@@ -92,6 +95,15 @@ def _hand_in_contacts(sim: Simulation, dt: float) -> None:
         contact = sim.contacts[number]
         if _is_pymunks(contact):
             take_back_level_part(sim, contact, contact.push)
+            count += 1
+    return count
+
+
+@hot_kernel
+def _withdraw_untouched(sim: Simulation) -> None:
+    for k in range(sim.run[0].awake):
+        if not sim.nearby[sim.awake[k]].touches_upright:
+            bridge.withdraw(sim.links[0], sim.twins[0, sim.awake[k]])
 
 
 @hot_kernel

@@ -33,6 +33,7 @@ def register_kernel(function: Callable[..., Any], is_inlined: bool) -> None:
         flags, target = compiler.Flags(), cpu_target.target_context
         flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
         flags.nrt, flags.error_model, flags.forceinline = False, "numpy", is_inlined
+        flags.fastmath = {"contract", "arcp"}  # These change only the rounding.
         library = _Unoptimised(target.codegen(), function.__name__)
         contexts = (cpu_target.typing_context, target)
         return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)

@@ -1,7 +1,7 @@
 """Shortcuts: slow marbles take longer steps, and rocking that decides nothing can be left out."""
 
+import math
 
-from murmel_sim.board.settings import GRAVITY
 from murmel_sim.physics.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.impulses import ROLLING_SHARE
 from murmel_sim.physics.kernel import hot_kernel
@@ -14,10 +14,9 @@ from murmel_sim.physics.whereabouts import within
 
 MOST_MARBLES = 8  # that are awake. More make a pile, which would sag in long steps.
 _HOPPING = _SLIDING = 5.0  # mm/s
-_CALM = 0.2 * GRAVITY  # With more energy, frames that are filled in would blur a visible hit.
 _LONGEST_STRIDE = 8 * TICKS_PER_FRAME
-# Shares of a marble's radius that it may travel in a long step.
-_SLOW, _CREEPING = 1 / 32, 1 / 400
+# Shares of a marble's radius that it may travel in any step, and in a long one that may decide.
+MOST_TRAVEL, _SLOW, _CREEPING = 1 / 16, 1 / 32, 1 / 400
 
 
 @hot_kernel
@@ -26,18 +25,27 @@ def longest_stride(sim: Simulation, most_ticks: int) -> int:
     run = sim.run[0]
     if len(sim.movers) + run.raised:
         return 1
-    # A pour's next marble may be due at any frame.
-    is_free = run.pour == 1 and most_ticks >= _LONGEST_STRIDE
-    stride = _LONGEST_STRIDE if is_free else TICKS_PER_FRAME
+    may_skim = run.skims and most_ticks >= _LONGEST_STRIDE
+    stride = _LONGEST_STRIDE if may_skim else TICKS_PER_FRAME
     for k in range(run.awake):
         m = sim.balls[sim.awake[k]]
-        if not rocks(sim, m):
-            stride = min(stride, _stride_for_speed(sim, m))
-        elif m.airborne or kinetic_energy(m) > _CALM:
-            stride = min(stride, TICKS_PER_FRAME)
-        while stride > 1 and _would_chatter(sim, m, stride):
-            stride //= 2
+        stride = min(
+            stride, _stride_for_rocking(sim, m) if rocks(sim, m) else _stride_for_speed(sim, m)
+        )
     return stride
+
+
+@hot_kernel
+def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
+    """Where it ends is certain, so only how it looks and where it lies down are at stake."""
+    if m.airborne or not sim.run[0].skims:
+        return TICKS_PER_FRAME
+    c = sim.constants[0]
+    least = LEAST_HIT_SPEED if sim.run[0].upright_contacts else LEAST_LANDING_SPEED / 2
+    speed = math.sqrt(2 * kinetic_energy(m) * ROLLING_SHARE) + ROUNDING
+    seconds = min(MOST_TRAVEL * c.radius / speed, _seconds_to_gain(m, least))
+    frames = min(seconds / c.step, _LONGEST_STRIDE) // TICKS_PER_FRAME
+    return max(int(frames), 1) * TICKS_PER_FRAME
 
 
 @hot_kernel
@@ -50,17 +58,14 @@ def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     # One marble that shoves another over a rim loses some of its push in long steps.
     limit = _CREEPING if sim.run[0].sunk_pairs else _SLOW
-    if squared < (limit / TICKS_PER_FRAME) ** 2:
-        return TICKS_PER_FRAME
-    return 2 if squared < (_SLOW / 2) ** 2 else 1
+    stride = 4 if squared < (limit / 4) ** 2 else 2 if squared < (_SLOW / 2) ** 2 else 1
+    return stride if stride == 1 or stride * c.step < _seconds_to_gain(m, LEAST_HIT_SPEED) else 1
 
 
 @hot_kernel
-def _would_chatter(sim: Simulation, m: Ball, ticks: int) -> bool:
-    """Whether one step down the slope gives it the speed to hit what it only leans on."""
-    least = LEAST_HIT_SPEED if sim.run[0].upright_contacts else LEAST_LANDING_SPEED
-    seconds = ticks * sim.constants[0].step
-    return (m.gx * m.gx + m.gy * m.gy) * (ROLLING_SHARE * seconds) ** 2 > least * least
+def _seconds_to_gain(m: Ball, speed: float) -> float:
+    """Rolling down the slope. After a longer step, it would hit what it only leans on."""
+    return speed / (ROLLING_SHARE * math.sqrt(m.gx * m.gx + m.gy * m.gy) + ROUNDING)
 
 
 @hot_kernel

@@ -35,7 +35,7 @@ def record_frames_since(sim: Simulation, samples: Samples, tick: int) -> None:
 
 @kernel
 def record_frame(sim: Simulation, samples: Samples, tick: int) -> None:
-    """A tick that has passed is interpolated between the last frame and the present."""
+    """At a tick that has passed, a marble is on its way here, at the velocity of the last frame."""
     run, time = sim.run[0], tick * sim.constants[0].step
     # A launch or a tap replaces the frame of the same moment.
     if run.frames > 0 and samples.times[run.frames - 1] == time:
@@ -48,6 +48,9 @@ def record_frame(sim: Simulation, samples: Samples, tick: int) -> None:
         for column, value in enumerate((m.x, m.y, m.z, *motion_at(m, 0.0))):
             if tick < run.ticks:
                 back = (run.time - time) / (run.time - samples.times[run.frames - 1])
+                back = (
+                    back if column < 3 else 1.0
+                )  # A blend across a hit would be no real velocity.
                 value += back * (samples.frames[run.frames - 1, index, column] - value)
             samples.frames[run.frames, index, column] = value
     for k in range(samples.angles.shape[1]):

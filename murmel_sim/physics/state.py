@@ -246,6 +246,7 @@ class Run:
     journey: bool
     recording: bool
     is_plain: bool  # take no shortcut
+    skims: bool  # take rocking in steps of several frames
     hurry: bool  # end a flight as soon as its places are certain
     pour: int  # the marbles that are launched in a flight
     every: int  # ticks between them

@@ -8,14 +8,11 @@ import math
 
 from murmel_sim.physics.coast import coast_all, rejoin
 from murmel_sim.physics.kernel import hot_kernel
-from murmel_sim.physics.long_steps import MOST_MARBLES, longest_stride
+from murmel_sim.physics.long_steps import MOST_MARBLES, MOST_TRAVEL, longest_stride
 from murmel_sim.physics.motion import fastest_squared
 from murmel_sim.physics.sampling import TICKS_PER_FRAME
 from murmel_sim.physics.state import Simulation
 from murmel_sim.physics.step import step
-
-# Nothing travels more than this share of a marble's radius in a step.
-_MOST_TRAVEL = 1 / 16
 
 
 @hot_kernel
@@ -41,7 +38,7 @@ def advance(sim: Simulation, most_ticks: int) -> None:
 @hot_kernel
 def _step_in_parts(sim: Simulation, dt: float) -> None:
     parts, fastest = 1, fastest_squared(sim)
-    most_travel = _MOST_TRAVEL * sim.constants[0].radius
+    most_travel = MOST_TRAVEL * sim.constants[0].radius
     if fastest * dt * dt > most_travel * most_travel:
         parts = math.ceil(math.sqrt(fastest) * dt / most_travel)
         dt /= parts

@@ -24,7 +24,7 @@ from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BATCH_SIZE = 100  # marbles; few, so that no core waits long for the last
+_BATCH_SIZE = 250  # marbles; few, so that no core waits long for the last
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,7 @@ def test_the_board_is_shown_before_the_compile_and_goes_on_ctrl_c(tmp_path):
             assert process.stdout.readline() == f"opened {page.as_uri()}\n"
         finally:
             process.send_signal(signal.SIGINT)
+            process.communicate()
     assert process.returncode == 130
     assert list(page.parent.iterdir()) == []
 

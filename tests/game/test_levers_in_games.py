@@ -23,7 +23,9 @@ def flipping(board, marbles, start, seed, frames, angles=None):
     levers = {name: np.interp(times, (0.4, 0.6), (a, -a)) for name, a in angles.items()}
     positions = np.linspace([[0, 0, 8]], [[0, 240, 8]], 101)
     last = {name: float(frames[-1]) for name, frames in levers.items()}
-    return Motion((end,), (ms.Scored(1, end.marble, "end", 1),), 1, times, positions, last, levers, {})
+    return Motion(
+        (end,), (ms.Scored(1, end.marble, "end", 1),), 1, times, positions, last, levers, {}
+    )
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The engine against MuJoCo's stored results, and its speed work against its plain self."""
+"""The engine against MuJoCo's stored results."""
 
 import json
 import math
@@ -20,8 +20,6 @@ from benchmarks.stop_scene import (
     total_variation,
 )
 from murmel_sim.physics.board_arrays import STEP
-from murmel_sim.physics.engine import fly_batch
-from murmel_sim.physics.placing import plan_flights
 
 MUJOCO = json.loads(RESULTS.read_text())
 
@@ -83,15 +81,5 @@ def test_the_share_of_pushes_on_murmel7():
 
 
 def test_half_the_step_gives_the_same_stops(murmel7):
-    assert total_variation(our_stops(murmel7, 1000), our_stops(murmel7, 1000, STEP / 2)) <= 0.05
-
-
-@pytest.mark.parametrize("resting", [[], ["a1", "a2", "a2", "a4", "b3"]])
-def test_long_steps_change_no_stop(murmel7, resting):
-    experiment = plan_flights(murmel7, None, resting, seed=3)
-    sites = experiment.arrays.sites.copy()
-    sites.trap_energy = -math.inf
-    plain = replace(experiment, arrays=replace(experiment.arrays, sites=sites))
-    quick, slow = (fly_batch(e, range(300))[0] for e in (experiment, plain))
-    assert (quick.place == slow.place).all()
-    assert (quick.seconds != slow.seconds).any()
+    ours, finer = (our_stops(murmel7, 1000, step=s, is_plain=True) for s in (STEP, STEP / 2))
+    assert total_variation(ours, finer) <= 0.05

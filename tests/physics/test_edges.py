@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import G, open_lane, rig
+from helpers import G, fly_plainly, open_lane, rig
 
 import murmel_sim as ms
 
@@ -80,6 +80,8 @@ def test_roughness_is_seeded_by_the_flight():
     world = ms.World(board, seed=9)
     world.launch()
     world.run(1)
-    first, second = (ms.fly(board, seed=9, flight=k, duration=1).positions for k in (0, 1))
+    first, second = (
+        fly_plainly(board, seed=9, flight=k, duration=1).frames[..., :3] for k in (0, 1)
+    )
     assert world.flight().positions == pytest.approx(first, abs=1e-6)
     assert abs(first - second).max() > 1

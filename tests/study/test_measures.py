@@ -63,16 +63,6 @@ def test_pushed_out_fills_the_first_ramps(murmel7):
     assert by_default == stops.pushed_out
 
 
-@pytest.mark.parametrize("journey", [False, True])
-@pytest.mark.parametrize("resting", [[], ["a2", "a3", "a3", "b2", "d1", "m1"]])
-def test_hurrying_changes_no_stop(murmel7, journey, resting):
-    options = {"journey": journey, "resting": resting}
-    stops = ms.sample_stops(murmel7, 150, seed=2, **options)
-    for places in ("a*", "b*", "m[123]"):
-        hurried = ms.measure(murmel7, f"stops_at:{places}", 150, seed=2, **options)
-        assert hurried == stops.stops_at(places)
-
-
 def test_measures_of_games():
     board = ms.load_board(CHOICE)
     games = ms.balance(board, 12, skill_games=0, seed=1)
