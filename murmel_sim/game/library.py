@@ -28,10 +28,11 @@ from murmel_sim.physics.game_flight import Motion, Rest, fly_from
 from murmel_sim.physics.placing import centre_at
 from murmel_sim.physics.rest import QUIET_DISTANCE
 
-THROWS = 320  # from a ramp
+THROWS = 128  # from a ramp
 _EARTH_FACTOR = 3  # A start on Earth is used about this many times as often as a ramp.
 _CELL = 2.0  # mm
 _SPOTS_IN_A_CELL = 16
+_SPACING = 1.0  # mm between the points of a path that are looked at
 _NEAR = 4  # diameters
 _MOST_FLIGHTS = 100_000  # about 200 MB
 
@@ -144,11 +145,13 @@ class FlightLibrary:
         touching = self._board.marble.diameter + QUIET_DISTANCE
         clearances = np.full(len(centres), np.inf)
         for motion in motions:
-            paths = motion.positions[..., :2]
-            # Between two frames, a marble is within one stride of the first.
-            stride = np.linalg.norm(np.diff(paths, axis=0), axis=-1).max(initial=0.0)
-            nearest = cdist(paths.reshape(-1, 2), centres).min(axis=0)
-            clearances = np.minimum(clearances, nearest - touching - stride)
+            for path in motion.positions[..., :2].swapaxes(0, 1):
+                # Between two frames, a marble is within one stride of the first.
+                strides = np.hypot(*np.diff(path, axis=0).T)
+                marks = np.diff(strides.cumsum() // _SPACING, prepend=0).nonzero()[0] + 1
+                nearest = cdist(centres, path[np.append(marks, 0)]).min(axis=1)
+                reach = touching + _SPACING + strides.max(initial=0.0)
+                clearances = np.minimum(clearances, nearest - reach)
         pairs = zip(self._centres, clearances.tolist(), strict=True)
         return {place: clearance for place, clearance in pairs if clearance < self._far}
 

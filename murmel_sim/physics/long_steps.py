@@ -56,8 +56,8 @@ def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     if m.airborne or (abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING):
         return 1
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
-    # One marble that shoves another over a rim loses some of its push in long steps.
-    limit = _CREEPING if sim.run[0].sunk_pairs else _SLOW
+    # Whether it climbs a rim, or shoves another marble over one, can turn on the last percent.
+    limit = _CREEPING if 0 <= m.zone < c.ramps or sim.run[0].sunk_pairs else _SLOW
     stride = 4 if squared < (limit / 4) ** 2 else 2 if squared < (_SLOW / 2) ** 2 else 1
     return stride if stride == 1 or stride * c.step < _seconds_to_gain(m, LEAST_HIT_SPEED) else 1
 

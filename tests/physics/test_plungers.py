@@ -116,3 +116,8 @@ def test_a_world_lifts_as_fly_does_and_takes_no_speed():
     ours, flown = world.flight(), ms.fly(board, start="pocket", seed=4, duration=0.6)
     assert ours.positions == pytest.approx(flown.positions, abs=1e-6)
     assert ours.plungers["pocket"] == pytest.approx(flown.plungers["pocket"])
+
+
+@pytest.mark.parametrize("ramp", ["a1", "a2", "b1", "b2", "b3"])
+def test_the_bundled_track_seldom_needs_a_tap(ramp):
+    assert ms.sample_stops(ms.load_board("cascade"), 300, start=ramp, seed=1).tapped.value < 0.02

@@ -6,6 +6,7 @@ from helpers import CHOICE
 from scripted import Script
 
 import murmel_sim as ms
+from murmel_sim.study import balance as balance_module
 from murmel_sim.study.game_tally import tally_of
 
 
@@ -125,3 +126,10 @@ def test_any_number_of_cores_gives_the_same_and_a_row_repeats_its_game(board, tm
     bots, colors = row["bots"].split(","), row["colors"].split(",")
     end = ms.play(board, bots, colors=colors, seed=int(row["seed"])).state
     assert (str(end.turn), " ".join(map(str, end.scores))) == (row["turns"], row["scores"])
+
+
+def test_processes_play_the_games_that_play_plays(board, monkeypatch):
+    monkeypatch.setattr(balance_module, "_GAMES_WORTH_PROCESSES", 1)
+    for tally in ms.balance(board, 12, skill_games=0, seed=3, jobs=2)._tallies[::5]:
+        game = ms.play(board, "greedy", seed=tally.seed, colors=tally.colors)
+        assert tally_of(game) == tally
