@@ -61,7 +61,7 @@ class WorldMarble:
 class World:
     """A board with its `pymunk.Space`, in mm, s and grams. What is done to ``space`` counts.
 
-    The same seed and launch give the flight that `fly` gives, rounding aside.
+    The same seed and launch give the flight that `fly` gives, but without its shortcuts.
 
     >>> from murmel_sim import load_board
     >>> world = World(load_board("murmel7"), seed=7)

@@ -44,7 +44,7 @@ def test_the_rules_accept_every_drawn_landing(murmel7):
 def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(murmel7):
     """With one throw from a ramp and three from Earth, the throw is known from the draw."""
     flights, alike = library.FlightLibrary(murmel7, 1), []
-    for state, _ in drawn_landings(murmel7, range(4), flights):
+    for state, _ in drawn_landings(murmel7, range(8), flights):
         if isinstance(start := state.flying, ms.Launch):
             drawn = flights.landing(state, Random(1))
             real = flown_landing(state, library._hand(start.lane, int(3 * Random(1).random())))

@@ -1,0 +1,86 @@
+"""The keys of a board that can be built: slopes, plungers, rounded edges and rough walls."""
+
+import math
+
+import pytest
+import shapely
+from helpers import SMALL
+
+import murmel_sim as ms
+from murmel_sim.board.geometry import geometry_of
+
+LIFTED = "defaults: {release: lift}\n"
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("slopes: [{from: 65, tilt: 9}]", ["ramps.a1.at", "reaches the bend", "59.8 to 70.2"]),
+        ("slopes: [{from: 90, tilt: -9, bend_radius: 15}]", ["slopes.1.bend_radius", "16 mm"]),
+        ("slopes: [{from: 160, tilt: 5}, {from: 90, tilt: 3}]", ["slopes.2.from", "top down"]),
+        (
+            "slopes: [{from: 160, tilt: 9}, {from: 165, tilt: 3}]",
+            ["slopes.2.from", "ends at 165.2"],
+        ),
+        ("slopes: [{tilt: 5}]", ["slopes.1", "from"]),
+        ("slopes: [{from: 90, tilt: 61}]", ["slopes.1.tilt", "60"]),
+        (
+            "slopes: [{from: 160, tilt: 5}]\nlevers: {x: {at: [0, 155], arms: [[5, 0]]}}",
+            ["levers.x.at", "reaches the bend"],
+        ),
+        ("edges: {rim: 2.48}", ["ramp_depth", "cannot have a rim of radius 2.48"]),
+        ("wall: {roughness: -1}", ["wall.roughness", "0"]),
+        ("defaults: {release: lifts}", ["defaults.release", "did you mean 'lift'?"]),
+        (LIFTED + "lift: {seconds: 0}", ["lift.seconds", "0.01"]),
+        (LIFTED + "lift: {slope: 11.6}", ["lift.slope", "keep it to 11.5°"]),
+    ],
+)
+def test_an_error_names_its_place_and_cause(errors, lines, words):
+    (only,) = errors(SMALL + lines)
+    assert [word for word in words if word not in only] == []
+
+
+def test_each_key_has_a_value_path(load):
+    board = load(SMALL + LIFTED + "slopes: [{from: 90, tilt: 5}]")
+    values = {
+        "slopes.1.from": 92,
+        "slopes.1.tilt": 2,
+        "slopes.1.bend_radius": 50,
+        "edges.rim": 0.5,
+        "edges.tip": 1,
+        "wall.roughness": 2,
+        "lift.seconds": 0.2,
+        "ramps.a1.lift.rise": 3,
+        "ramps.a2.release": "flick",
+    }
+    changed = board.with_values(values)
+    assert {path: changed.value(path) for path in values} == values
+    assert changed.value("ramps.a1.lift.seconds") == 0.2
+    assert changed.value("ramps.a2.lift.rise") == 0
+
+
+def test_a_save_holds_the_new_keys_only_if_the_board_does(murmel7, tmp_path):
+    for board, name in ((murmel7, "old"), (ms.load_board("cascade"), "new")):
+        game = ms.play(board.with_values({"rules.points_to_win": 1}), "greedy", seed=1)
+        ms.save(game, path := tmp_path / f"{name}.json")
+        text = path.read_text(encoding="utf-8")
+        for key in ("slopes", "edges", "lift", "roughness", "release"):
+            assert (f'"{key}"' in text) == (name == "new")
+        assert ms.load_game(path).board._data() == game.board._data()
+
+
+@pytest.mark.parametrize("radius", [0.5, 2, 4])
+def test_sanding_moves_a_forks_tip_back_as_geometry_says(radius):
+    """The lanes part at twice ``half``, so a disc lies r / sin(half) behind their tip."""
+    ends = {name: {"at": [x, 200], "points": 1} for name, x in (("left", -100), ("right", 100))}
+    sharp = ms.load_board(
+        {
+            "earth": {"start": {"at": [0, -100]}},
+            "milky_way": ends,
+            "lanes": [["start", [0, 0], name] for name in ends],
+        }
+    )
+    half, middle = math.atan(100 / 200), shapely.LineString([(0, 0), (0, 100)])
+    for board, back in ((sharp, 0), (sharp.with_values({"edges.tip": radius}), radius)):
+        tip = (geometry_of(board).floor & middle).bounds[3]
+        assert tip == pytest.approx((11 + back) / math.sin(half) - back, abs=0.02)
