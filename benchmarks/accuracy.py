@@ -84,6 +84,7 @@ def shortcuts():
         "Journeys": (murmel7, {"journey": True}),
         "`cascade`": (ms.load_board("cascade"), {}),
         "`galton`": (ms.load_board("galton"), {}),
+        "`tests/boards/starter.yaml`": (ms.load_board(STOP_BOARDS["starter"]), {}),
     }
     print("| Flights | Total variation | End alike | Push a marble out, and in plain steps |")
     print("|---|---|---|---|")

@@ -9,6 +9,7 @@ from murmel_sim.physics.whereabouts import within
 
 TICKS_PER_FRAME = 4
 FRAME_FIELDS = ("x", "y", "z", "vx", "vy", "vz", "sx", "sy", "sz")
+_STAMP_SPACING = 2  # pixels. Between two discs, the track is a tenth of a pixel too narrow.
 
 
 class Samples(NamedTuple):
@@ -19,7 +20,7 @@ class Samples(NamedTuple):
     angles: Any  # [frame, lever]
     traffic: Any  # [row, column]: the launched marbles that covered the pixel
     last_visitor: Any  # [row, column]: the last of them, so that none counts twice
-    last_pixel: Any  # [ending, row column]: where that marble's centre was
+    last_pixel: Any  # [ending, row column]: where that marble's disc was last stamped
     disc: Any  # [rows from its centre]: the pixels that a marble covers to either side
     checkpoints: Any  # [checkpoint, x y radius]
     visits: Any  # [ending, ramps and then checkpoints]: whether that marble was there
@@ -86,16 +87,20 @@ def _record_visit(sim: Simulation, samples: Samples, index: int, ending: int) ->
     c, m = sim.constants[0], sim.balls[index]
     if 0 <= m.zone < c.ramps:
         samples.visits[ending, m.zone] = True
-    row, column = int((m.y - c.top) / c.pixel), int((m.x - c.left) / c.pixel)
-    last_row, last_column = samples.last_pixel[ending, 0], samples.last_pixel[ending, 1]
-    if row == last_row and column == last_column:
-        return
-    samples.last_pixel[ending, 0], samples.last_pixel[ending, 1] = row, column
     circles = samples.checkpoints
     for k in range(len(circles)):
         if within(m.x, m.y, circles[k, 0], circles[k, 1], circles[k, 2]):
             samples.visits[ending, c.ramps + k] = True
-    # Only the crescent that its disc did not cover at the last pixel can be new.
+    _stamp_disc(samples, ending, int((m.y - c.top) / c.pixel), int((m.x - c.left) / c.pixel))
+
+
+@hot_kernel
+def _stamp_disc(samples: Samples, ending: int, row: int, column: int) -> None:
+    """Only the crescent that the marble's last disc did not cover can be new."""
+    last_row, last_column = samples.last_pixel[ending, 0], samples.last_pixel[ending, 1]
+    if within(column, row, last_column, last_row, _STAMP_SPACING):
+        return
+    samples.last_pixel[ending, 0], samples.last_pixel[ending, 1] = row, column
     span = len(samples.disc) - 1
     for i in range(max(row - span, 0), min(row + span + 1, len(samples.traffic))):
         half = samples.disc[abs(i - row)]

@@ -24,7 +24,8 @@ from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_BATCH_SIZE = 250  # marbles; few, so that no core waits long for the last
+# Marbles in a batch: few, so that no core waits long for the last. Poured ones cost more.
+_BATCH_SIZE, _BATCH_SIZE_IN_POURS = 250, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,7 +233,7 @@ def _fly_batches(
     experiment: Experiment, count: int, jobs: int | None, progress: Progress | None
 ) -> Iterable[tuple[Any, Any, Any]]:
     prepare(experiment)
-    size = max(_BATCH_SIZE // experiment.pour, 1)
+    size = _BATCH_SIZE if experiment.pour == 1 else max(_BATCH_SIZE_IN_POURS // experiment.pour, 1)
     return run_numbered(partial(fly_batch, experiment), range(count), size, jobs, progress)
 
 
