@@ -38,18 +38,18 @@ def rows_for(ours, release, board, large_board):
     lone = ours.doing("flights", board=board, count=2000)
     far_away = [*ramps[16:], *compartments, *compartments]
     return {
-        "lone": flights("Flights a second of a lone marble", 2000),
+        "lone": flights("Flights a second of a lone marble", 4000),
         "first-row": flights("The same with the first row full", 800, resting=ramps[:5]),
         "full": flights("The same with the first 20 ramps full", 200, resting=ramps[:20]),
         "journeys": flights("Journeys a second", 400, journey=True),
         "balance": Row(
-            "Games a second of `balance`", "", *both("games", board=board, count=20), least_ratio=3
+            "Games a second of `balance`", "", *both("games", board=board, count=40), least_ratio=3
         ),
         "flight-cores": Row(
-            "Flights a second on two cores", "", *on_cores("flights", 6000), least_ratio=1.8
+            "Flights a second on two cores", "", *on_cores("flights", 20_000), least_ratio=1.8
         ),
         "game-cores": Row(
-            "Games a second on two cores", "", *on_cores("games", 100), least_ratio=1.7
+            "Games a second on two cores", "", *on_cores("games", 500), least_ratio=1.7
         ),
         "bystanders": Row(
             "Flights a second among 20 marbles that are seldom met",

@@ -17,7 +17,7 @@ wall: {roughness: 2.5}
 edges: {rim: 0.5, tip: 1.5}
 
 # A pocket this narrow holds one marble, so the plunger's side keeps the next one waiting.
-defaults: {release: lift, lane_width: 20, ramp_diameter: 20, ramp_depth: 2.4, compartment_length: 45}
+defaults: {release: lift, lane_width: 20, ramp_diameter: 18, ramp_depth: 2.62, compartment_length: 45}
 lift: {rise: 1, slope: 10}
 
 stock: {thickness: 24, lane_depth: 14}

@@ -12,9 +12,11 @@ from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.parts.part import Place
 from murmel_sim.board.primitives import Barrier, Fold, Pad, Pocket, Post, Rotor
 from murmel_sim.board.reach import blocked_places, onward_links, reached_from_earth
+from murmel_sim.board.settings import Lift
 from murmel_sim.board.turning import obstacle_at, stops_of
 from murmel_sim.common.files.fields import Fault
 
+_TIP_DEPTH = 0.1  # mm
 _SHORTFALL = 1.0  # degrees; an obstacle this near a swing's end is meant to be there
 
 
@@ -25,6 +27,8 @@ def warnings_for(layout: Layout) -> Iterator[Fault]:
         yield from within(path, part.warnings(name, layout._around))
     yield from _placement_warnings(layout)
     yield from _swing_warnings(layout)
+    yield from _opening_warnings(layout)
+    yield from _tip_warnings(layout)
     yield from _route_warnings(layout)
 
 
@@ -38,6 +42,44 @@ def _placement_warnings(layout: Layout) -> Iterator[Fault]:
     for obstacle in obstacles:
         if obstacle.path not in of_use:
             yield Fault(obstacle.path, f"{obstacle.title} stands on no lane")
+    _, top, _, bottom = milled.bounds
+    for fold in primitives(layout, Fold):
+        if not top < fold.y < bottom:
+            message = f"{fold.title} lies off the board, which runs from {top:.0f} to {bottom:.0f}"
+            yield Fault((*fold.path, "from"), message)
+
+
+def _opening_warnings(layout: Layout) -> Iterator[Fault]:
+    remedy = "has no effect without release: lift"
+    lifted = {pocket.name for pocket in primitives(layout, Pocket) if pocket.lift}
+    if layout._file.lift != Lift() and not lifted:
+        yield Fault(("lift",), f"lift {remedy}, under defaults or on a ramp")
+    for name, typed in vars(layout._file)["ramps"].items():
+        if name in lifted and "hand" in typed.model_fields_set:
+            yield Fault(("ramps", name, "hand"), f"{name} is lifted, so its hand has no effect")
+        elif name not in lifted and typed.lift != Lift():
+            yield Fault(("ramps", name, "lift"), f"the lift of {name} {remedy}")
+
+
+def _tip_warnings(layout: Layout) -> Iterator[Fault]:
+    """Nothing makes a lifted marble miss the middle of a fork, as a hand does."""
+    if layout.side_tilt or layout.wall.roughness:
+        return
+    floor = geometry_of(layout).floor
+
+    def free_run(x: float, y: float) -> float:
+        ray = shapely.LineString([(x, y), (x, floor.bounds[3] + 1)])
+        return float(shapely.distance(shapely.Point(x, y), ray & floor.boundary))
+
+    for pocket in primitives(layout, Pocket):
+        if pocket.lift and not (pocket.gradient and pocket.heading):
+            (x, y), aside = pocket.at, layout.marble.diameter / 8
+            if free_run(x, y) < min(free_run(x - aside, y), free_run(x + aside, y)) - _TIP_DEPTH:
+                yield Fault(
+                    pocket.path,
+                    f"the plunger of {pocket.name} sends its marble squarely at a tip, where it "
+                    "can balance; give it a lift.slope and a heading to one side",
+                )
 
 
 def _swing_warnings(layout: Layout) -> Iterator[Fault]:

@@ -30,6 +30,8 @@ def plot_tolerance(result: Tolerance, ax: Axes | None = None) -> Axes:
     )
     panels: Panels = {name: partial(_draw_tornado, result, name) for name in result.effects}
     moves = largest_moves(result)
+    if moves and ax is None:  # Beside them, a tornado without bars only takes room.
+        panels = {name: draw for name, draw in panels.items() if not _is_unchanged(result, name)}
     if moves and (ax is None or not panels):
         panels = {"Places that move most": partial(_draw_moves, moves), **panels}
     rows = max(len(result._ends), 1.3 * len(moves))
@@ -61,6 +63,11 @@ def _draw_moves(moves: list[Move], ax: Axes) -> None:
     scale(ax.xaxis, in_percent=True)
 
 
+def _is_unchanged(result: Tolerance, name: str) -> bool:
+    drawn, effects = result.as_drawn[name], result._all_effects(name)
+    return all(end.value == drawn.value for ends in effects.values() for end in ends)
+
+
 def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
     drawn, effects = result.as_drawn[name], result._all_effects(name)
     ax.use_sticky_edges = False
@@ -71,7 +78,7 @@ def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
     for x, style in [(drawn.value, "-"), (drawn.low, ":"), (drawn.high, ":")]:
         if not math.isnan(drawn.value + x):
             ax.axvline(x, color=theme.TEXT, lw=0.9, ls=style)
-    if all(end.value == drawn.value for ends in effects.values() for end in ends):
+    if _is_unchanged(result, name):
         ax.set_title("no change", loc="right", color=theme.MUTED, size=9)
     if name in result._in_percent:
         left, right = ax.get_xlim()

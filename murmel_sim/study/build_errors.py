@@ -12,6 +12,8 @@ from murmel_sim.study.variants import Change, shifted, variable_paths
 _ERRORS = {"tilt": 0.3, "side_tilt": 0.3, "marble.diameter": 0.2}
 _RAMP_ERRORS = {"ramps.*.depth": 0.1, "ramps.*.at.x": 0.3, "ramps.*.at.y": 0.3}
 _PLUNGER_ERRORS = {"ramps.*.lift.rise": 0.2, "ramps.*.lift.slope": 0.5}
+# These are often drawn at 0, which is also their limit.
+_OFTEN_ZERO = ("lift.rise", "lift.slope", "hand.speed", "edges.rim", "edges.tip", "wall.roughness")
 _PANELS = "slopes.*.tilt"
 
 
@@ -48,11 +50,10 @@ def error_ends(board: Board, pattern: str, size: float) -> tuple[Change, Change]
 
 
 def error_notes(board: Board, sizes: Mapping[str, float]) -> list[str]:
-    lifted = [ramp.lift for ramp in board.ramps.values() if ramp.release == "lift"]
     return [
         f"{path} is lowered no further than 0."
-        for path in _PLUNGER_ERRORS
-        if any(getattr(lift, path.rpartition(".")[2]) < sizes.get(path, 0) for lift in lifted)
+        for path, size in sizes.items()
+        if _possible(lowered := shifted(board, path, -size)) != lowered
     ]
 
 
@@ -72,8 +73,7 @@ def built(board: Board, sizes: Mapping[str, float], rng: Random) -> dict[str, fl
 
 
 def _possible(values: Mapping[str, float]) -> dict[str, float]:
-    """A plunger's rise and slope are often drawn at 0, which is also their limit."""
     return {
-        path: max(value, 0.0) if path.endswith(("lift.rise", "lift.slope")) else value
+        path: max(value, 0.0) if path.endswith(_OFTEN_ZERO) else value
         for path, value in values.items()
     }

@@ -67,6 +67,7 @@ def test_a_save_holds_the_new_keys_only_if_the_board_does(murmel7, tmp_path):
         for key in ("slopes", "edges", "lift", "roughness", "release"):
             assert (f'"{key}"' in text) == (name == "new")
         assert ms.load_game(path).board._data() == game.board._data()
+        assert ms.load_game(path).board.warnings == ()
 
 
 @pytest.mark.parametrize("radius", [0.5, 2, 4])
@@ -84,3 +85,29 @@ def test_sanding_moves_a_forks_tip_back_as_geometry_says(radius):
     for board, back in ((sharp, 0), (sharp.with_values({"edges.tip": radius}), radius)):
         tip = (geometry_of(board).floor & middle).bounds[3]
         assert tip == pytest.approx((11 + back) / math.sin(half) - back, abs=0.02)
+
+
+FORK = SMALL.replace("a2, end]", "a2, [-40, 170], end]\n  - [a2, [40, 170], end]")
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        (SMALL + "slopes: [{from: 300, tilt: 5}]", "slopes.1.from: the slope from 300 lies off"),
+        (SMALL + "lift: {rise: 1}", "lift: lift has no effect without release: lift"),
+        (SMALL.replace("blue", "blue, lift: {rise: 1}"), "ramps.a2.lift: the lift of a2 has no"),
+        (SMALL.replace("blue", "blue, hand: {speed: 9}") + LIFTED, "ramps.a2.hand: a2 is lifted"),
+        (FORK + LIFTED, "ramps.a2: the plunger of a2 sends its marble squarely at a tip"),
+        (FORK.replace("blue", "blue, heading: 9") + LIFTED + "lift: {slope: 5}", None),
+        (FORK, None),
+        (SMALL + LIFTED, None),
+    ],
+)
+def test_what_is_probably_not_meant_warns(load, text, warning):
+    warnings = [str(each) for each in load(text).warnings if "a1 sends" not in str(each)]
+    assert [warning in each for each in warnings] == [True] * bool(warning)
+
+
+def test_a_path_into_an_empty_section_says_so(murmel7):
+    with pytest.raises(ms.InputError, match="has no slopes"):
+        murmel7.with_values({"slopes.1.tilt": 2})

@@ -121,3 +121,11 @@ def test_a_world_lifts_as_fly_does_and_takes_no_speed():
 @pytest.mark.parametrize("ramp", ["a1", "a2", "b1", "b2", "b3"])
 def test_the_bundled_track_seldom_needs_a_tap(ramp):
     assert ms.sample_stops(ms.load_board("cascade"), 300, start=ramp, seed=1).tapped.value < 0.02
+
+
+@pytest.mark.parametrize("waiting", [1, 3])
+def test_the_bundled_track_lets_one_marble_go_at_a_time(waiting):
+    board = ms.load_board("cascade")
+    for seed in range(6):
+        flight = ms.fly(board, start="a1", resting=["a1"] * waiting, seed=seed)
+        assert [marble.place == "a1" for marble in flight.marbles] == [False] + [True] * waiting

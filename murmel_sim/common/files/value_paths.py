@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from murmel_sim.common.files.problems import InputError, KeyPath, Problem, nearest, unknown
+from murmel_sim.common.files.problems import InputError, KeyPath, Problem, nearest, quote, unknown
 from murmel_sim.common.files.yaml_document import dotted, fold
 
 
@@ -73,6 +73,8 @@ class ValuePaths:
 
     def _unknown(self, pattern: str, steps: list[str]) -> str:
         """The message for a path that is not there: a likely slip, or the keys where it strays."""
+        if self._values.get((steps[0],)) in ((), [], {}):
+            return f"unknown value path {quote(pattern)}: this file has no {steps[0]}"
         if nearest(pattern, texts := list(map(self._text, self._values))):
             return unknown("value path", pattern, texts)
         keys: list[str] = []
