@@ -52,8 +52,9 @@ def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
 def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
     c = sim.constants[0]
-    # Hopping or sliding, it changes speed too quickly.
-    if m.airborne or (abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING):
+    # Hopping, sliding, or tipping over a rim on its own, it changes speed too quickly.
+    slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
+    if m.airborne or slides or (abs(m.vz) > _HOPPING and not sim.run[0].sunk_pairs):
         return 1
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     # Whether it climbs a rim, or shoves another marble over one, can turn on the last percent.

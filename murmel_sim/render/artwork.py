@@ -39,6 +39,8 @@ def draw_sky(canvas: Canvas, band: Box, footer: float) -> None:
     dawn = 0.5 * np.exp(-(((y - top) / (110 * unit)) ** 2))[..., None]
     sky = np.array(to_rgb(theme.SKY))
     image = sky + haze * (to_rgb("#5b4a9e") - sky) + dawn * (to_rgb("#14306b") - sky)
+    # Without an alpha channel, matplotlib would enlarge it in doubles, which take 100 MB.
+    image = np.dstack([image, np.ones_like(x)]).astype(np.float32)
     canvas.ax.imshow(image, extent=(left, right, bottom, top), interpolation="bilinear", zorder=0)
 
     scattered = random.uniform((left, top + 50 * unit), (right, bottom), (260, 2))
