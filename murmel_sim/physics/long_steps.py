@@ -51,15 +51,19 @@ def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
 @hot_kernel
 def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
-    c = sim.constants[0]
+    run, c = sim.run[0], sim.constants[0]
     # Hopping, sliding, or tipping over a rim on its own, it changes speed too quickly.
     slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
-    if m.airborne or slides or (abs(m.vz) > _HOPPING and not sim.run[0].sunk_pairs):
+    if m.airborne or slides or (abs(m.vz) > _HOPPING and not run.sunk_pairs):
         return 1
+    # Long steps lose a little speed along a wall or in a pocket, and that can decide a catch.
+    for_four = for_two = _SLOW
+    if run.upright_contacts > run.sunk_pairs and m.zone == NONE:
+        for_four, for_two = _CREEPING, 0.0
+    elif run.sunk_pairs or 0 <= m.zone < c.ramps:
+        for_four = _CREEPING
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
-    # Whether it climbs a rim, or shoves another marble over one, can turn on the last percent.
-    limit = _CREEPING if 0 <= m.zone < c.ramps or sim.run[0].sunk_pairs else _SLOW
-    stride = 4 if squared < (limit / 4) ** 2 else 2 if squared < (_SLOW / 2) ** 2 else 1
+    stride = 4 if squared < (for_four / 4) ** 2 else 2 if squared < (for_two / 2) ** 2 else 1
     return stride if stride == 1 or stride * c.step < _seconds_to_gain(m, LEAST_HIT_SPEED) else 1
 
 

@@ -47,11 +47,17 @@ def test_it_never_coasts_into_another_marble():
     assert ours.positions == pytest.approx(plain.frames[..., :3], abs=0.05)
 
 
-def test_a_slow_marble_takes_long_steps_along_a_wall():
-    board = open_lane(side_tilt=1, tilt=0.5, hand__speed=20, walls=[[[9, -10], [9, 500]]])
-    (marble, work), (plain, plain_work) = (flown(board, duration=1, is_plain=p) for p in (0, 1))
-    assert marble.y == pytest.approx(plain.y, rel=0.005)
+def test_a_marble_too_slow_to_coast_takes_long_steps():
+    board = open_lane(tilt=0, hand__speed=18, floor__rolling_resistance=0.002)
+    (marble, work), (_, plain_work) = (flown(board, duration=1, is_plain=p) for p in (0, 1))
+    assert marble.y == pytest.approx(18 - 5 / 7 * 0.002 * G / 2, rel=0.005)
     assert work < plain_work / 3
+
+
+def test_a_marble_that_rolls_along_a_wall_keeps_the_plain_step():
+    board = open_lane(side_tilt=1, tilt=0.5, hand__speed=20, walls=[[[9, -10], [9, 500]]])
+    ours, plain = (flown(board, duration=1, is_plain=p)[0] for p in (0, 1))
+    assert ours.y == pytest.approx(plain.y, rel=0.001)
 
 
 @pytest.mark.parametrize("resting", [[], CROWD])
