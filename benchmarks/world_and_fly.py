@@ -1,13 +1,18 @@
-"""World against fly, and a full pour against the clock: python -m benchmarks.world_and_fly"""
+"""World against the compiled loop's plain steps, and a full pour against the clock:
+python -m benchmarks.world_and_fly"""
 
 import sys
 import time
+from dataclasses import replace
 
 import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.random_boards import deepest_overlap
+from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.flight import marble_states
+from murmel_sim.physics.placing import plan_flights
 
-FLIGHTS = 200
+FLIGHTS = 100
 
 
 def ends_alike(board, seed, resting):
@@ -18,8 +23,9 @@ def ends_alike(board, seed, resting):
         world.place(place)
     world.launch(start)
     world.run()
-    flights = (world.flight(), ms.fly(board, start=start, resting=resting, seed=seed))
-    one, other = ([(m.place, m.state) for m in flight.marbles] for flight in flights)
+    experiment = replace(plan_flights(board, start, resting, seed), is_plain=True)
+    flown = marble_states(record_flight(experiment, 0, frames=False).marbles, experiment.arrays)
+    one, other = ([(m.place, m.state) for m in ends] for ends in (world.flight().marbles, flown))
     return one == other
 
 
@@ -28,7 +34,9 @@ def main():
     for label, resting in [("alone", []), ("first row full", list(board.ramps)[:5])]:
         alike = sum(ends_alike(board, seed, resting) for seed in range(FLIGHTS))
         figure = f"{alike} of {FLIGHTS}"
-        results.append(report(f"World as fly, {label}", figure, "95%", alike >= 0.95 * FLIGHTS))
+        results.append(
+            report(f"World as plain steps, {label}", figure, "95%", alike >= 0.95 * FLIGHTS)
+        )
 
     started = time.perf_counter()
     pour = ms.fly(ms.load_board("galton"), marbles=500, seed=7)

@@ -77,7 +77,7 @@ def begin_run(sim: Simulation) -> None:
     run = sim.run[0]
     begin_stream(run, run.flight)
     run.ticks = run.launched_at = run.awake = run.lines = run.frames = run.openings = 0
-    run.first_contact = run.end_contact = 0
+    run.first_contact = run.end_contact = run.upright_contacts = run.sunk_pairs = 0
     for k in range(run.raised):
         plunger = sim.plungers[sim.raised[k]]
         plunger.height = plunger.speed = 0.0

@@ -45,7 +45,7 @@ def free_disc(world, mass, at):
 
 
 @pytest.mark.parametrize("resting", [[], ["a1", "a2", "a3", "a4", "a5"], ["a2", "a2", "a3"]])
-def test_it_flies_as_fly_does(murmel7, resting):
+def test_it_flies_as_the_compiled_loop_does(murmel7, resting):
     assert sum(ends_alike(murmel7, seed, resting) for seed in range(6)) >= 5
 
 
