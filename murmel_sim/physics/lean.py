@@ -6,6 +6,7 @@ from murmel_sim.physics.impulses import closing_speed, forget, press, rub
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.pymunk_records import LEAN
 from murmel_sim.physics.rest import take_users_changes
+from murmel_sim.physics.roll import ease_relief
 from murmel_sim.physics.space import OVERLAP_CLEARED, SLOP
 from murmel_sim.physics.state import NONE, Contact, Simulation
 from murmel_sim.physics.upright import (
@@ -55,7 +56,7 @@ def lean(sim: Simulation, dt: float) -> None:
 
 
 @kernel
-def lift(sim: Simulation) -> None:
+def lift(sim: Simulation, dt: float) -> None:
     """From each of pymunk's normal impulses: its vertical part, and its friction."""
     for number in range(sim.run[0].first_contact, sim.run[0].end_contact):
         contact = sim.contacts[number]
@@ -65,8 +66,17 @@ def lift(sim: Simulation) -> None:
             _bear_on_top(sim, contact)
         elif contact.against >= 0:
             bridge.collect(sim.links[0], sim.requests[number])
+            was_jammed = _is_jammed(sim, contact)
             take_answer(sim, number)
             rub(sim.balls, contact)
+            if was_jammed:
+                ease_relief(sim, contact.marble, dt)
+
+
+@hot_kernel
+def _is_jammed(sim: Simulation, contact: Contact) -> bool:
+    """It rubs the marble down so hard that the floor's grip could supply half of its push."""
+    return -contact.fz * sim.constants[0].floor_friction > contact.push / 2
 
 
 @hot_kernel

@@ -6,7 +6,7 @@ and either has the speed to climb it or has not.
 
 from murmel_sim.physics.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.impulses import apply_again, closing_speed, forget, press, resist_rolling
-from murmel_sim.physics.kernel import hot_kernel
+from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.motion import fall
 from murmel_sim.physics.state import ROUNDING, Ball, Contact, Simulation
 from murmel_sim.physics.upright import LEAST_HIT_SPEED
@@ -27,6 +27,18 @@ def roll(sim: Simulation, dt: float) -> None:
                 apply_again(sim.balls, contact)
     for k in range(run.awake):
         _roll_one(sim, sim.awake[k], dt)
+
+
+@kernel
+def ease_relief(sim: Simulation, index: int, dt: float) -> None:
+    """Take back the push that answered a load which has gone, or it would throw the marble up.
+
+    With much friction, a rolling marble jams between wall and floor, and then comes free at once.
+    """
+    for k in range(sim.nearby[index].first, sim.nearby[index].upright):
+        contact = sim.contacts[k]
+        if contact.push > 0.0:
+            press(sim.balls, contact, _parting_speed(contact, dt))
 
 
 @hot_kernel

@@ -24,7 +24,7 @@ def step(sim: Simulation, dt: float) -> None:
     roll(sim, dt)  # gravity, the floor, the pockets and their plungers
     if _pymunk_has_work(sim):
         lean(sim, dt)  # pymunk: lasting contacts, joints and motors
-        lift(sim)  # their friction, and their part out of the plane
+        lift(sim, dt)  # their friction, and their part out of the plane
 
 
 @hot_kernel

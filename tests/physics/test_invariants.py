@@ -59,6 +59,12 @@ def test_no_energy_from_nowhere_on_any_board(seed):
     assert energy_gain(flight) <= 0.3
 
 
+def test_a_marble_that_jams_between_wall_and_floor_comes_free_with_no_more_energy():
+    grippy = {"side_tilt": 15, "floor.friction": 2, "wall.friction": 2, "wall.bounce": 0.7}
+    board = ms.load_board("single-ramp").with_values(grippy)
+    assert max(energy_gain(ms.fly(board, seed=1, flight=k, duration=2)) for k in range(40)) <= 0.3
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_folds_plungers_and_rough_walls_lose_no_marble(seed):
     board = random_shaped_board(seed)
