@@ -145,6 +145,7 @@ def tune(
     games: own.Games = 1000,
     jobs: o.Jobs = None,
     output: own.TunedOutput = None,
+    plot: own.TuningPlot = None,
     force: own.InPlace = False,
     as_json: o.AsJson = False,
 ) -> None:
@@ -160,7 +161,7 @@ def tune(
         FlightOptions(board, settings, None, None, False, seed),
         Effort(flights, games, jobs),
     )
-    run_tune(options, goals, vary or [], generations, effort, output, force, as_json)
+    run_tune(options, goals, vary or [], generations, effort, output, plot, force, as_json)
 
 
 @app.command()

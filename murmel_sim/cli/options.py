@@ -54,7 +54,8 @@ Measures = Annotated[
         "--measure",
         metavar="M",
         help="caught_first, carried_over:N, stops_at:P+Q, passes:P, holds:P, pushed_out, tapped, "
-        "points, seconds, game_turns, game_unfairness or game_stranded. Repeatable.",
+        "points, seconds, game_turns, game_minutes, game_no_start, game_pushes, game_long_chains, "
+        "game_unfairness, game_seat_unfairness or game_stranded. Repeatable.",
     ),
 ]
 Games = Annotated[int, Option("--games", metavar="N", help="How many games, for their measures.")]
@@ -87,6 +88,10 @@ Materials = Annotated[
 Boards = Annotated[int, Option("--boards", metavar="N", help="How many boards to build.")]
 StudyOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a table (.csv).")]
 TunedOutput = Annotated[Path | None, output("The tuned board; by default BOARD-tuned.yaml.")]
+TuningPlot = Annotated[
+    Path | None,
+    Option("--plot", metavar="FILE", help="Plot goals and their conflicts (.png, .svg, .pdf)."),
+]
 InPlace = Annotated[bool, Option("--force", help="Allow -o to be the board itself.")]
 HopFlights = Annotated[
     int,

@@ -11,7 +11,7 @@ from murmel_sim.board.board import MURMEL7
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions
 from murmel_sim.common.files.fields import parse_amount
-from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.outputs import PICTURES, check_output
 from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import refuse_overwriting, unused_path
 from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
@@ -122,6 +122,7 @@ def run_tune(
     generations: int,
     effort: Effort,
     output: Path | None,
+    plot: Path | None,
     force: bool,
     as_json: bool,
 ) -> None:
@@ -140,6 +141,8 @@ def run_tune(
     if output:
         check_output(BOARD_FILES, output)
         _spare_goals(goals, output)
+    if plot:
+        check_output(PICTURES, plot)
     if checkpoint and checkpoint.exists():
         remark(f"Going on from {checkpoint}, if it is of this board, these goals and this seed.")
 
@@ -159,17 +162,22 @@ def run_tune(
         f"judged on {result._sample} with fresh seeds"
     )
     shown = tables.tuning_tables(result)
-    text = Report(heading, shown, _summary(result, shown[-1]))
+    text = Report(heading, shown, _summary(result, shown[-1], bool(plot)))
     tell(result, tables.tuning_data(result) if as_json else text, save, output)
+    if plot:
+        save(result, plot)
+        remark(f"Wrote {plot}")
     if checkpoint:
         checkpoint.unlink(missing_ok=True)
     if not result.met:
         raise typer.Exit(UNMET)
 
 
-def _summary(result: Tuning, verdicts: Table) -> list[str]:
+def _summary(result: Tuning, verdicts: Table, has_plot: bool) -> list[str]:
     unmet = sum(not verdict.met for verdict in result.verdicts)
     notes = list(result.notes)
+    if result.conflicts and not has_plot:
+        notes.append("To see how the best boards trade one goal for another, add: --plot trade.png")
     if any(row[-1] == "met?" for row in verdicts.rows):
         notes.append(
             "With a question mark, the interval reaches beyond the goal. "

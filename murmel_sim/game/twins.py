@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from murmel_sim.board.board import Board
 
+_UNFELT = ("name", "planets", "rules")
+
 
 @dataclass(frozen=True)
 class _Build:
@@ -21,10 +23,15 @@ def twin_of(board: Board) -> Board:
 
     Caches go by a board's identity, and a worker process gets a new copy with each batch.
     """
-    data = {k: v for k, v in board._data().items() if k not in ("name", "planets", "rules")}
+    data = {k: v for k, v in board._data().items() if k not in _UNFELT}
     for part in (*data.get("earth", {}).values(), *data.get("ramps", {}).values()):
         part.pop("color", None)
     return _first_with(_Build(json.dumps(data), board))
+
+
+def changes_flights(path: str) -> bool:
+    """Whether a marble can feel the value at this path, which has no wildcard."""
+    return path.partition(".")[0] not in _UNFELT and not path.endswith(".color")
 
 
 @lru_cache(maxsize=4)

@@ -15,6 +15,7 @@ from murmel_sim.common.files.wording import shortened
 
 _LEAST_WIDTH = 8.0  # inches, for the heading
 _HEADING_HEIGHT = 0.8
+_LARGE_HEIGHT = 4.2
 
 Panels = Mapping[str, Callable[[Axes], None]]  # for each title, how to draw it
 
@@ -24,16 +25,22 @@ def plot_panels(
     panels: Panels,
     size: tuple[float, float],
     ax: Axes | None,
+    large: Panels | None = None,
 ) -> Axes:
-    """``size`` is a panel's. On given Axes, only the first is drawn, in their own text colour."""
+    """``size`` is a panel's, and ``large`` ones stand above the others.
+
+    On given Axes, only the first is drawn, in their own text colour.
+    """
+    large = large or {}
     if ax is not None:
-        title, draw = next(iter(panels.items()))
+        title, draw = next(iter((large or panels).items()))
         _dress(ax, title, str(ax.title.get_color()))
         draw(ax)
         return ax
     columns = len(panels) if len(panels) < 3 else 2 if len(panels) == 4 else 3
     rows = math.ceil(len(panels) / columns)
-    width, height = max(columns * size[0], _LEAST_WIDTH), rows * size[1] + _HEADING_HEIGHT
+    heights = [_LARGE_HEIGHT] * math.ceil(len(large) / 2) + [rows * size[1]]
+    width, height = max(columns * size[0], _LEAST_WIDTH), sum(heights) + _HEADING_HEIGHT
     figure = new_figure(figsize=(width, height), facecolor=theme.PANEL)
     figure.set_layout_engine(
         "constrained", rect=(0, 0, 1, 1 - _HEADING_HEIGHT / height), wspace=0.06, hspace=0.06
@@ -46,10 +53,15 @@ def plot_panels(
         left, 1 - 0.33 / height, title, color=theme.TEXT, size=14, weight="bold", **text_style()
     )
     figure.text(left, 1 - 0.6 / height, subtitle, color=theme.MUTED, size=9.5, **text_style())
-    for number, (title, draw) in enumerate(panels.items(), 1):
-        panel = figure.add_subplot(rows, columns, number)
-        _dress(panel, shortened(title, round(width / columns * 11)), theme.TEXT)
-        draw(panel)
+    bands = figure.add_gridspec(len(heights), 1, height_ratios=heights)
+    grids = [(bands[-1].subgridspec(rows, columns), panels)]
+    if large:
+        grids.insert(0, (bands[:-1].subgridspec(len(heights) - 1, min(len(large), 2)), large))
+    for grid, its_panels in grids:
+        for number, (title, draw) in enumerate(its_panels.items()):
+            panel = figure.add_subplot(grid[number])
+            _dress(panel, shortened(title, round(width / grid.ncols * 11)), theme.TEXT)
+            draw(panel)
     return figure.axes[0]
 
 

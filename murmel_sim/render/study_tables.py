@@ -9,10 +9,12 @@ from typing import Any
 from murmel_sim.common.files.outputs import as_text, write_csv
 from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
 from murmel_sim.common.stats.tables import Table
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.render.wording import largest_moves, range_label
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Effects, Tolerance
+from murmel_sim.study.tuning.choices import value_text
 from murmel_sim.study.tuning.counts import NOWHERE
 from murmel_sim.study.tuning.tune import Tuning
 from murmel_sim.study.variants import Change
@@ -60,10 +62,11 @@ def tuning_tables(tuning: Tuning) -> list[Table]:
     values: list[tuple[str, ...]] = [
         (
             path,
-            f"{old:g}",
-            f"{new:g}" + (f" ± {tuning.margins[path]:.2g}" if tuning.margins else ""),
+            value_text(old),
+            value_text(new) + (f" ± {tuning.margins[path]:.2g}" if path in tuning.margins else ""),
         )
         for path, (old, new) in tuning.values.items()
+        if not (old == new and old in PLAYER_COLORS)  # A shuffle has a row for every ramp.
     ]
     goals: list[tuple[str, ...]] = []
     for verdict in tuning.verdicts:
@@ -118,6 +121,7 @@ def tuning_data(tuning: Tuning) -> dict[str, Any]:
             }
             for verdict in tuning.verdicts
         ],
+        "conflicts": list(map(list, tuning.conflicts)),
         "notes": list(tuning.notes),
     }
 

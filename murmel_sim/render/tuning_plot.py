@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.render.panels import plot_panels, scale
+from murmel_sim.study.tuning.conflicts import Trade
 from murmel_sim.study.tuning.tune import Tuning, Verdict
 
 
@@ -20,20 +21,41 @@ def plot_tuning(tuning: Tuning, ax: Axes | None = None) -> Axes:
         f"{number}. {verdict.goal}": partial(_draw_verdict, verdict)
         for number, verdict in enumerate(tuning.verdicts, 1)
     }
-    return plot_panels(heading, panels, (4.4, 1.35), ax)
+    trades = {
+        f"Conflict {number}: {trade.goals[0].measure.name} against {trade.goals[1].measure.name}": (
+            partial(_draw_trade, tuning, trade)
+        )
+        for number, trade in enumerate(tuning._trades, 1)
+    }
+    return plot_panels(heading, panels, (4.4, 1.35), ax, trades)
 
 
-def shade_goal(ax: Axes, low: float, high: float, in_percent: bool) -> None:
-    """Widens the view to the goal's finite ends."""
-    ends = [*ax.get_xlim(), *filter(math.isfinite, (low, high))]
+def shade_goal(
+    ax: Axes, low: float, high: float, in_percent: bool, is_upright: bool = False
+) -> None:
+    """Shade the goal on the x axis, or on the upright one, and widen the view to its ends."""
+    ends = [*(ax.get_ylim() if is_upright else ax.get_xlim()), *filter(math.isfinite, (low, high))]
     spare = 0.08 * (max(ends) - min(ends))
     left, right = min(ends) - spare, max(ends) + spare
     if in_percent:
         left, right = max(left, -spare / 3), min(right, 1 + spare / 3)
-    ax.axvspan(
-        max(low, left), min(high, right), color=theme.COLORS["green"], alpha=0.2, lw=0, zorder=0
-    )
-    ax.set_xlim(left, right)
+    shade = ax.axhspan if is_upright else ax.axvspan
+    shade(max(low, left), min(high, right), color=theme.COLORS["green"], alpha=0.2, lw=0, zorder=0)
+    (ax.set_ylim if is_upright else ax.set_xlim)(left, right)
+
+
+def _draw_trade(tuning: Tuning, trade: Trade, ax: Axes) -> None:
+    """Draw every board of the search by two goals. Both are met where the two bands cross."""
+    x, y = (next(v for v in tuning.verdicts if v._goal == goal) for goal in trade.goals)
+    ax.plot(*trade.figures.T, ".", color=theme.MUTED, alpha=0.5, label="boards tried")
+    ax.plot(*trade.front().T, "o-", color=theme.ACCENT, ms=4, label="the best trades")
+    ax.plot(x.before.value, y.before.value, "s", color=theme.TEXT, ms=8, label="before")
+    ax.plot(x.after.value, y.after.value, "*", color=theme.PINK, ms=15, label="after")
+    for verdict, axis in ((x, ax.xaxis), (y, ax.yaxis)):
+        in_percent = verdict._goal.measure.shows_percent(verdict.before, verdict.after)
+        shade_goal(ax, verdict.low, verdict.high, in_percent, is_upright=axis is ax.yaxis)
+        scale(axis, in_percent, verdict._goal.label)
+    ax.legend(facecolor=theme.PANEL, edgecolor=theme.FLOOR, labelcolor=theme.TEXT, fontsize=9)
 
 
 def _draw_verdict(verdict: Verdict, ax: Axes) -> None:

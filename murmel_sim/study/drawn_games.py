@@ -17,7 +17,7 @@ from murmel_sim.game.record import Game, trusted_steps
 from murmel_sim.study.balance import Balance, are_bundled, color_orders, seats_for
 from murmel_sim.study.game_tally import Tally, tally_of
 
-_BATCH_SIZE = 100
+_BATCH_SIZE = 25
 
 
 def drawn_balance(

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import attrgetter
@@ -12,7 +12,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.layout import next_places, places
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.common.files.problems import InputError, quote, unknown
-from murmel_sim.common.stats.intervals import Mean, Share
+from murmel_sim.common.stats.intervals import Mean, Share, ratio_of
 from murmel_sim.physics.placing import Resting, resting_list
 from murmel_sim.study.balance import Balance
 from murmel_sim.study.stops import Stops
@@ -69,19 +69,33 @@ class Measure:
         return f"{self.name} ({self.launches})" if str(self.launches or "") else self.name
 
 
-def _unfairness(games: Balance) -> Mean:
-    """The largest gap between a colour's wins and an even share."""
-    shares = games.wins_by_color.values()
+def _largest_gap(wins: Collection[Share], games: Balance) -> Mean:
+    """Return the largest gap between one of these shares of wins and an even share."""
     even = 1 / len(games.bots)
     return Mean(
-        max(abs(share.value - even) for share in shares),
-        max(max(share.low - even, even - share.high, 0.0) for share in shares),
-        max(max(share.high - even, even - share.low) for share in shares),
+        max(abs(share.value - even) for share in wins),
+        max(max(share.low - even, even - share.high, 0.0) for share in wins),
+        max(max(share.high - even, even - share.low) for share in wins),
     )
 
 
-def _turns(games: Balance) -> Mean:
-    return games.means["turns"]
+def _unfairness(games: Balance) -> Mean:
+    return _largest_gap(games.wins_by_color.values(), games)
+
+
+def _seat_unfairness(games: Balance) -> Mean:
+    return _largest_gap(games.wins_by_seat, games)
+
+
+def _mean(name: str, games: Balance) -> Mean:
+    return games.means[name]
+
+
+def _long_chains(games: Balance) -> Mean:
+    """Return the share of chains with more than one start. Each game counts as one case."""
+    chains = [tally.chains for tally in games._tallies]
+    longer = [len(lengths) - lengths.count(1) for lengths in chains]
+    return ratio_of(longer, list(map(len, chains))) if any(chains) else NO_FIGURE
 
 
 def _of_places(method: str, text: str, stops: Stops) -> Share:
@@ -97,11 +111,16 @@ def _carried_over(ramps: int, stops: Stops) -> Share:
 _OF_FLIGHTS = ("caught_first", "pushed_out", "tapped", "points", "seconds")
 _OF_PLACES = ("stops_at", "passes", "holds")
 _OF_GAMES: dict[str, Callable[[Balance], Estimate]] = {
-    "game_turns": _turns,
+    "game_turns": partial(_mean, "turns"),
+    "game_minutes": partial(_mean, "minutes"),
+    "game_no_start": partial(_mean, "no_start_share"),
+    "game_pushes": partial(_mean, "pushes"),
+    "game_long_chains": _long_chains,
     "game_unfairness": _unfairness,
+    "game_seat_unfairness": _seat_unfairness,
     "game_stranded": attrgetter("stranded"),
 }
-_MEANS = ("points", "seconds", "game_turns")
+_MEANS = ("points", "seconds", "game_turns", "game_minutes", "game_pushes")
 
 
 def measure_of(spec: MeasureSpec, launches: Launches, board: Board) -> Measure:

@@ -14,7 +14,7 @@ from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.placing import Resting
 from murmel_sim.study.measures import Estimate, Launches, MeasureSpec, measures_of
 from murmel_sim.study.trial import Trial, check_measure
-from murmel_sim.study.variants import claim, measure_variants
+from murmel_sim.study.variants import claim, measure_variants, variable_paths
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -79,6 +79,7 @@ def sweep(
         raise InputError(f"a sweep varies one or two values, not {len(values)}")
     reached: dict[str, str] = {}
     for path in values:
+        variable_paths(board, path)
         claim(reached, board, path)
     axes = {path: _axis(path, numbers) for path, numbers in values.items()}
     if math.prod(map(len, axes.values())) > MAX_POINTS:

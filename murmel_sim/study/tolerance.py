@@ -182,8 +182,8 @@ def _goals_and_measures(
     measures: MeasureSpec | Iterable[MeasureSpec] | None,
     launches: Launches,
 ) -> tuple[list[Goal], dict[str, Measure]]:
-    # Built boards are off already, and a goal without weight is not worth its time here.
-    judged = [goal for goal in (task.goals if task else ()) if goal.weight and not goal.offset]
+    # Built boards are off already.
+    judged = [g for g in task.goals if not (g.offset or _why_left_out(g, task))] if task else []
     if measures is None:
         measures = () if judged else _USUAL_MEASURES
     own = measures_of(measures, launches, board) if measures else []
@@ -214,8 +214,17 @@ def _missed(goals: Sequence[Goal], figures: Figures) -> tuple[str, ...]:
 def _goal_notes(task: TuningTask | None) -> Iterator[str]:
     if task:
         yield from task.notes
-        left_out = (goal for goal in task.goals if not goal.weight and not goal.offset)
-        yield from (f"Left out, as its weight is 0: {goal}" for goal in left_out)
+        for goal in task.goals:
+            if not goal.offset and (reason := _why_left_out(goal, task)):
+                yield f"Left out, as {reason}: {goal}"
+
+
+def _why_left_out(goal: Goal, task: TuningTask) -> str | None:
+    if not goal.weight:
+        return "its weight is 0"
+    if goal.is_about_games and task.games_factor > 1:
+        return "games_factor says that it needs many games"
+    return None
 
 
 def _fault_notes(changes: Sequence[Change], variants: Sequence[Variant]) -> Iterator[str]:

@@ -11,10 +11,11 @@ from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.physics.flight import MAX_FLIGHTS
 from murmel_sim.physics.placing import Resting, plan_flights
 from murmel_sim.study.balance import Balance, balance
+from murmel_sim.study.drawn_games import drawn_balance
 from murmel_sim.study.measures import Estimate, Launches, Measure, MeasureSpec, measure_of
 from murmel_sim.study.stops import Stops, stops_of
 
-_MOST_GAMES = 100_000
+MOST_GAMES = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,24 +27,21 @@ class Trial:
     seed: int
     jobs: int | None = 1
     costly_share: float = 1.0  # of the flights, for journeys and crowds
+    is_drawn: bool = False  # whether games draw their flights from the library
 
     @classmethod
     def checked(cls, flights: int, games: int, seed: int | None) -> "Trial":
         return cls(
             whole_number("the number of flights", flights, 1, MAX_FLIGHTS),
-            whole_number("the number of games", games, 1, _MOST_GAMES),
+            whole_number("the number of games", games, 1, MOST_GAMES),
             seed_or_new(seed),
         )
 
     def run(self, board: Board, measures: Sequence[Measure]) -> list[Estimate]:
-        samples: dict[Launches | None, Stops | Balance] = {}
-        for launches in dict.fromkeys(measure.launches for measure in measures):
-            if launches is None:
-                samples[None] = balance(
-                    board, self.games, skill_games=0, seed=self.seed, jobs=self.jobs
-                )
-            else:
-                samples[launches] = self.stops(board, launches)
+        samples = {
+            launches: self._contest(board) if launches is None else self.stops(board, launches)
+            for launches in dict.fromkeys(measure.launches for measure in measures)
+        }
         return [measure.read(samples[measure.launches]) for measure in measures]
 
     def told(self, measures: Sequence[Measure]) -> str:
@@ -60,6 +58,11 @@ class Trial:
         share = self.costly_share if launches.journey or launches.resting else 1
         flights = math.ceil(share * self._flights_of(launches))
         return stops_of(board, experiment, flights, self.jobs)
+
+    def _contest(self, board: Board) -> Balance:
+        if self.is_drawn:
+            return drawn_balance(board, self.games, seed=self.seed, jobs=self.jobs)
+        return balance(board, self.games, skill_games=0, seed=self.seed, jobs=self.jobs)
 
     def _flights_of(self, launches: Launches) -> int:
         return math.ceil(launches.share * self.flights)

@@ -1,6 +1,6 @@
 """Measure many variants of a board, side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -62,6 +62,12 @@ def _measured(
 def variable_paths(board: Board, pattern: str) -> list[str]:
     """The numbers that the pattern matches. Raises InputError if changing them does nothing."""
     paths = list(numbers_at(board, pattern))
+    check_effect(board, pattern, paths)
+    return paths
+
+
+def check_effect(board: Board, pattern: str, paths: Collection[str]) -> None:
+    """Refuse a pattern if changing the paths that it matches does nothing."""
     if all(is_unused_default(board._file, path) for path in paths):
         raise InputError(f"{pattern} changes nothing, as no part of this board inherits it")
     if set(paths) <= _unused_by_ramps(board):
@@ -69,7 +75,6 @@ def variable_paths(board: Board, pattern: str) -> list[str]:
             f"{pattern} changes nothing: `lift` acts only on ramps with release: lift, "
             "and a ramp's `hand` only on the others"
         )
-    return paths
 
 
 def _unused_by_ramps(board: Board) -> set[str]:
@@ -84,10 +89,12 @@ def _unused_by_ramps(board: Board) -> set[str]:
 
 def claim(reached: dict[str, str], board: Board, pattern: str) -> None:
     """Note the values that the pattern varies, and refuse those that another varies already."""
-    for path in variable_paths(board, pattern):
-        if path in reached:
-            raise InputError(f"{path} is already varied by {quote(reached[path])}")
-        reached[path] = pattern
+    paths = board._paths().each(pattern)
+    for path in paths:
+        for other, by in reached.items():
+            if f"{path}.".startswith(f"{other}.") or other.startswith(f"{path}."):
+                raise InputError(f"{max(path, other)} is already varied by {quote(by)}")
+    reached |= dict.fromkeys(paths, pattern)
 
 
 def shifted(board: Board, pattern: str, amount: float) -> dict[str, float]:

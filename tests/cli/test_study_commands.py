@@ -39,7 +39,7 @@ def test_sweep_writes_what_it_prints(board):
 def test_tune_changes_only_the_number_and_goes_on_after_a_kill(board):
     line, checkpoint = "tune board.yaml -n 1000 --seed 1", Path("board-tuned.yaml.checkpoint")
     with subprocess.Popen([*MURMEL, *line.split()]) as process:
-        while not (checkpoint.exists() and json.loads(checkpoint.read_text())["generations"]):
+        while not (checkpoint.exists() and '"shares"' in checkpoint.read_text()):
             assert process.poll() is None
             time.sleep(0.02)
         process.kill()
@@ -54,8 +54,9 @@ def test_tune_changes_only_the_number_and_goes_on_after_a_kill(board):
 
 
 def test_an_unmet_goal_is_exit_status_1(board):
-    result = murmel("tune board.yaml --generations 0 -n 200 --seed 1", status=1)
+    result = murmel("tune board.yaml --generations 0 -n 200 --seed 1 --plot goals.svg", status=1)
     assert "UNMET" in result.stdout
+    assert "UNMET" in Path("goals.svg").read_text()
     assert not list(Path().glob("*tuned*"))
 
 
@@ -109,6 +110,7 @@ def test_every_format_shows_the_place_that_moves():
         ("tune board.yaml -o board.goals.yaml", "this is the goals file itself"),
         ("tolerance board.yaml counted.yaml -o c.csv", "this is a file of counts itself"),
         ("tune board.goals.yaml board.yaml", "the board comes first"),
+        ("tune board.yaml --plot goals.yaml", "png"),
         ("tune galton", "name a goals file"),
     ],
 )

@@ -71,6 +71,24 @@ def test_measures_of_games():
     assert ms.measure(board, "game_turns", games=12, seed=1) == games.means["turns"]
 
 
+def test_the_measures_of_a_game_that_leaves_nothing_to_chance():
+    """Red wins in its first turn: a launch into a red ramp, and a chain start to three points."""
+    values = {"earth.rich.color": "red", "earth.poor.color": "blue", "ramps.*.color": "red"}
+    rules = {"dice": [["red"]], "points_to_win": 3}
+    hand = {"speed": 100, "speed_spread": 0, "aim_spread": 0}
+    board = ms.load_board(CHOICE).with_values(values | {"rules": rules, "hand": hand})
+
+    def figure(name):
+        return ms.measure(board, f"game_{name}", games=2, seed=1).value
+
+    # Where blue begins, it has one turn without a start. Each seat wins one of the two games.
+    assert (figure("turns"), figure("no_start")) == (1.5, pytest.approx(1 / 3))
+    assert (figure("long_chains"), figure("pushes")) == (1, 0)
+    assert (figure("unfairness"), figure("seat_unfairness")) == (0.5, 0)
+    rolling = figure("minutes") * 60 - (1.5 * 10 + 2 * 4)
+    assert 0.5 < rolling < 10
+
+
 def test_a_measure_of_ones_own(starter):
     def lean(stops):
         return stops.stops_at("a1").value - stops.stops_at("a5").value

@@ -67,7 +67,9 @@ def test_impossible_boards_are_passed_over_and_an_unmet_goal_is_said(elbow):
     result = ms.tune(elbow, goals, 50, generations=2, seed=1)
     assert not result.met
     assert result.board.value(DEPTH) < 8
-    assert result.notes[-1].startswith(f"With {DEPTH} at 30, the board is invalid")
+    assert result.notes[-2].startswith(f"With {DEPTH} at 30, the board is invalid")
+    assert "boards tried meets points; the nearest has" in result.notes[-1]
+    assert result.conflicts == ()
 
 
 def test_mirrors_tolerances_and_a_measure_of_ones_own(starter):
@@ -144,7 +146,7 @@ def test_a_goals_file_as_people_type_it(brief):
     text = "VARY:\t\r\n  Tilt: [2°, 5°]\r\nGoals:\r\n- Measure: Tapped\r\n  at_most: 1,5 %\r\n"
     text += "- {measure: carried_over:2, target: .5, within: ±10%, journey: yes}\r\n"
     read = brief(text, encoding="utf-16")
-    assert [(knob.low, knob.high, knob.step) for knob in read.knobs] == [(2, 5, 0.1)]
+    assert [(knob.low, knob.high, knob.step) for knob in read.knobs.spans] == [(2, 5, 0.1)]
     assert [(g.low, g.high) for g in read.goals] == [(-math.inf, 0.015), (0.4, 0.6)]
 
 

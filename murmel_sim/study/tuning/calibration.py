@@ -11,7 +11,7 @@ from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.goals import Goal, stop_counts
-from murmel_sim.study.tuning.knobs import Knob
+from murmel_sim.study.tuning.spans import Span
 
 _NUDGE = 0.1  # of a value's range
 _RANGE_SPREAD = 12**-0.5  # the standard deviation of "anywhere in the range"
@@ -20,7 +20,7 @@ _VAGUE = 0.6  # of the range's own spread
 
 
 def certainty(
-    board: Board, knobs: Sequence[Knob], goals: Sequence[Goal], trial: Trial
+    board: Board, knobs: Sequence[Span], goals: Sequence[Goal], trial: Trial
 ) -> tuple[dict[str, float], list[str]]:
     """Each value's 95% margin with its rounding, and what the counts cannot tell.
 
@@ -41,7 +41,7 @@ def certainty(
 
 
 def _information(
-    board: Board, knobs: Sequence[Knob], goal: Goal, trial: Trial
+    board: Board, knobs: Sequence[Span], goal: Goal, trial: Trial
 ) -> NDArray[np.float64]:
     """Return one marble's Fisher information on the knobs, with each range scaled to 1.
 
@@ -58,7 +58,7 @@ def _information(
 
 
 def _slope(
-    board: Board, knob: Knob, goal: Goal, trial: Trial, centre: NDArray[np.float64]
+    board: Board, knob: Span, goal: Goal, trial: Trial, centre: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     value, ends = next(iter(numbers_at(board, knob.path).values())), []
     for nudge in (-_NUDGE, _NUDGE):
@@ -78,7 +78,7 @@ def _shares(board: Board, goal: Goal, trial: Trial) -> NDArray[np.float64]:
 
 
 def _doubts(
-    knobs: Sequence[Knob], spreads: NDArray[np.float64], correlations: NDArray[np.float64]
+    knobs: Sequence[Span], spreads: NDArray[np.float64], correlations: NDArray[np.float64]
 ) -> Iterator[str]:
     tangled = set()
     for a, b in combinations(range(len(knobs)), 2):

@@ -7,28 +7,41 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from murmel_sim.common.files.safe_write import replacing
+from murmel_sim.study.tuning.knobs import Point
 
 
 @dataclass
-class Audition:
-    """A closer look at one board."""
+class Tried:
+    """One board's figure for each goal that is searched for, and its wins if they matter.
 
-    values: dict[str, float]
-    loss: float
+    ``point`` is None for the designer's board. ``wins`` has the colours' shares, then the seats'.
+    """
+
+    point: Point | None
+    figures: list[float]
     is_safe: bool
+    games: int
+    wins: list[float]
+
+
+@dataclass
+class Stage:
+    """The optimiser is not stored: told the same generations again, it is where it was."""
+
+    generations: list[list[Tried]] = field(default_factory=list)
+    auditions: dict[int, Tried] = field(default_factory=dict)  # by the generations before it
 
 
 @dataclass
 class History:
     """A search so far. ``task`` is a digest of the board, the goals and the sample sizes.
 
-    The optimiser is not stored: told the same generations again, it is where it was.
+    ``stages`` go by the board on which each began, and the kind of flights that it used.
     """
 
     task: str
     seed: int
-    generations: list[list[tuple[list[float], float]]] = field(default_factory=list)
-    auditions: dict[int, Audition] = field(default_factory=dict)  # by the generations before it
+    stages: dict[str, Stage]
 
 
 def read_history(path: Path | None, task: str, seed: int | None) -> History | None:

@@ -36,13 +36,17 @@ class Goal:
     def is_met(self, value: float) -> bool:
         return self.low - 1e-12 <= value <= self.high + 1e-12
 
-    def loss(self, figure: Estimate) -> float:
+    def miss(self, value: float) -> float:
+        """Return how far the value lies beyond the bounds; it is negative within them."""
+        return max(self.low - value, value - self.high)
+
+    def loss(self, value: float) -> float:
         """Return the figure's penalty, which fades inside the bounds and grows linearly outside."""
-        if math.isnan(figure.value):
+        if math.isnan(value):
             return self.weight * _MOST_MISS
         if self.counts:
-            return self.weight * 20 * figure.value
-        misses = [(figure.value - self.high, self.high), (self.low - figure.value, self.low)]
+            return self.weight * 20 * value
+        misses = [(value - self.high, self.high), (self.low - value, self.low)]
         return self.weight * sum(
             float(np.logaddexp(0, 2 * (miss / self._margin(bound) + 0.5)))
             for miss, bound in misses
@@ -58,14 +62,17 @@ class Goal:
         shifts = [(path, sign * amount) for path, amount in offsets.items() for sign in (-1, 1)]
         return [self, *(replace(self, offset=shift) for shift in shifts)]
 
+    def told(self, value: float) -> str:
+        is_percent = self.measure.is_share and 0 <= value <= 1
+        return f"{percent(value).removesuffix('.0')}%" if is_percent else f"{value:g}"
+
+    @property
+    def is_about_games(self) -> bool:
+        return self.measure.launches is None
+
     @property
     def bounds(self) -> str:
-        low, high = (
-            f"{percent(x).removesuffix('.0')}%"
-            if self.measure.is_share and 0 <= x <= 1
-            else f"{x:g}"
-            for x in (self.low, self.high)
-        )
+        low, high = self.told(self.low), self.told(self.high)
         if math.isinf(self.low) or math.isinf(self.high):
             return f"at most {high}" if math.isinf(self.low) else f"at least {low}"
         return f"{low} to {high}"

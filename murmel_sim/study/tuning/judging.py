@@ -1,20 +1,20 @@
 """A board's figure for each goal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.study.measures import NO_FIGURE, Estimate
 from murmel_sim.study.trial import Trial, first_line
 from murmel_sim.study.tuning.goals import Goal
-from murmel_sim.study.variants import Values, shifted
+from murmel_sim.study.variants import shifted
 
 
 def figures_for(
     board: Board,
     goals: Sequence[Goal],
     trial: Trial,
-    values: Values,
+    values: Mapping[str, object],
     faults: list[str] | None = None,
 ) -> list[Estimate]:
     """Return each goal's figure with these values; NaN and a line in ``faults`` if unflyable."""

@@ -1,67 +1,96 @@
-"""The values that tuning may change, and how finely a workshop can make them."""
+"""All that a search may change, and the points by which it knows each board."""
 
-import math
-from dataclasses import dataclass
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from random import Random
+from typing import Any
 
-from murmel_sim.board.board import Board, numbers_at
-from murmel_sim.common.files.problems import InputError
+from murmel_sim.board.board import Board
+from murmel_sim.study.tuning.choices import Choice, Slot, choice_of
 from murmel_sim.study.tuning.schema import Varied
-
-# By the end of a value's path; the first match counts. Other lengths and angles go by tenths.
-_STEPS = {
-    "depth": 0.05,
-    "stretch.x": 0.005,
-    "stretch.y": 0.005,
-    "bounce": 0.01,
-    "friction": 0.01,
-    "rolling_resistance": 0.0002,
-    "speed": 1.0,
-    "speed_spread": 1.0,
-    "": 0.1,
-}
-_FEWEST_STEPS = 4
-_MIRRORED = (".x", "heading")
+from murmel_sim.study.tuning.spans import Span, span_of
+from murmel_sim.study.variants import check_effect
 
 
 @dataclass(frozen=True)
-class Knob:
-    path: str
-    low: float
-    high: float
-    step: float
-    mirror: str | None
-    before: float  # the mean, if the pattern's matches differ
+class Point:
+    """A share of each span's range, and for each slot the number of its option."""
 
-    def value_at(self, share: float) -> float:
-        """Return the value at this share of the range, rounded to a whole step."""
-        first, last = (
-            math.ceil(self.low / self.step - 1e-9),
-            math.floor(self.high / self.step + 1e-9),
+    shares: tuple[float, ...]
+    picks: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Knobs:
+    each: tuple[Span | Choice, ...]
+
+    def __bool__(self) -> bool:
+        return bool(self.each)
+
+    @property
+    def spans(self) -> list[Span]:
+        return [knob for knob in self.each if isinstance(knob, Span)]
+
+    @property
+    def choices(self) -> list[Choice]:
+        return [knob for knob in self.each if isinstance(knob, Choice)]
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for choice in self.choices for slot in choice.slots]
+
+    @property
+    def home(self) -> tuple[float, ...]:
+        """The spans' shares on the designer's board."""
+        return tuple(span.share_of(span.before) for span in self.spans)
+
+    @property
+    def allow_home(self) -> bool:
+        """Whether the designer's board is among those that may be chosen."""
+        return all(span.low <= span.before <= span.high for span in self.spans) and all(
+            slot.before in slot.options for slot in self.slots
         )
-        steps = round((self.low + share * (self.high - self.low)) / self.step)
-        return round(min(max(steps, first), last) * self.step, 10)
 
-    def share_of(self, value: float) -> float:
-        return min(max((value - self.low) / (self.high - self.low), 0.0), 1.0)
+    def changes(self, point: Point) -> dict[str, Any]:
+        changes: dict[str, Any] = {}
+        for span, share in zip(self.spans, point.shares, strict=True):
+            changes |= span.changes(span.value_at(share))
+        for slot, pick in zip(self.slots, point.picks, strict=True):
+            changes |= slot.changes(slot.options[pick])
+        return changes
 
-    def changes(self, value: float) -> dict[str, float]:
-        if self.mirror is None:
-            return {self.path: value}
-        mirror = self.mirror.casefold()
-        is_negated = mirror.endswith(_MIRRORED) and mirror != "stretch.x"
-        return {self.path: value, self.mirror: -value if is_negated else value}
+    def distance_from_home(self, point: Point) -> float:
+        """Return the squared distance, in which all slots together count as one range."""
+        pairs = zip(self.slots, point.picks, strict=True)
+        moved = sum(slot.options[pick] != slot.before for slot, pick in pairs)
+        squares = ((x - home) ** 2 for x, home in zip(point.shares, self.home, strict=True))
+        return sum(squares) + moved / max(len(point.picks), 1)
+
+    def allowed(self, picks: Sequence[int], rng: Random) -> tuple[int, ...]:
+        """Return picks near these that leave each shuffle a shuffle."""
+        rest = iter(picks)
+        groups = (c.allowed(list(islice(rest, len(c.slots))), rng) for c in self.choices)
+        return tuple(pick for group in groups for pick in group)
+
+    def unfelt(self, changes: Mapping[str, Any]) -> "Knobs":
+        """Return those that change no flight, with their home on the board after ``changes``."""
+
+        def moved(knob: Any) -> Any:
+            if isinstance(knob, Choice):
+                return replace(knob, slots=tuple(map(moved, knob.slots)))
+            return replace(knob, before=changes.get(knob.path, knob.before))
+
+        return Knobs(tuple(moved(knob) for knob in self.each if not knob.changes_flights))
+
+    def before_and_after(self, changes: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
+        return {
+            each.path: (each.before, changes.get(each.path, each.before))
+            for knob in self.each
+            for each in (knob.slots if isinstance(knob, Choice) else [knob])
+        }
 
 
-def knob_of(board: Board, path: str, varied: Varied) -> Knob:
-    values, (low, high) = numbers_at(board, path), varied.between
-    step = varied.step
-    if step is None and all(isinstance(value, int) for value in values.values()):
-        step = 1.0
-    elif step is None:
-        step = next(size for end, size in _STEPS.items() if next(iter(values)).endswith(end))
-        while high - low < _FEWEST_STEPS * step and step > 1e-8:
-            step /= 10
-    if math.floor(high / step + 1e-9) < math.ceil(low / step - 1e-9):
-        raise InputError(f"no multiple of the step {step:g} lies between {low:g} and {high:g}")
-    return Knob(path, low, high, step, varied.mirror, fmean(values.values()))
+def knob_of(board: Board, pattern: str, varied: Varied) -> Span | Choice:
+    check_effect(board, pattern, board._paths().each(pattern))
+    return (span_of if varied.between else choice_of)(board, pattern, varied)

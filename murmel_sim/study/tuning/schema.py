@@ -16,8 +16,10 @@ from murmel_sim.common.files.fields import (
     parse_number,
     two_of,
 )
+from murmel_sim.common.files.yaml_edit import flow
 
 FORMAT = 1
+_MOST_CHOICES = 20
 
 
 def _figure(value: object) -> float:
@@ -50,6 +52,10 @@ def _measure(value: object) -> object:
     return value if callable(value) else parse_name(value)
 
 
+def _is_word(value: object) -> bool:
+    return isinstance(value, str) and value.replace("_", "").isalpha()
+
+
 def _resting(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
@@ -59,13 +65,35 @@ Offsets = Named[Annotated[float, _positive(parse_amount)]]
 
 
 class Varied(FileModel):
-    between: Annotated[tuple[float, float], _span(parse_amount)]
+    """A range of numbers, a list to choose from, or values that change places."""
+
+    between: Annotated[tuple[float, float], _span(parse_amount)] | None = None
+    one_of: Listed[Any] | None = None
+    shuffle: Switch = False
     mirror: Name | None = None
     step: Annotated[float, _positive(parse_amount)] | None = None
 
     @classmethod
     def _from_short_form(cls, value: Any) -> Any:
+        if isinstance(value, str) and value.strip().casefold() == "shuffle":
+            raise ValueError("write {shuffle: true}")
+        if isinstance(value, list | tuple) and value and all(map(_is_word, value)):
+            raise ValueError(
+                f"a range needs numbers; to choose, write {{one_of: {flow([*value])}}}"
+            )
         return {"between": value} if isinstance(value, list | tuple | str) else value
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> "Varied":
+        if (self.between is not None) + (self.one_of is not None) + self.shuffle != 1:
+            raise ValueError("a value needs one of: [low, high] or between; one_of; shuffle: true")
+        if self.step and not self.between:
+            raise ValueError("'step' goes only with a range")
+        if self.mirror and self.shuffle:
+            raise ValueError("'mirror' does not go with 'shuffle'")
+        if self.one_of is not None and not 2 <= len(self.one_of) <= _MOST_CHOICES:
+            raise ValueError(f"one_of needs 2 to {_MOST_CHOICES} values, not {len(self.one_of)}")
+        return self
 
 
 class Wish(FileModel):
@@ -105,4 +133,5 @@ class GoalsFile(FileModel):
     format: Annotated[int, number(1, FORMAT, whole=True)] = FORMAT
     vary: Named[Varied] = {}  # noqa: RUF012
     goals: Listed[Wish]
+    games_factor: Annotated[int, number(1, 100, whole=True)] = 1
     tolerance: Offsets = {}  # noqa: RUF012

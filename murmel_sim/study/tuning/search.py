@@ -1,107 +1,136 @@
-"""CMA-ES over the knobs' ranges.
+"""The search for the board that meets the goals best.
 
 The candidates of a generation get the same hands, so that they are ranked by their geometry and
 not by their luck. Every few generations the search's centre is auditioned with more flights.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from typing import Any
 
 import numpy as np
-from cmaes import CMA
+from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.study.trial import Trial
-from murmel_sim.study.tuning.checkpoint import Audition, History
+from murmel_sim.study.tuning.checkpoint import Stage, Tried
+from murmel_sim.study.tuning.fairness import WIN_COLUMNS, WINS, pooled_unfairness
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
-from murmel_sim.study.tuning.task import TuningTask
-from murmel_sim.study.variants import Values
+from murmel_sim.study.tuning.knobs import Knobs, Point
+from murmel_sim.study.tuning.optimiser import Optimiser
 
-_POPULATION = 12
-_FIRST_SPREAD = 0.22  # of each range
 _AUDITION_EVERY = 3
-# The verdict's sample, over a candidate's and over an audition's.
-_CANDIDATE_DIVISOR, _AUDITION_DIVISOR = 10, 2
+# What a candidate and an audition get of the flights, and of the games, that were asked for.
+_CANDIDATE, _AUDITION = (1 / 10, 1 / 50), (1 / 2, 1 / 10)
+_SEATS = 4  # In so many games, each colour has had each seat.
 _COSTLY_SHARE = 0.25
 # Of two boards that do equally well, the one nearer to the designer's wins.
 _HOMESICKNESS = 0.5
 
 
-def seed_for(seed: int, *purpose: int) -> int:
-    return int(np.random.SeedSequence([seed, *purpose]).generate_state(1)[0])
+@dataclass(frozen=True)
+class Found:
+    """The best board's ``changes``, and each candidate's figure for each of the ``goals``."""
+
+    changes: dict[str, Any]
+    generations: int
+    goals: Sequence[Goal]
+    figures: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Search:
-    """A search for the best values. It never uses the seed of ``verdict``, which judges it."""
+    """It never uses the seed of ``trial``, which judges the result."""
 
     board: Board
-    task: TuningTask
-    verdict: Trial
-    jobs: int | None
+    knobs: Knobs
+    goals: Sequence[Goal]
+    trial: Trial
 
-    def run(self, history: History, generations: int, after_each: Callable[[], None]) -> Values:
-        """Go on from the history, and add to it. Returns the changes of the best board."""
-        knobs = self.task.knobs
-        # CMA-ES needs two dimensions; a spare one changes nothing.
-        home = np.array([*self._starting_point(), 0.5][: max(len(knobs), 2)])
-        bounds = np.array([[0.0, 1.0]] * len(home))
-        optimiser = CMA(home, _FIRST_SPREAD, bounds, population_size=_POPULATION)
+    def run(self, stage: Stage, generations: int, after_each: Callable[[], None]) -> Found:
+        """Go on from what the stage holds, and add to it."""
+        optimiser = Optimiser(self.knobs)
+        tried: list[Tried] = []
+        candidates: list[int] = []
+        finalists: list[int] = []
         for done in range(generations + 1):
             if done % _AUDITION_EVERY == 0 or done == generations:
-                if done not in history.auditions:
-                    values = self._changes(optimiser.mean.tolist()) if done else {}
-                    history.auditions[done] = self._audition(values, history.seed)
+                if done not in stage.auditions:
+                    best = self._best(tried, candidates).point if done else None
+                    point = optimiser.centre(best) if best else None
+                    stage.auditions[done] = self._tried(point, self._trial(_AUDITION, (2,), done))
                     after_each()
-                if history.auditions[done].is_safe and (done or self._is_within_ranges()):
-                    return history.auditions[done].values
+                tried.append(stage.auditions[done])
+                if done or self.knobs.allow_home:
+                    if tried[-1].is_safe:
+                        finalists = [len(tried) - 1]
+                        break
+                    finalists.append(len(tried) - 1)
             if done == generations:
                 break
-            if done == len(history.generations):
-                optimiser.reseed_rng(seed_for(history.seed, 0, done))
-                points = [optimiser.ask().tolist() for _ in range(_POPULATION)]
-                loss = partial(self._loss, self._trial(_CANDIDATE_DIVISOR, history.seed, 1, done))
-                losses = run_batches(loss, points, self.jobs)
-                history.generations.append(list(zip(points, losses, strict=True)))
+            points = optimiser.ask(self._seed(0, done))
+            if done == len(stage.generations):
+                stage.generations.append(self._generation(points, done))
                 after_each()
-            optimiser.tell([(np.array(point), loss) for point, loss in history.generations[done]])
-        allowed = [
-            a
-            for k, a in history.auditions.items()
-            if k <= generations and (k or self._is_within_ranges())
+            candidates += range(len(tried), len(tried) + len(points))
+            tried += stage.generations[done]
+            optimiser.tell(self._losses(tried)[-len(points) :])
+        winner = self._best(tried, finalists).point
+        changes = self.knobs.changes(winner) if winner else {}
+        return Found(changes, done, self.goals, self._figures(tried)[candidates])
+
+    def _generation(self, points: Sequence[Point], number: int) -> list[Tried]:
+        trials = [
+            (point, replace(self._trial(_CANDIDATE, (1, number), k), jobs=1))
+            for k, point in enumerate(points)
         ]
-        return min(allowed, key=lambda audition: audition.loss).values
+        # Games are mostly Python, in which threads would wait for each other.
+        in_processes = self.trial.is_drawn
+        return list(run_batches(self._tried_pair, trials, self.trial.jobs, in_processes))
 
-    def _loss(self, trial: Trial, point: Sequence[float]) -> float:
-        goals = [goal for goal in self.task.goals if goal.weight]
-        figures = figures_for(self.board, goals, trial, self._changes(point))
-        away = sum((x - home) ** 2 for x, home in zip(point, self._starting_point(), strict=False))
-        return sum(map(Goal.loss, goals, figures)) + _HOMESICKNESS * away
+    def _tried_pair(self, pair: tuple[Point, Trial]) -> Tried:
+        return self._tried(*pair)
 
-    def _audition(self, values: dict[str, float], seed: int) -> Audition:
-        goals = [goal for goal in self.task.goals if goal.weight]
-        trial = replace(self._trial(_AUDITION_DIVISOR, seed, 2), jobs=self.jobs)
-        figures = figures_for(self.board, goals, trial, values)
-        return Audition(
-            values, sum(map(Goal.loss, goals, figures)), all(map(Goal.is_safe, goals, figures))
-        )
+    def _tried(self, point: Point | None, trial: Trial) -> Tried:
+        goals, changes = self.goals, self.knobs.changes(point) if point else {}
+        needs_wins = any(self._is_pooled(goal) for goal in goals)
+        wins = [Goal(measure, -math.inf, math.inf) for measure in WINS if needs_wins]
+        figures = figures_for(self.board, [*goals, *wins], trial, changes)
+        values, is_safe = [f.value for f in figures], all(map(Goal.is_safe, goals, figures))
+        return Tried(point, values[: len(goals)], is_safe, trial.games, values[len(goals) :])
 
-    def _trial(self, divisor: int, seed: int, *purpose: int) -> Trial:
-        flights, games = (
-            -(-size // divisor) for size in (self.verdict.flights, self.verdict.games)
-        )
-        share = 1.0 if any(goal.counts for goal in self.task.goals) else _COSTLY_SHARE
-        return Trial(flights, games, seed_for(seed, *purpose), costly_share=share)
+    def _best(self, tried: Sequence[Tried], among: Sequence[int]) -> Tried:
+        return tried[min(among, key=self._losses(tried).__getitem__)]
 
-    def _changes(self, point: Sequence[float]) -> dict[str, float]:
-        pairs = zip(self.task.knobs, point, strict=False)
-        return {k: v for knob, x in pairs for k, v in knob.changes(knob.value_at(x)).items()}
+    def _losses(self, tried: Sequence[Tried]) -> list[float]:
+        return [
+            sum(map(Goal.loss, self.goals, figures))
+            + (_HOMESICKNESS * self.knobs.distance_from_home(board.point) if board.point else 0)
+            for board, figures in zip(tried, self._figures(tried).tolist(), strict=True)
+        ]
 
-    def _starting_point(self) -> list[float]:
-        return [knob.share_of(knob.before) for knob in self.task.knobs]
+    def _figures(self, tried: Sequence[Tried]) -> NDArray[np.float64]:
+        figures = np.array([board.figures for board in tried])
+        for column, goal in enumerate(self.goals):
+            if self._is_pooled(goal):
+                figures[:, column] = pooled_unfairness(goal.measure.name, self.knobs, tried)
+        return figures
 
-    def _is_within_ranges(self) -> bool:
-        return all(knob.low <= knob.before <= knob.high for knob in self.task.knobs)
+    @staticmethod
+    def _is_pooled(goal: Goal) -> bool:
+        return goal.is_about_games and goal.measure.name in WIN_COLUMNS
+
+    def _trial(self, parts: tuple[float, float], purpose: tuple[int, ...], board: int) -> Trial:
+        """Return the trial of one board, among those that are compared for this purpose."""
+        flights = math.ceil(parts[0] * self.trial.flights)
+        games = _SEATS * math.ceil(parts[1] * self.trial.games / _SEATS)
+        share = 1.0 if any(goal.counts for goal in self.goals) else _COSTLY_SHARE
+        # Drawn games are pooled rather than compared, so there each board gets dice of its own.
+        seed = self._seed(*purpose, *[board] * self.trial.is_drawn)
+        return replace(self.trial, flights=flights, games=games, seed=seed, costly_share=share)
+
+    def _seed(self, *purpose: int) -> int:
+        return int(np.random.SeedSequence([self.trial.seed, *purpose]).generate_state(1)[0])

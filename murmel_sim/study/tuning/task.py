@@ -22,7 +22,7 @@ from murmel_sim.study.measures import Launches, measure_of
 from murmel_sim.study.trial import check_measure
 from murmel_sim.study.tuning.counts import read_counts
 from murmel_sim.study.tuning.goals import Goal, goal_for_counts
-from murmel_sim.study.tuning.knobs import Knob, knob_of
+from murmel_sim.study.tuning.knobs import Knobs, knob_of
 from murmel_sim.study.tuning.schema import FORMAT, GoalsFile, Wish
 from murmel_sim.study.variants import claim, variable_paths
 
@@ -34,10 +34,11 @@ _COUNT_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
 
 @dataclass(frozen=True)
 class TuningTask:
-    knobs: tuple[Knob, ...]
+    knobs: Knobs
     goals: tuple[Goal, ...]
     count_files: tuple[Path, ...]
     notes: tuple[str, ...]  # on how the counts were read
+    games_factor: int
 
 
 def read_task(
@@ -76,6 +77,8 @@ def read_task(
             claim(reached, board, path)
         if varied.mirror:
             with blaming("vary", path, "mirror"):
+                if varied.between:
+                    variable_paths(board, varied.mirror)
                 claim(reached, board, varied.mirror)
     for where, offsets in _offsets(file):
         for path in offsets:
@@ -89,7 +92,9 @@ def read_task(
     if problems:
         raise InputError(*in_file_order(problems))
     count_files = (folder / wish.counts for wish in file.goals if wish.counts)
-    return TuningTask(tuple(knobs), tuple(goals), tuple(count_files), tuple(notes))
+    return TuningTask(
+        Knobs(tuple(knobs)), tuple(goals), tuple(count_files), tuple(notes), file.games_factor
+    )
 
 
 def _read(

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
@@ -13,13 +13,14 @@ from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_n
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
 from murmel_sim.study.measures import Estimate
-from murmel_sim.study.trial import Trial, first_line
+from murmel_sim.study.trial import MOST_GAMES, Trial, first_line
 from murmel_sim.study.tuning.calibration import certainty
 from murmel_sim.study.tuning.checkpoint import History, read_history, write_history
+from murmel_sim.study.tuning.conflicts import Trade, out_of_reach, trades_in
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
-from murmel_sim.study.tuning.knobs import Knob
-from murmel_sim.study.tuning.search import Search
+from murmel_sim.study.tuning.spans import Span
+from murmel_sim.study.tuning.stages import search_in_stages, stages_of
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
 from murmel_sim.study.variants import Values
 
@@ -53,19 +54,25 @@ class Tuning(ShownAsPicture):
 
     board: Board
     seed: int
-    values: Mapping[str, tuple[float, float]]
+    values: Mapping[str, tuple[Any, Any]]
     verdicts: tuple[Verdict, ...]
     margins: Mapping[str, float]
     notes: tuple[str, ...]
     generations: int
     _sample: str
+    _trades: Sequence[Trade]
 
     @property
     def met(self) -> bool:
         return all(verdict.met for verdict in self.verdicts)
 
+    @property
+    def conflicts(self) -> tuple[tuple[str, str], ...]:
+        """Pairs of an unmet goal, and one that the search found to stand in its way."""
+        return tuple((str(trade.goals[0]), str(trade.goals[1])) for trade in self._trades)
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Each goal's bounds, with the figures before and after. On given Axes, only the first."""
+        """Draw each conflict, and each goal before and after. On given Axes, only the first."""
         from murmel_sim.render.tuning_plot import plot_tuning
 
         return plot_tuning(self, ax)
@@ -80,7 +87,7 @@ def tune(
     goals: GoalsSource,
     flights: int = 6000,
     *,
-    vary: Mapping[str, Sequence[float]] | None = None,
+    vary: Mapping[str, Sequence[float] | Mapping[str, Any]] | None = None,
     games: int = 1000,
     generations: int = 24,
     seed: int | None = None,
@@ -91,9 +98,10 @@ def tune(
     """Search for values that meet the goals, then judge them on seeds that the search never saw.
 
     ``goals`` is a goals file, a sheet of counted stops, or a mapping like a goals file, whose
-    measures may be functions. ``vary`` adds paths with their (low, high). ``flights`` and
-    ``games`` are the verdict's; candidates get far fewer. The search ends once all goals are
-    clearly met, or after ``generations``. It is saved in ``checkpoint``, and goes on from there.
+    measures may be functions. ``vary`` adds paths with their (low, high), {"one_of": [...]} or
+    {"shuffle": True}. ``flights`` and ``games`` are the verdict's; candidates get far fewer. The
+    search ends once all goals are clearly met, or after ``generations``. It is saved in
+    ``checkpoint``, and goes on from there.
     """
     expect_board(board)
     expect(vary or {}, Mapping, "a mapping from value paths to their ranges")
@@ -108,58 +116,65 @@ def tune(
     path, digest = path_of(checkpoint) if checkpoint else None, _digest(board, task, trial)
     if path:
         check_writable(path)
-    history = read_history(path, digest, seed) or History(digest, trial.seed)
+    history = read_history(path, digest, seed) or History(digest, trial.seed, {})
     trial = replace(trial, seed=history.seed, jobs=jobs)
-
-    def report(done: int) -> None:
-        if progress:
-            progress(done, most + 2)  # The two verdicts count as a generation each.
+    games = whole_number("games times games_factor", trial.games * task.games_factor, 1, MOST_GAMES)
+    stages = stages_of(task) if most else []
+    steps = most * len(stages) + 2  # The two verdicts count as a generation each.
+    report = progress or (lambda *_: None)
 
     def after_each() -> None:
         write_history(path, history)
-        report(min(len(history.generations), most))
+        done = sum(len(stage.generations) for stage in history.stages.values())
+        report(min(done, steps - 2), steps)
 
-    report(min(len(history.generations), most))
-    changes = Search(board, task, trial, jobs).run(history, most, after_each) if most else {}
-    try:
-        tuned = board.with_values(changes)
-    except InputError:  # No candidate was valid.
-        tuned, changes = board, {}
-    report(most)
-    notes = list(task.notes)
+    after_each()
+    tuned, changes, found = search_in_stages(board, task, trial, history, most, after_each)
+    report(steps - 2, steps)
+    notes, trial = list(task.notes), replace(trial, games=games)
     before = figures_for(board, task.goals, trial, {}, None if changes else notes)
-    report(most + 1)
+    report(steps - 1, steps)
     after = figures_for(tuned, task.goals, trial, {}, notes) if changes else before
 
     verdicts = tuple(
         Verdict(str(goal), goal.low, goal.high, old, new, goal.is_met(new.value), _goal=goal)
         for goal, old, new in zip(task.goals, before, after, strict=True)
     )
-    values = {knob.path: (knob.before, changes.get(knob.path, knob.before)) for knob in task.knobs}
+    unmet, spans = [verdict._goal for verdict in verdicts if not verdict.met], task.knobs.spans
     margins: dict[str, float] = {}
-    if any(verdict._goal.counts and not verdict.met for verdict in verdicts):
+    if any(goal.counts for goal in unmet):
         notes.append("This board does not explain the counts, so its values have no margins.")
-    elif counted and task.knobs:
-        margins, doubts = certainty(tuned, task.knobs, task.goals, trial)
+    elif counted and spans:
+        margins, doubts = certainty(tuned, spans, task.goals, trial)
         notes += doubts
-    if most and (counted or not all(verdict.met for verdict in verdicts)):
-        notes += _range_notes(tuned, task.knobs, changes)
-    report(most + 2)
-    sample = trial.told([goal.measure for goal in task.goals])
-    done = min(len(history.generations), most)
-    return Tuning(tuned, history.seed, values, verdicts, margins, tuple(notes), done, sample)
+    if most and (counted or unmet):
+        notes += _range_notes(tuned, spans, changes)
+    trades = trades_in(found, unmet)
+    notes += [*out_of_reach(found, unmet), *map(str, trades)]
+    report(steps, steps)
+    return Tuning(
+        board=tuned,
+        seed=history.seed,
+        values=task.knobs.before_and_after(changes),
+        verdicts=verdicts,
+        margins=margins,
+        notes=tuple(notes),
+        generations=sum(each.generations for each in found),
+        _sample=trial.told([goal.measure for goal in task.goals]),
+        _trades=trades,
+    )
 
 
-def _range_notes(tuned: Board, knobs: Sequence[Knob], changes: Values) -> Iterator[str]:
+def _range_notes(tuned: Board, spans: Sequence[Span], changes: Values) -> Iterator[str]:
     """What may have held the search back."""
-    for knob in knobs:
-        for end in (knob.value_at(0), knob.value_at(1)):
-            if changes.get(knob.path) == end:
-                yield f"{knob.path} is at the end of its range; a wider one may do better."
+    for span in spans:
+        for end in (span.value_at(0), span.value_at(1)):
+            if changes.get(span.path) == end:
+                yield f"{span.path} is at the end of its range; a wider one may do better."
             try:
-                tuned.with_values(knob.changes(end))
+                tuned.with_values(span.changes(end))
             except InputError as error:
-                yield f"With {knob.path} at {end:g}, the board is invalid: {first_line(error)}"
+                yield f"With {span.path} at {end:g}, the board is invalid: {first_line(error)}"
 
 
 def _digest(board: Board, task: TuningTask, trial: Trial) -> str:

@@ -1,0 +1,78 @@
+"""CatCMA with margin (Hamano and others, 2025), which searches numbers and choices together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+from cmaes import CatCMAwM
+from numpy.typing import NDArray
+
+from murmel_sim.study.tuning.choices import Slot
+from murmel_sim.study.tuning.knobs import Knobs, Point
+
+POPULATION = 12
+_FIRST_SPREAD = 0.22  # of each range
+_LOYALTY = 0.4  # At first, a slot keeps the designer's value so often, and else takes any.
+
+
+class Optimiser:
+    """Asked with the same seeds and told the same losses, it proposes the same points."""
+
+    def __init__(self, knobs: Knobs) -> None:
+        self._knobs, size, slots = knobs, len(knobs.spans), knobs.slots
+        self._shares, self._votes = knobs.home, _first_chances(slots)
+        self._asked: list[CatCMAwM.Solution] = []
+        self._strategy = CatCMAwM(
+            x_space=[[0.0, 1.0]] * size or None,
+            c_space=[len(slot.options) for slot in slots] or None,
+            population_size=POPULATION,
+            mean=np.array(knobs.home),
+            sigma=_FIRST_SPREAD,
+            cov=np.identity(size),
+            cat_param=_first_chances(slots) if slots else None,
+        )
+
+    def ask(self, seed: int) -> list[Point]:
+        self._strategy.reseed_rng(seed)
+        self._asked, points, rng = [], [], Random(seed)
+        for _ in range(POPULATION):
+            solution = self._strategy.ask()
+            picks: tuple[int, ...] = ()
+            if solution.c is not None:
+                # It must learn from the board that is tried, and not from the one that it drew.
+                picks = self._knobs.allowed(solution.c.argmax(axis=1).tolist(), rng)
+                solution = replace(solution, c=np.identity(solution.c.shape[1], bool)[list(picks)])
+            self._asked.append(solution)
+            points.append(Point(() if solution.x is None else tuple(solution.x.tolist()), picks))
+        return points
+
+    def tell(self, losses: Sequence[float]) -> None:
+        self._strategy.tell(list(zip(self._asked, losses, strict=True)))
+        # The library keeps its centre to itself, so it is found again by Hansen's recombination.
+        better = [self._asked[number] for number in np.argsort(losses)[: POPULATION // 2]]
+        weights = np.log((POPULATION + 1) / 2 / np.arange(1, len(better) + 1))
+        if self._shares:
+            shares = np.average(np.array([s.x for s in better]), axis=0, weights=weights)
+            self._shares = tuple(shares.tolist())
+        if self._knobs.slots:
+            votes = np.average(np.array([s.c for s in better]), axis=0, weights=weights)
+            self._votes = (self._votes + votes) / 2
+
+    def centre(self, best: Point) -> Point:
+        """Return the point that the search has come to. Shuffles are those of ``best``.
+
+        Each slot's favourite would not make a good shuffle, whose colours must suit each other.
+        """
+        favourites = [int(votes.argmax()) for votes in self._votes]
+        are_shuffled = [len(c.slots) > 1 for c in self._knobs.choices for _ in c.slots]
+        picks = np.where(are_shuffled, best.picks, favourites).astype(int)
+        return Point(self._shares, tuple(picks.tolist()))
+
+
+def _first_chances(slots: Sequence[Slot]) -> NDArray[np.float64]:
+    chances = np.zeros((len(slots), max((len(slot.options) for slot in slots), default=0)))
+    for row, slot in zip(chances, slots, strict=True):
+        even = (1 - _LOYALTY) / len(slot.options)
+        row[: len(slot.options)] = [even + _LOYALTY * (v == slot.before) for v in slot.options]
+    return np.asarray(chances / chances.sum(axis=1, keepdims=True))
