@@ -42,8 +42,10 @@ def _gains(state: GameState) -> dict[Start | Exchange, float]:
     for start in choices.starts(state, state.dice):
         if (gain := _gain_from_start(state, start)) > _LEAST_GAIN_FROM_A_START:
             gains[start] = gain
-    for exchange in choices.exchanges(state, state.dice):
-        gain = _lead(state.apply(exchange)) - _lead(state)
+    exchanges = choices.exchanges(state, state.dice)
+    lead = _lead(state) if exchanges else 0.0
+    for exchange in exchanges:
+        gain = _lead(state._after(exchange)) - lead
         if gain > _LEAST_GAIN_FROM_AN_EXCHANGE:
             gains[exchange] = gain
     return gains

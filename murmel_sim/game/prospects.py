@@ -4,9 +4,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
+from murmel_sim.board.board import Board
 from murmel_sim.game.forecast import Forecast, forecast_of
-from murmel_sim.game.situation import Marble
+from murmel_sim.game.situation import Marble, ramps_after
 from murmel_sim.game.state import GameState
 
 # What is left of a marble's worth after the wait for a start.
@@ -24,47 +26,46 @@ Worths = Mapping[str | None, float]
 def worths(state: GameState, marble: Marble) -> Worths:
     """Return the marble's worth in each ramp and compartment, and in the base (None)."""
     board = state.board
-
-    def left_after_wait(ramp: str, color: str) -> float:
-        if ramp in state.mismatched:
-            return _TRAPPED
-        return {"black": _BLACK, "gold": _GOLD, marble.color: FREE}.get(color, PAID)
-
     missing = board.rules.points_to_win - state.scores[marble.seat]
-    gains = (marble.worth(part.points) for part in board.milky_way.values())
-    return _solved(
-        forecast_of(board, state.levers),
-        tuple(name for name, start in board.earth.items() if start.color in (None, marble.color)),
-        tuple((ramp, left_after_wait(ramp, color)) for ramp, color in state.ramp_colors.items()),
-        tuple(
-            (name, missing + _WIN_BONUS if gain >= missing else gain)
-            for name, gain in zip(board.milky_way, gains, strict=True)
-        ),
-    )
+    forecast = forecast_of(board, state.levers)
+    return _solved(board, forecast, state._exchanges, marble.color, marble.worth(1), missing)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _solved(
+    board: Board,
     forecast: Forecast,
-    lanes: tuple[str, ...],
-    ramps: tuple[tuple[str, float], ...],
-    compartments: tuple[tuple[str, float], ...],
+    exchanges: tuple[tuple[str, str], ...],
+    color: str,
+    multiplier: int,
+    missing: int,
 ) -> Worths:
     """Solve for each ramp's worth: that of the flights from it, less the wait."""
-    index = {name: k for k, (name, _) in enumerate([*ramps, *compartments])}
+    colors, mismatched = ramps_after(board, exchanges)
+    after_wait = {"black": _BLACK, "gold": _GOLD, color: FREE}
+    left = [_TRAPPED if r in mismatched else after_wait.get(colors[r], PAID) for r in board.ramps]
+    points = (multiplier * part.points for part in board.milky_way.values())
+    gains = [missing + _WIN_BONUS if gain >= missing else gain for gain in points]
 
-    def stops(origin: str) -> np.ndarray:
-        shares = np.zeros(len(index))
+    ends = (*board.ramps, *board.milky_way)
+    system = np.identity(len(ends))
+    system[: len(left)] -= np.reshape(left, (-1, 1)) * _stops(forecast, tuple(board.ramps), ends)
+    values = np.linalg.solve(system, [0.0] * len(left) + gains)
+    lanes = tuple(name for name, start in board.earth.items() if start.color in (None, color))
+    # Rounded, so that another linear algebra library breaks ties in the same way.
+    result: dict[str | None, float] = dict(zip(ends, values.round(9).tolist(), strict=True))
+    result[None] = round(PAID * float(max(_stops(forecast, lanes, ends) @ values)), 9)
+    return result
+
+
+@lru_cache(maxsize=1024)
+def _stops(
+    forecast: Forecast, origins: tuple[str, ...], ends: tuple[str, ...]
+) -> NDArray[np.float64]:
+    """Return a row for each origin, with the share of its flights that stop at each end."""
+    shares = np.zeros((len(origins), len(ends)))
+    for row, origin in zip(shares, origins, strict=True):
         for route, share in forecast.routes(origin).items():
             if route[-1]:
-                shares[index[route[-1]]] += share
-        return shares
-
-    system = np.identity(len(index))
-    for row, (ramp, left) in enumerate(ramps):
-        system[row] -= left * stops(ramp)
-    values = np.linalg.solve(system, [0.0] * len(ramps) + [gain for _, gain in compartments])
-    # Rounded, so that another linear algebra library breaks ties in the same way.
-    result: dict[str | None, float] = dict(zip(index, values.round(9).tolist(), strict=True))
-    result[None] = round(PAID * max(float(stops(lane) @ values) for lane in lanes), 9)
-    return result
+                row[ends.index(route[-1])] += share
+    return shares
