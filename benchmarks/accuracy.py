@@ -78,7 +78,7 @@ def shortcuts():
     murmel7 = ms.load_board(STOP_BOARDS["murmel7"])
     ramps, largest = list(murmel7.ramps), 0.0
     cases = {
-        "`murmel7`, a lone marble": (murmel7, {}),
+        "The test board, a lone marble": (murmel7, {}),
         "The first row full": (murmel7, {"resting": ramps[:5]}),
         "20 ramps full": (murmel7, {"resting": ramps[:20]}),
         "Journeys": (murmel7, {"journey": True}),

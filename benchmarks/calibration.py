@@ -10,6 +10,7 @@ import numpy as np
 
 import murmel_sim as ms
 from benchmarks.measuring import report
+from benchmarks.stop_scene import STOP_BOARDS
 from murmel_sim.study.tuning.goals import stop_counts
 from murmel_sim.study.tuning.misfit import misfit
 
@@ -31,7 +32,7 @@ def rejected(real, drawn, marbles, runs):
 
 
 def main():
-    board, results = ms.load_board("murmel7"), []
+    board, results = ms.load_board(STOP_BOARDS["murmel7"]), []
     for start in (None, "earth1"):
         right, lower, higher = (shares(board, start, off) for off in (0, -0.15, 0.15))
         for marbles in (20, 100, 200, 2000):

@@ -18,18 +18,18 @@ TARGET = 120  # s
 
 # For each value: where it starts, and its range.
 VALUES = {
-    "tilt": (5.3, [5, 7]),
-    "defaults.ramp_depth": (2.2, [1.4, 2.4]),
-    "defaults.ramp_diameter": (24, [22.5, 24.5]),
-    "ramps.b*.fork_angle": (39, [33, 40]),
-    "ramps.b[34].depth": (5, [4.5, 7]),
-    "hand.speed": (280, [260, 380]),
+    "tilt": (6.3, [6, 7.5]),
+    "defaults.lane_width": (25, [24.5, 27]),
+    "defaults.ramp_depth": (1.9, [1.4, 2.1]),
+    "defaults.fork_angle": (41, [36, 42]),
+    "ramps.a*.depth": (2.2, [1.6, 2.3]),
+    "ramps.a*.fork_angle": (41, [36, 42]),
 }
 
 
 def flight_goals():
     goals = yaml.safe_load(find_goals("murmel7")[0].read_text(encoding="utf-8"))["goals"]
-    return [goal for goal in goals if goal.get("weight", 1)]
+    return [goal for goal in goals if goal.get("weight", 1) and "game_" not in goal["measure"]]
 
 
 def main():

@@ -8,6 +8,7 @@ from dataclasses import replace
 import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.random_boards import deepest_overlap
+from benchmarks.stop_scene import STOP_BOARDS
 from murmel_sim.physics.engine import record_flight
 from murmel_sim.physics.flight import marble_states
 from murmel_sim.physics.placing import plan_flights
@@ -30,7 +31,7 @@ def ends_alike(board, seed, resting):
 
 
 def main():
-    board, results = ms.load_board("murmel7"), []
+    board, results = ms.load_board(STOP_BOARDS["murmel7"]), []
     for label, resting in [("alone", []), ("first row full", list(board.ramps)[:5])]:
         alike = sum(ends_alike(board, seed, resting) for seed in range(FLIGHTS))
         figure = f"{alike} of {FLIGHTS}"

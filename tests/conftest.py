@@ -2,7 +2,7 @@ from random import Random
 
 import matplotlib
 import pytest
-from helpers import HOSTILE, SMALL, STARTER, program
+from helpers import FIRST_MURMEL7, HOSTILE, SMALL, STARTER, program
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -20,8 +20,9 @@ def repeatable_seeds(request, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def murmel7():
-    return ms.load_board("murmel7")
+def first_murmel7():
+    """It never changes, and its games are quicker than those of the bundled one."""
+    return ms.load_board(FIRST_MURMEL7)
 
 
 @pytest.fixture(scope="session")

@@ -1,26 +1,24 @@
 # What murmel7.yaml is tuned to. To tune a copy of it:
 #   murmel tune my-board.yaml murmel7 -o tuned.yaml
+# The verdict plays 10,000 games, before and after. For a quicker one, add --games 100.
 format: 1
 
 # What may change. The materials may not: a designer cannot choose them freely.
 vary:
-  tilt: [5.7, 6.5]
-  defaults.ramp_depth: [1.55, 1.95]
-  defaults.ramp_diameter: [23, 24]
-  defaults.lane_width: [23, 24]
-  defaults.fork_angle: [38, 43]
-  ramps.b*.fork_angle: [34, 38]  # a pattern is one value, given to every match
-  ramps.b[34].depth: [5.8, 7]
-  hand.speed: [310, 360]
+  tilt: [6.5, 7.2]
+  defaults.lane_width: [25, 26.5]
+  defaults.ramp_depth: [1.55, 1.85]
+  defaults.fork_angle: [36.5, 39.5]
+  ramps.a*.depth: [1.7, 2.1]  # a pattern is one value, given to every match
+  ramps.a*.fork_angle: [37, 41]
+  ramps.*.color: {shuffle: true}
+  rules.launch_cost: {one_of: [own_color, free]}
 
 goals:
   # Launches from Earth, on the empty board.
-  - measure: caught_first
-    between: [55%, 75%]
-  - measure: caught_first
-    between: [40%, 90%]
-    tolerance: {ramps.*.depth: 0.1}  # also with every pocket so much deeper or shallower
-  - {measure: "carried_over:2", at_least: 5%}
+  - {measure: caught_first, between: [45%, 75%]}
+  - {measure: "carried_over:2", at_least: 12%}
+  - {measure: "carried_over:3", at_least: 3%}
   - {measure: "stops_at:m*", between: [1%, 5%]}
   - {measure: "holds:b3+b4", at_least: 95%}
   - {measure: tapped, at_most: 1.5%}
@@ -49,7 +47,13 @@ goals:
   - {measure: "stops_at:m1+m7", journey: true, start: b6, at_least: 20%, weight: 0}
   - {measure: "stops_at:m1+m7", journey: true, start: d6, at_least: 20%, weight: 0}
 
-  # Games of four greedy bots. Fairness depends on the colours, which are not numbers.
-  # In 1,000 games, chance alone often misses this goal; judge it with --games 5000.
-  - {measure: game_unfairness, at_most: 3%, weight: 0}
-  - {measure: game_stranded, at_most: 10%, weight: 0}
+  # Games of four greedy bots.
+  - {measure: game_minutes, between: [15, 25], weight: 2}
+  - {measure: game_no_start, at_most: 20%}
+  - {measure: game_unfairness, at_most: 2%}
+  - {measure: game_seat_unfairness, at_most: 3%}
+  - {measure: game_long_chains, at_least: 25%}
+  - {measure: game_stranded, at_most: 10%}
+
+# In 1,000 games, chance alone would miss the goal for the colours every other time.
+games_factor: 10

@@ -44,12 +44,9 @@ def geometry_of(layout: Layout) -> Geometry:
     in_order = sorted(primitives(layout, Floor), key=lambda floor: isinstance(floor.path[1], str))
     floors = {(floor.ends, floor.widths): floor for floor in in_order}
     ends = {end for some, _ in floors for end in some}
-    laneless = [
-        capsule((pad.at,), pad.width) for pad in primitives(layout, Pad) if pad.at not in ends
-    ]
-    mitres = [mitre for route in primitives(layout, Route) for mitre in _mitres(route)]
-    milled = shapely.union_all([*(floor.shape for floor in floors.values()), *laneless, *mitres])
-    milled, tips = sanded(milled, layout.edges.tip)
+    laneless = (Floor((p.at,), (p.width,)) for p in primitives(layout, Pad) if p.at not in ends)
+    routes = tuple(primitives(layout, Route))
+    milled, tips = _milled((*floors.values(), *laneless), routes, layout.edges.tip)
     barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
     floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
@@ -58,6 +55,15 @@ def geometry_of(layout: Layout) -> Geometry:
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
     return Geometry(milled, barriers, floor, outlines, tips)
+
+
+@lru_cache(maxsize=8)
+def _milled(
+    floors: tuple[Floor, ...], routes: tuple[Route, ...], tip: float
+) -> tuple[BaseGeometry, tuple[XY, ...]]:
+    """Return the area and its tips. Boards that differ in colours or depths need it only once."""
+    mitres = [mitre for route in routes for mitre in _mitres(route)]
+    return sanded(shapely.union_all([*(floor.shape for floor in floors), *mitres]), tip)
 
 
 def _corners(ring: BaseGeometry) -> tuple[XY, ...]:

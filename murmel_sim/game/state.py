@@ -42,7 +42,7 @@ class GameState(Situation):
     >>> from murmel_sim import load_board
     >>> state = new_game(load_board("murmel7")).apply(Roll(("red", "black", "green")))
     >>> state.apply(Keep(("red", "black"))).legal_actions()[0]
-    Launch(lane='earth1', special=False, die='red')
+    Launch(lane='earth1', special=False, die=None)
     """
 
     def legal_actions(self) -> tuple[Action, ...]:

@@ -27,7 +27,7 @@ class Trial:
     seed: int
     jobs: int | None = 1
     costly_share: float = 1.0  # of the flights, for journeys and crowds
-    is_drawn: bool = False  # whether games draw their flights from the library
+    throws: int = 0  # If any, games draw their flights from a library with so many.
 
     @classmethod
     def checked(cls, flights: int, games: int, seed: int | None) -> "Trial":
@@ -60,8 +60,10 @@ class Trial:
         return stops_of(board, experiment, flights, self.jobs)
 
     def _contest(self, board: Board) -> Balance:
-        if self.is_drawn:
-            return drawn_balance(board, self.games, seed=self.seed, jobs=self.jobs)
+        if self.throws:
+            return drawn_balance(
+                board, self.games, throws=self.throws, seed=self.seed, jobs=self.jobs
+            )
         return balance(board, self.games, skill_games=0, seed=self.seed, jobs=self.jobs)
 
     def _flights_of(self, launches: Launches) -> int:

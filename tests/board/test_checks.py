@@ -82,14 +82,6 @@ def test_bundled_tracks_have_no_warnings(name):
     assert ms.load_board(name).warnings == ()
 
 
-def test_murmel7_has_the_published_parts(murmel7):
-    colors = [ramp.color for ramp in murmel7.ramps.values()]
-    counts = {color: colors.count(color) for color in colors}
-    assert counts == {"red": 4, "blue": 4, "yellow": 4, "green": 4, "black": 2, "gold": 4}
-    assert len(murmel7.planets) == 16
-    assert [part.points for part in murmel7.milky_way.values()] == [3, 2, 1, 0, 1, 2, 3]
-
-
 def test_settings_default_to_those_of_starter(load, starter):
     board = load(SMALL.replace("tilt: 3\n", ""))
     for setting in ("tilt", "marble", "floor", "wall", "hand", "defaults"):

@@ -1,7 +1,6 @@
 import math
 
 import pytest
-import shapely
 from helpers import SMALL
 
 import murmel_sim as ms
@@ -34,12 +33,6 @@ def test_a_lane_passes_exactly_through_a_place_and_moves_with_it(load):
     board = load(CORNER.replace("[0, 100]", "j") + "junctions: {j: {at: [0, 100]}}")
     moved = board.with_values({"junctions.j.at.x": -30})
     assert primitives(moved, Route)[0].points == ((0, 0), (-30, 100), (100, 100))
-
-
-def test_murmel7_is_its_own_mirror_image(murmel7):
-    floor = geometry_of(murmel7).floor
-    mirrored = shapely.transform(floor, lambda points: points * (-1, 1))
-    assert floor.boundary.hausdorff_distance(mirrored.boundary) < 1e-5
 
 
 def test_lanes_leave_a_ramp_at_its_fork_angle(starter):

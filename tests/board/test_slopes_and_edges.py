@@ -59,8 +59,8 @@ def test_each_key_has_a_value_path(load):
     assert changed.value("ramps.a2.lift.rise") == 0
 
 
-def test_a_save_holds_the_new_keys_only_if_the_board_does(murmel7, tmp_path):
-    for board, name in ((murmel7, "old"), (ms.load_board("cascade"), "new")):
+def test_a_save_holds_the_new_keys_only_if_the_board_does(first_murmel7, tmp_path):
+    for board, name in ((first_murmel7, "old"), (ms.load_board("cascade"), "new")):
         game = ms.play(board.with_values({"rules.points_to_win": 1}), "greedy", seed=1)
         ms.save(game, path := tmp_path / f"{name}.json")
         text = path.read_text(encoding="utf-8")
@@ -108,6 +108,6 @@ def test_what_is_probably_not_meant_warns(load, text, warning):
     assert [warning in each for each in warnings] == [True] * bool(warning)
 
 
-def test_a_path_into_an_empty_section_says_so(murmel7):
+def test_a_path_into_an_empty_section_says_so(first_murmel7):
     with pytest.raises(ms.InputError, match="has no slopes"):
-        murmel7.with_values({"slopes.1.tilt": 2})
+        first_murmel7.with_values({"slopes.1.tilt": 2})

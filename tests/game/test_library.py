@@ -1,11 +1,12 @@
 """The library of flights: what it gives was really flown, and fits the position."""
 
-import math
+from collections import Counter
 from itertools import islice, repeat
 from random import Random
+from types import SimpleNamespace
 
 import pytest
-from helpers import CHOICE
+from helpers import CHOICE, FIRST_MURMEL7
 
 import murmel_sim as ms
 from murmel_sim.game import library
@@ -33,33 +34,47 @@ def drawn_landings(board, seeds, flights):
     return [(state, action) for state, action in steps if isinstance(action, Landing)]
 
 
-def test_the_rules_accept_every_drawn_landing(murmel7):
-    landings = drawn_landings(murmel7, range(6), library.FlightLibrary(murmel7, 4))
+@pytest.mark.parametrize(("board", "games"), [(FIRST_MURMEL7, 6), ("murmel7", 2)])
+def test_the_rules_accept_every_drawn_landing(board, games):
+    board = ms.load_board(board)
+    landings = drawn_landings(board, range(games), library.FlightLibrary(board, 4))
     for state, landing in landings:
-        lying = [(m.x, m.y) for m in state.apply(landing).marbles if m.state in AT_REST]
-        assert all(math.dist(a, b) > 13 for k, a in enumerate(lying) for b in lying[:k])
+        lying = [m for m in state.apply(landing).marbles if m.state in AT_REST]
+        seats = sorted(m.place for m in lying if m.state == "seated")
+        assert seats == sorted({m.place for m in lying})
     assert any(isinstance(e, ms.Pushed) for _, landing in landings for e in landing.events)
 
 
-def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(murmel7):
-    """With one throw from a ramp and three from Earth, the throw is known from the draw."""
-    flights, alike = library.FlightLibrary(murmel7, 1), []
-    for state, _ in drawn_landings(murmel7, range(8), flights):
+def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(first_murmel7):
+    """The dice always draw throw 0, for which no other throw stands in."""
+    flights, alike = library.FlightLibrary(first_murmel7, 1), []
+    for state, _ in drawn_landings(first_murmel7, range(8), flights):
         if isinstance(start := state.flying, ms.Launch):
-            drawn = flights.landing(state, Random(1))
-            real = flown_landing(state, library._hand(start.lane, int(3 * Random(1).random())))
+            drawn = flights.landing(state, SimpleNamespace(random=lambda: 0.0))
+            real = flown_landing(state, library._hand(start.lane, 0))
             ends = [{(m.marble, m.place) for m in each.marbles} for each in (drawn, real)]
             alike.append(ends[0] == ends[1])
     assert sum(alike) > 0.85 * len(alike) > 20
 
 
-def test_a_flight_is_flown_once_whatever_came_before(murmel7, monkeypatch):
-    fresh, used = (library.FlightLibrary(murmel7, 4) for _ in range(2))
-    list(islice(drawn_steps(murmel7, 2, used), 80))
-    game = [action for _, action in drawn_steps(murmel7, 1, fresh)]
-    assert [action for _, action in drawn_steps(murmel7, 1, used)] == game
+def test_a_stand_in_takes_the_same_route_as_its_throw(first_murmel7):
+    flights = library.FlightLibrary(first_murmel7, 32)
+
+    def route(throw):
+        return flights._flight("earth1", throw, ()).ramps
+
+    stand_ins = [flights._stand_in("earth1", throw) for throw in range(100)]
+    assert list(map(route, stand_ins)) == list(map(route, range(100)))
+    assert max(Counter(map(route, set(stand_ins))).values()) == 2
+
+
+def test_a_flight_is_flown_once_whatever_came_before(first_murmel7, monkeypatch):
+    fresh, used = (library.FlightLibrary(first_murmel7, 4) for _ in range(2))
+    list(islice(drawn_steps(first_murmel7, 2, used), 80))
+    game = [action for _, action in drawn_steps(first_murmel7, 1, fresh)]
+    assert [action for _, action in drawn_steps(first_murmel7, 1, used)] == game
     monkeypatch.setattr(library, "motions_from", None)
-    assert [action for _, action in drawn_steps(murmel7, 1, used)] == game
+    assert [action for _, action in drawn_steps(first_murmel7, 1, used)] == game
 
 
 @pytest.mark.parametrize(
@@ -70,8 +85,8 @@ def test_a_flight_is_flown_once_whatever_came_before(murmel7, monkeypatch):
         ({"ramps.b1.depth": 2}, False),
     ],
 )
-def test_only_what_no_marble_feels_may_differ(murmel7, values, is_twin):
-    assert (twin_of(murmel7.with_values(values)) is twin_of(murmel7)) == is_twin
+def test_only_what_no_marble_feels_may_differ(first_murmel7, values, is_twin):
+    assert (twin_of(first_murmel7.with_values(values)) is twin_of(first_murmel7)) == is_twin
 
 
 def test_drawn_games_are_as_long_as_real_ones():
@@ -83,6 +98,6 @@ def test_drawn_games_are_as_long_as_real_ones():
         assert real[name].low <= drawn[name].high
 
 
-def test_a_user_s_bot_is_refused(murmel7):
+def test_a_user_s_bot_is_refused(first_murmel7):
     with pytest.raises(ms.InputError, match="only the bundled bots"):
-        drawn_balance(murmel7, 1, bots=lambda state, rng: state.legal_actions()[0])
+        drawn_balance(first_murmel7, 1, bots=lambda state, rng: state.legal_actions()[0])

@@ -24,7 +24,8 @@ def check_position(state):
     for marble in state.on_board:
         if marble.state == "seated":
             ramp = state.board.ramps[marble.place]
-            assert math.dist((marble.x, marble.y), ramp.at.xy) < ramp.diameter / 2
+            mouth = ramp.diameter / 2 + state.board.edges.rim
+            assert math.dist((marble.x, marble.y), ramp.at.xy) < mouth
     assert bool(state.legal_actions()) == (not state.is_chance and not state.winners)
     assert sorted(state.ramp_colors.values()) == sorted(r.color for r in state.board.ramps.values())
 
@@ -114,8 +115,8 @@ def test_m14_a_marble_that_taps_cannot_free_returns_to_its_base():
     assert script.game.commentary[-1].startswith("Red 1 gets stuck, so it returns to base")
 
 
-def test_a_seed_repeats_a_game(murmel7):
-    first, again, other = (ms.play(murmel7, seed=seed).actions for seed in (3, 3, 4))
+def test_a_seed_repeats_a_game(first_murmel7):
+    first, again, other = (ms.play(first_murmel7, seed=seed).actions for seed in (3, 3, 4))
     assert first == again != other
 
 

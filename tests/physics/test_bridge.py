@@ -36,10 +36,10 @@ def test_lasting_contacts_are_those_of_space_step():
     assert flight.spins[-1, 0, 2] == pytest.approx(body.angular_velocity, rel=0.001)
 
 
-def test_the_shortcuts_change_no_stops(murmel7):
-    peer, ours, theirs = PlainLoop(murmel7), Counter(), Counter()
+def test_the_shortcuts_change_no_stops(first_murmel7):
+    peer, ours, theirs = PlainLoop(first_murmel7), Counter(), Counter()
     for number in range(40):
-        flight = ms.fly(murmel7, seed=2, flight=number)
+        flight = ms.fly(first_murmel7, seed=2, flight=number)
         launch = flight.events[0]
         if not any(isinstance(event, ms.Tapped) for event in flight.events):
             ours[flight.marbles[0].place] += 1
@@ -48,15 +48,15 @@ def test_the_shortcuts_change_no_stops(murmel7):
     assert (ours - theirs).total() <= 2  # Rounding differs, and a fork can magnify that.
 
 
-def test_another_buffer_layout_is_refused(murmel7, monkeypatch):
+def test_another_buffer_layout_is_refused(first_murmel7, monkeypatch):
     monkeypatch.setattr(rig, "_OFFSETS", {})
     with pytest.raises(RuntimeError, match="packs its buffers differently"):
-        ms.World(murmel7)
+        ms.World(first_murmel7)
 
 
-def test_contacts_that_do_not_fit_are_not_dropped(murmel7, monkeypatch):
+def test_contacts_that_do_not_fit_are_not_dropped(first_murmel7, monkeypatch):
     def path():
-        return ms.fly(murmel7, resting=7 * ["m4"], seed=1).positions
+        return ms.fly(first_murmel7, resting=7 * ["m4"], seed=1).positions
 
     roomy = path()
     monkeypatch.setattr(engine, "_CONTACTS_PER_MARBLE", 1)

@@ -18,10 +18,10 @@ from benchmarks.random_boards import (
 )
 
 
-def crowded_flight(murmel7, seed):
+def crowded_flight(first_murmel7, seed):
     """A board near the default, with up to 27 marbles in its ramps, queues and compartments."""
     draw = random.Random(seed)
-    board = murmel7.with_values(
+    board = first_murmel7.with_values(
         {
             "tilt": draw.uniform(2, 6),
             "side_tilt": draw.uniform(-0.5, 0.5),
@@ -38,8 +38,8 @@ def crowded_flight(murmel7, seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_a_crowded_board(murmel7, seed):
-    flight = crowded_flight(murmel7, seed)
+def test_a_crowded_board(first_murmel7, seed):
+    flight = crowded_flight(first_murmel7, seed)
     assert not {marble.state for marble in flight.marbles} & {"moving", "escaped"}
     assert deepest_overlap(flight) <= 0.05
     assert energy_gain(flight) <= 0.3
@@ -113,15 +113,15 @@ def test_the_fastest_marble_stays_within_a_thin_wall():
 
 
 @pytest.mark.parametrize("start", ["earth1", "earth2", "a2"])
-def test_a_mirrored_launch_gives_the_mirrored_stop(murmel7, start):
-    parts = {**murmel7.earth, **murmel7.ramps, **murmel7.milky_way}
+def test_a_mirrored_launch_gives_the_mirrored_stop(first_murmel7, start):
+    parts = {**first_murmel7.earth, **first_murmel7.ramps, **first_murmel7.milky_way}
     at = {part.at.xy: name for name, part in parts.items()}
     mirror = {name: at[-x, y] for (x, y), name in at.items()}
 
     def fly(place, speed, heading, resting):
-        section = "earth" if place in murmel7.earth else "ramps"
+        section = "earth" if place in first_murmel7.earth else "ramps"
         hand = {"speed": speed, "speed_spread": 0, "aim_spread": 0}
-        board = murmel7.with_values({"hand": hand, f"{section}.{place}.heading": heading})
+        board = first_murmel7.with_values({"hand": hand, f"{section}.{place}.heading": heading})
         return ms.fly(board, start=place, resting=resting, seed=0)
 
     for speed, heading in [(150, 8), (190, -5), (220, -14), (300, 21), (420, -17)]:
@@ -135,11 +135,11 @@ def test_a_mirrored_launch_gives_the_mirrored_stop(murmel7, start):
             assert mirrored == pytest.approx(right.positions[frames], abs=within)
 
 
-def test_a_flight_does_not_depend_on_those_before_it(murmel7):
+def test_a_flight_does_not_depend_on_those_before_it(first_murmel7):
     resting = ["a2", "a2", "a2", "a3", "a3", "b2", "b3", "b3", "b4", "m1", "m1"]
 
     def paths(order):
-        flights = {k: ms.fly(murmel7, resting=resting, seed=5, flight=k) for k in order}
+        flights = {k: ms.fly(first_murmel7, resting=resting, seed=5, flight=k) for k in order}
         return [flights[k].positions.tobytes() for k in sorted(order)]
 
     assert paths(range(24)) == paths(range(23, -1, -1))

@@ -61,8 +61,10 @@ def test_a_marble_that_rolls_along_a_wall_keeps_the_plain_step():
 
 
 @pytest.mark.parametrize("resting", [[], CROWD])
-def test_the_stops_are_those_of_plain_steps(murmel7, resting):
-    ours, plain = (our_endings(murmel7, 1500, is_plain=p, resting=resting) for p in (False, True))
+def test_the_stops_are_those_of_plain_steps(first_murmel7, resting):
+    ours, plain = (
+        our_endings(first_murmel7, 1500, is_plain=p, resting=resting) for p in (False, True)
+    )
     assert (ours["place"] == plain["place"]).mean() > 0.93
     assert total_variation(ours["place"].tolist(), plain["place"].tolist()) < 0.025
     assert ours["pushed_out"].mean() == pytest.approx(plain["pushed_out"].mean(), abs=0.02)
@@ -70,17 +72,19 @@ def test_the_stops_are_those_of_plain_steps(murmel7, resting):
 
 @pytest.mark.parametrize("journey", [False, True])
 @pytest.mark.parametrize("resting", [[], CROWD])
-def test_hurrying_changes_only_positions_and_times(murmel7, journey, resting):
-    details = ms.sample_stops(murmel7, 200, seed=2, journey=journey, resting=resting)._details
+def test_hurrying_changes_only_positions_and_times(first_murmel7, journey, resting):
+    details = ms.sample_stops(first_murmel7, 200, seed=2, journey=journey, resting=resting)._details
     hurried, whole = details.outcomes, details.outcomes_at_rest()
     for name in {*whole.dtype.names} - {"x", "y", "seconds"}:
         assert (hurried[name] == whole[name]).all(), name
     assert hurried["seconds"].mean() < whole["seconds"].mean()
 
 
-def test_the_seconds_of_stops_are_those_of_whole_flights(murmel7):
-    durations = [ms.fly(murmel7, seed=4, flight=k).duration for k in range(20)]
-    assert ms.sample_stops(murmel7, 20, seed=4).seconds.value == pytest.approx(np.mean(durations))
+def test_the_seconds_of_stops_are_those_of_whole_flights(first_murmel7):
+    durations = [ms.fly(first_murmel7, seed=4, flight=k).duration for k in range(20)]
+    assert ms.sample_stops(first_murmel7, 20, seed=4).seconds.value == pytest.approx(
+        np.mean(durations)
+    )
 
 
 def test_skimmed_rocking_ends_in_the_lowest_spot():
@@ -93,8 +97,8 @@ def test_skimmed_rocking_ends_in_the_lowest_spot():
     assert work < whole_work / 2
 
 
-def test_a_journey_has_every_frame_and_no_jump(murmel7):
-    flight = ms.fly(murmel7, seed=7, journey=True)
+def test_a_journey_has_every_frame_and_no_jump(first_murmel7):
+    flight = ms.fly(first_murmel7, seed=7, journey=True)
     assert np.diff(flight.times) == pytest.approx(0.002)
     strides = np.linalg.norm(np.diff(flight.positions[:, 0, :2], axis=0), axis=1)
     speeds = np.linalg.norm(flight.velocities[:, 0], axis=1)

@@ -103,7 +103,11 @@ def test_bundled_tracks_make_solids_of_the_simulated_floor(track):
     left, top, right, bottom = np.add(floor.bounds, np.array([-1, -1, 1, 1]) * stock.margin)
     for peg in board.pegs.values():
         floor -= shapely.Point(peg.at.xy).buffer(peg.diameter / 2)
-    pockets = sum(math.pi * ramp.diameter**2 / 4 * ramp.depth for ramp in board.ramps.values())
+    bore = stock.thickness - stock.lane_depth
+    pockets = sum(
+        math.pi * ramp.diameter**2 / 4 * (bore if ramp.release == "lift" else ramp.depth)
+        for ramp in board.ramps.values()
+    )
     cut = (right - left) * (bottom - top) * stock.thickness - solid_volume(stl_triangles(board))
     assert cut == pytest.approx(floor.area * stock.lane_depth + pockets, rel=2e-4)
 

@@ -15,7 +15,7 @@ import murmel_sim as ms
 from murmel_sim.render.study_tables import tuning_data
 from murmel_sim.study import trial
 from murmel_sim.study.tuning.checkpoint import Tried
-from murmel_sim.study.tuning.fairness import pooled_unfairness
+from murmel_sim.study.tuning.game_model import Causes, GameModel
 from murmel_sim.study.tuning.knobs import Point
 from murmel_sim.study.tuning.task import read_task
 
@@ -135,7 +135,7 @@ def test_black_gold_and_a_planet_of_another_colour_stay(starter):
     assert all(planet.color == after.ramps[planet.ramp].color for planet in others)
 
 
-def test_pooled_games_find_a_fairness_that_no_boards_own_games_show(shuffle):
+def test_pooled_games_find_a_fairness_that_no_boards_own_games_show(starter, shuffle):
     """Each ramp is worth a known share of wins to its colour, and each board gets 20 games."""
     knobs, rng = shuffle, np.random.default_rng(1)
     worths, boards, true_gaps = rng.normal(0, 0.025, len(knobs.slots)), [], []
@@ -144,13 +144,30 @@ def test_pooled_games_find_a_fairness_that_no_boards_own_games_show(shuffle):
         colors = [COLORS.index(s.options[pick]) for s, pick in zip(knobs.slots, picks, strict=True)]
         leads = np.bincount(colors, worths - worths.mean(), 4)
         wins = rng.multinomial(20, 0.25 + leads) / 20
-        boards.append(Tried(Point((), picks), [], False, 20, [*wins, 0.25, 0.25, 0.25, 0.25]))
+        boards.append(Tried(Point((), picks), [0, 0], [0, 0], False, 20, [*wins, *[0.25] * 4]))
         true_gaps.append(abs(leads).max())
     own = [abs(np.array(board.wins[:4]) - 0.25).max() for board in boards]
-    pooled = pooled_unfairness("game_unfairness", knobs, boards)
+    wishes = [{"measure": f"game_{of}unfairness", "at_most": 0.02} for of in ("", "seat_")]
+    model = GameModel(Causes(starter, knobs), read_task(starter, {"goals": wishes}).goals, boards)
+    pooled, of_seats = model.figures([board.point for board in boards]).T
     assert np.abs(np.subtract(pooled, true_gaps)).mean() < 0.02
     assert np.abs(np.subtract(own, true_gaps)).mean() > 0.06
-    assert pooled_unfairness("game_seat_unfairness", knobs, boards) == [0] * 400
+    assert not of_seats.any()
+
+
+def test_pooled_games_find_what_neighbours_of_one_colour_do(starter, shuffle):
+    """A game is a minute shorter where a2 and b2, which follow each other, are of one colour."""
+    rng, boards = np.random.default_rng(1), []
+    a2, b2 = ([slot.place for slot in shuffle.slots].index(name) for name in ("a2", "b2"))
+    for seed in range(400):
+        picks = shuffle.allowed(rng.integers(0, 4, len(shuffle.slots)).tolist(), Random(seed))
+        minutes = rng.normal(20 - (picks[a2] == picks[b2]), 0.3)
+        boards.append(Tried(Point((), picks), [minutes], [0.3], False, 20, []))
+    goals = read_task(starter, {"goals": [{"measure": "game_minutes", "at_least": 15}]}).goals
+    points = [board.point for board in boards]
+    (minutes,) = GameModel(Causes(starter, shuffle), goals, boards).figures(points).T
+    truth = [20 - (point.picks[a2] == point.picks[b2]) for point in points]
+    assert np.abs(minutes - truth).mean() < 0.12
 
 
 @pytest.fixture(scope="module")

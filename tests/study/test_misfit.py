@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from helpers import FIRST_MURMEL7
 
 import murmel_sim as ms
 from murmel_sim.study.measures import Launches
@@ -13,7 +14,7 @@ FLIGHTS = 6000
 
 
 def stops_with(bounce_off):
-    board = ms.load_board("murmel7")
+    board = ms.load_board(FIRST_MURMEL7)
     built = board.with_values({"wall.bounce": board.value("wall.bounce") + bounce_off})
     return stop_counts(ms.sample_stops(built, 2000, seed=1, jobs=1))
 

@@ -19,6 +19,7 @@ class Tried:
 
     point: Point | None
     figures: list[float]
+    errors: list[float]  # standard errors
     is_safe: bool
     games: int
     wins: list[float]

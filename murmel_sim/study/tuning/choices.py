@@ -27,6 +27,7 @@ class Slot:
     before: Any
     mirror: str | None
     planets: tuple[str, ...]
+    place: str  # the first part in the path
 
     @property
     def is_color(self) -> bool:
@@ -76,7 +77,8 @@ def _shuffled(board: Board, pattern: str, values: Mapping[str, Any]) -> list[Slo
         kind = "players' colours" if len(moving) < len(values) else "values"
         raise InputError(f"nothing to shuffle: {quote(pattern)} must match two {kind} that differ")
     return [
-        Slot(path, options, value, None, _planets_of(board, path)) for path, value in moving.items()
+        Slot(path, options, value, None, _planets_of(board, path), _part_at(board, path))
+        for path, value in moving.items()
     ]
 
 
@@ -94,7 +96,11 @@ def _one(board: Board, pattern: str, varied: Varied) -> Slot:
         options.append(option)
     before = list(board._paths().each(pattern).values())
     common = before[0] if before.count(before[0]) == len(before) else tuple(before)
-    return Slot(pattern, tuple(options), common, varied.mirror, planets)
+    return Slot(pattern, tuple(options), common, varied.mirror, planets, _part_at(board, pattern))
+
+
+def _part_at(board: Board, pattern: str) -> str:
+    return str(board._paths().find(pattern)[0][:2][-1])
 
 
 def _first_value(board: Board, pattern: str) -> Any:

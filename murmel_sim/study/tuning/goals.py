@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.stats.intervals import Mean, percent
@@ -40,18 +41,16 @@ class Goal:
         """Return how far the value lies beyond the bounds; it is negative within them."""
         return max(self.low - value, value - self.high)
 
-    def loss(self, value: float) -> float:
-        """Return the figure's penalty, which fades inside the bounds and grows linearly outside."""
-        if math.isnan(value):
-            return self.weight * _MOST_MISS
+    def loss(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return each penalty, which fades inside the bounds and grows linearly outside."""
+        known, loss = np.nan_to_num(values), np.zeros(len(values))
         if self.counts:
-            return self.weight * 20 * value
-        misses = [(value - self.high, self.high), (self.low - value, self.low)]
-        return self.weight * sum(
-            float(np.logaddexp(0, 2 * (miss / self._margin(bound) + 0.5)))
-            for miss, bound in misses
-            if math.isfinite(bound)
-        )
+            loss = 20 * known
+        else:
+            for miss, bound in [(known - self.high, self.high), (self.low - known, self.low)]:
+                if math.isfinite(bound):
+                    loss += np.logaddexp(0, 2 * (miss / self._margin(bound) + 0.5))
+        return self.weight * np.where(np.isnan(values), _MOST_MISS, loss)
 
     def is_safe(self, figure: Estimate) -> bool:
         """Whether the goal is met so clearly that fresh seeds will nearly always meet it too."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import combinations, islice
 from random import Random
 from typing import Any
 
@@ -72,6 +72,17 @@ class Knobs:
         rest = iter(picks)
         groups = (c.allowed(list(islice(rest, len(c.slots))), rng) for c in self.choices)
         return tuple(pick for group in groups for pick in group)
+
+    def swaps(self, point: Point) -> list[Point]:
+        """Return each point in which two colours of a shuffle have changed places."""
+        swapped, end = [], 0
+        for choice in self.choices:
+            numbers, end = range(end, end + len(choice.slots)), end + len(choice.slots)
+            for a, b in combinations(numbers, 2) if choice.slots[0].is_color else ():
+                if (picks := list(point.picks))[a] != picks[b]:
+                    picks[a], picks[b] = picks[b], picks[a]
+                    swapped.append(Point(point.shares, tuple(picks)))
+        return swapped
 
     def unfelt(self, changes: Mapping[str, Any]) -> "Knobs":
         """Return those that change no flight, with their home on the board after ``changes``."""

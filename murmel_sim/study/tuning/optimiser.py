@@ -1,11 +1,14 @@
-"""CatCMA with margin (Hamano and others, 2025), which searches numbers and choices together."""
+"""The evolution strategies that propose boards.
 
-from collections.abc import Sequence
+Asked with the same seeds and told the same losses, each proposes the same points.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
 import numpy as np
-from cmaes import CatCMAwM
+from cmaes import CMA, CatCMAwM
 from numpy.typing import NDArray
 
 from murmel_sim.study.tuning.choices import Slot
@@ -16,8 +19,38 @@ _FIRST_SPREAD = 0.22  # of each range
 _LOYALTY = 0.4  # At first, a slot keeps the designer's value so often, and else takes any.
 
 
-class Optimiser:
-    """Asked with the same seeds and told the same losses, it proposes the same points."""
+def optimiser_for(knobs: Knobs) -> "NumberOptimiser | MixedOptimiser":
+    return MixedOptimiser(knobs) if knobs.slots else NumberOptimiser(knobs)
+
+
+class NumberOptimiser:
+    """CMA-ES. It draws again where CatCMA clips to a range, and so closes in sooner on numbers."""
+
+    def __init__(self, knobs: Knobs) -> None:
+        self._size = len(knobs.home)
+        # CMA-ES needs two dimensions; a spare one changes nothing.
+        home = np.array([*knobs.home, 0.5][: max(self._size, 2)])
+        bounds = np.array([[0.0, 1.0]] * len(home))
+        self._strategy = CMA(home, _FIRST_SPREAD, bounds, population_size=POPULATION)
+        self._asked: list[NDArray[np.float64]] = []
+
+    def ask(self, seed: int, improved: Callable[[Point], Point]) -> list[Point]:
+        self._strategy.reseed_rng(seed)
+        self._asked = [self._strategy.ask() for _ in range(POPULATION)]
+        return list(map(self._point, self._asked))
+
+    def tell(self, losses: Sequence[float]) -> None:
+        self._strategy.tell(list(zip(self._asked, losses, strict=True)))
+
+    def centre(self, best: Point) -> Point:
+        return self._point(self._strategy.mean)
+
+    def _point(self, shares: NDArray[np.float64]) -> Point:
+        return Point(tuple(shares[: self._size].tolist()), ())
+
+
+class MixedOptimiser:
+    """CatCMA with margin (Hamano and others, 2025), for choices with or without numbers."""
 
     def __init__(self, knobs: Knobs) -> None:
         self._knobs, size, slots = knobs, len(knobs.spans), knobs.slots
@@ -25,26 +58,26 @@ class Optimiser:
         self._asked: list[CatCMAwM.Solution] = []
         self._strategy = CatCMAwM(
             x_space=[[0.0, 1.0]] * size or None,
-            c_space=[len(slot.options) for slot in slots] or None,
+            c_space=[len(slot.options) for slot in slots],
             population_size=POPULATION,
             mean=np.array(knobs.home),
             sigma=_FIRST_SPREAD,
             cov=np.identity(size),
-            cat_param=_first_chances(slots) if slots else None,
+            cat_param=_first_chances(slots),
         )
 
-    def ask(self, seed: int) -> list[Point]:
+    def ask(self, seed: int, improved: Callable[[Point], Point]) -> list[Point]:
+        """Return a generation. ``improved`` may change each point's picks before it is tried."""
         self._strategy.reseed_rng(seed)
         self._asked, points, rng = [], [], Random(seed)
         for _ in range(POPULATION):
             solution = self._strategy.ask()
-            picks: tuple[int, ...] = ()
-            if solution.c is not None:
-                # It must learn from the board that is tried, and not from the one that it drew.
-                picks = self._knobs.allowed(solution.c.argmax(axis=1).tolist(), rng)
-                solution = replace(solution, c=np.identity(solution.c.shape[1], bool)[list(picks)])
-            self._asked.append(solution)
-            points.append(Point(() if solution.x is None else tuple(solution.x.tolist()), picks))
+            shares = () if solution.x is None else tuple(solution.x.tolist())
+            picks = self._knobs.allowed(solution.c.argmax(axis=1).tolist(), rng)
+            points.append(point := improved(Point(shares, picks)))
+            # It must learn from the board that is tried, and not from the one that it drew.
+            one_hot = np.identity(solution.c.shape[1], bool)[list(point.picks)]
+            self._asked.append(replace(solution, c=one_hot))
         return points
 
     def tell(self, losses: Sequence[float]) -> None:
@@ -55,9 +88,8 @@ class Optimiser:
         if self._shares:
             shares = np.average(np.array([s.x for s in better]), axis=0, weights=weights)
             self._shares = tuple(shares.tolist())
-        if self._knobs.slots:
-            votes = np.average(np.array([s.c for s in better]), axis=0, weights=weights)
-            self._votes = (self._votes + votes) / 2
+        votes = np.average(np.array([s.c for s in better]), axis=0, weights=weights)
+        self._votes = (self._votes + votes) / 2
 
     def centre(self, best: Point) -> Point:
         """Return the point that the search has come to. Shuffles are those of ``best``.
@@ -71,7 +103,7 @@ class Optimiser:
 
 
 def _first_chances(slots: Sequence[Slot]) -> NDArray[np.float64]:
-    chances = np.zeros((len(slots), max((len(slot.options) for slot in slots), default=0)))
+    chances = np.zeros((len(slots), max(len(slot.options) for slot in slots)))
     for row, slot in zip(chances, slots, strict=True):
         even = (1 - _LOYALTY) / len(slot.options)
         row[: len(slot.options)] = [even + _LOYALTY * (v == slot.before) for v in slot.options]

@@ -7,6 +7,7 @@ not by their luck. Every few generations the search's centre is auditioned with 
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,11 +17,11 @@ from murmel_sim.board.board import Board
 from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import Stage, Tried
-from murmel_sim.study.tuning.fairness import WIN_COLUMNS, WINS, pooled_unfairness
+from murmel_sim.study.tuning.game_model import WINS, Causes, GameModel, is_about_wins
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
 from murmel_sim.study.tuning.knobs import Knobs, Point
-from murmel_sim.study.tuning.optimiser import Optimiser
+from murmel_sim.study.tuning.optimiser import optimiser_for
 
 _AUDITION_EVERY = 3
 # What a candidate and an audition get of the flights, and of the games, that were asked for.
@@ -29,6 +30,8 @@ _SEATS = 4  # In so many games, each colour has had each seat.
 _COSTLY_SHARE = 0.25
 # Of two boards that do equally well, the one nearer to the designer's wins.
 _HOMESICKNESS = 0.5
+_GENERATIONS_PER_SWAP = 2  # The more games the model has seen, the further it is followed.
+_INTERVAL = 2 * 1.96  # standard errors
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ class Search:
 
     def run(self, stage: Stage, generations: int, after_each: Callable[[], None]) -> Found:
         """Go on from what the stage holds, and add to it."""
-        optimiser = Optimiser(self.knobs)
+        optimiser = optimiser_for(self.knobs)
         tried: list[Tried] = []
         candidates: list[int] = []
         finalists: list[int] = []
@@ -60,7 +63,7 @@ class Search:
             if done % _AUDITION_EVERY == 0 or done == generations:
                 if done not in stage.auditions:
                     best = self._best(tried, candidates).point if done else None
-                    point = optimiser.centre(best) if best else None
+                    point = self._improver(tried, done)(optimiser.centre(best)) if best else None
                     stage.auditions[done] = self._tried(point, self._trial(_AUDITION, (2,), done))
                     after_each()
                 tried.append(stage.auditions[done])
@@ -71,7 +74,7 @@ class Search:
                     finalists.append(len(tried) - 1)
             if done == generations:
                 break
-            points = optimiser.ask(self._seed(0, done))
+            points = optimiser.ask(self._seed(0, done), self._improver(tried, done))
             if done == len(stage.generations):
                 stage.generations.append(self._generation(points, done))
                 after_each()
@@ -88,7 +91,7 @@ class Search:
             for k, point in enumerate(points)
         ]
         # Games are mostly Python, in which threads would wait for each other.
-        in_processes = self.trial.is_drawn
+        in_processes = bool(self.trial.throws)
         return list(run_batches(self._tried_pair, trials, self.trial.jobs, in_processes))
 
     def _tried_pair(self, pair: tuple[Point, Trial]) -> Tried:
@@ -96,32 +99,55 @@ class Search:
 
     def _tried(self, point: Point | None, trial: Trial) -> Tried:
         goals, changes = self.goals, self.knobs.changes(point) if point else {}
-        needs_wins = any(self._is_pooled(goal) for goal in goals)
+        needs_wins = any(map(is_about_wins, goals))
         wins = [Goal(measure, -math.inf, math.inf) for measure in WINS if needs_wins]
-        figures = figures_for(self.board, [*goals, *wins], trial, changes)
-        values, is_safe = [f.value for f in figures], all(map(Goal.is_safe, goals, figures))
-        return Tried(point, values[: len(goals)], is_safe, trial.games, values[len(goals) :])
+        found = figures_for(self.board, [*goals, *wins], trial, changes)
+        figures, shares = found[: len(goals)], found[len(goals) :]
+        return Tried(
+            point=point,
+            figures=[figure.value for figure in figures],
+            errors=[(figure.high - figure.low) / _INTERVAL for figure in figures],
+            is_safe=all(map(Goal.is_safe, goals, figures)),
+            games=trial.games,
+            wins=[share.value for share in shares],
+        )
+
+    def _improver(self, tried: Sequence[Tried], generation: int) -> Callable[[Point], Point]:
+        """Return a function that swaps colours for as long as the games so far say that it helps.
+
+        Among dozens of ramps, CatCMA alone would need far more candidates than can be played.
+        """
+        model = GameModel(self._causes, self.goals, tried)
+
+        def improved(point: Point) -> Point:
+            for _ in range(generation // _GENERATIONS_PER_SWAP):
+                points = [point, *self.knobs.swaps(point)]
+                if not (best := int(self._penalties(model.figures(points)).argmin())):
+                    break
+                point = points[best]
+            return point
+
+        return improved
 
     def _best(self, tried: Sequence[Tried], among: Sequence[int]) -> Tried:
         return tried[min(among, key=self._losses(tried).__getitem__)]
 
     def _losses(self, tried: Sequence[Tried]) -> list[float]:
-        return [
-            sum(map(Goal.loss, self.goals, figures))
-            + (_HOMESICKNESS * self.knobs.distance_from_home(board.point) if board.point else 0)
-            for board, figures in zip(tried, self._figures(tried).tolist(), strict=True)
-        ]
+        away = [self.knobs.distance_from_home(b.point) if b.point else 0.0 for b in tried]
+        return list(self._penalties(self._figures(tried)) + _HOMESICKNESS * np.array(away))
+
+    def _penalties(self, figures: NDArray[np.float64]) -> NDArray[np.float64]:
+        return sum(map(Goal.loss, self.goals, figures.T), np.zeros(len(figures)))
 
     def _figures(self, tried: Sequence[Tried]) -> NDArray[np.float64]:
-        figures = np.array([board.figures for board in tried])
-        for column, goal in enumerate(self.goals):
-            if self._is_pooled(goal):
-                figures[:, column] = pooled_unfairness(goal.measure.name, self.knobs, tried)
-        return figures
+        """Return each board's own figures, but for unfairness, which only the model can tell."""
+        own = np.array([board.figures for board in tried])
+        pooled = GameModel(self._causes, self.goals, tried).figures([b.point for b in tried])
+        return np.where(~np.isnan(own) & list(map(is_about_wins, self.goals)), pooled, own)
 
-    @staticmethod
-    def _is_pooled(goal: Goal) -> bool:
-        return goal.is_about_games and goal.measure.name in WIN_COLUMNS
+    @cached_property
+    def _causes(self) -> Causes:
+        return Causes(self.board, self.knobs)
 
     def _trial(self, parts: tuple[float, float], purpose: tuple[int, ...], board: int) -> Trial:
         """Return the trial of one board, among those that are compared for this purpose."""
@@ -129,7 +155,7 @@ class Search:
         games = _SEATS * math.ceil(parts[1] * self.trial.games / _SEATS)
         share = 1.0 if any(goal.counts for goal in self.goals) else _COSTLY_SHARE
         # Drawn games are pooled rather than compared, so there each board gets dice of its own.
-        seed = self._seed(*purpose, *[board] * self.trial.is_drawn)
+        seed = self._seed(*purpose, *[board] * bool(self.trial.throws))
         return replace(self.trial, flights=flights, games=games, seed=seed, costly_share=share)
 
     def _seed(self, *purpose: int) -> int:

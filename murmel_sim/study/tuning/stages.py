@@ -11,6 +11,9 @@ from murmel_sim.study.tuning.checkpoint import History, Stage
 from murmel_sim.study.tuning.search import Found, Search
 from murmel_sim.study.tuning.task import TuningTask
 
+# A larger library is truer, but takes longer to fill, so it grows with the games asked for.
+_GAMES_PER_THROW, _FEWEST_THROWS, _MOST_THROWS = 32, 32, 256
+
 
 def stages_of(task: TuningTask) -> list[str]:
     """Return "real" if all knobs are searched together, and "drawn" if some are on the library.
@@ -34,11 +37,12 @@ def search_in_stages(
     """Return the best board, its changes, and what each stage found."""
     changes: dict[str, Any] = {}
     found = []
+    throws = min(max(trial.games // _GAMES_PER_THROW, _FEWEST_THROWS), _MOST_THROWS)
     for kind in stages_of(task) if generations else ():
         is_drawn = kind == "drawn"
         knobs = task.knobs.unfelt(changes) if is_drawn else task.knobs
         goals = [g for g in task.goals if g.weight and (g.is_about_games or not is_drawn)]
-        search = Search(board, knobs, goals, replace(trial, is_drawn=is_drawn))
+        search = Search(board, knobs, goals, replace(trial, throws=throws * is_drawn))
         stage = history.stages.setdefault(f"{kind} {changes}", Stage())
         found.append(best := search.run(stage, generations, after_each))
         try:
