@@ -39,7 +39,7 @@ notebooks: .venv/installed-dev
 
 pictures: .venv/installed-dev
 	$(BIN)/murmel watch --journey --seed 7 --flight 12 \
-		--resting a2 --resting a4 --resting c1 --resting c4 --resting d3 -o docs/images/flight.gif
+		--resting a2 --resting a4 --resting f2 --resting f4 --resting c2 --resting c4 -o docs/images/flight.gif
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
 	$(BIN)/rotar solve -o docs/images/rotar.png
 	$(BIN)/python tests/test_tutorial.py
