@@ -57,8 +57,10 @@ def test_it_can_be_built(board, tmp_path):
     assert not ms.export(board, tmp_path / "board.svg", flights=100, seed=1)
 
 
-def test_it_meets_its_goals(board):
+def test_it_meets_its_goals_for_flights_and_the_course_of_a_game(board):
+    """Fairness takes thousands of games to judge, so it is left to `murmel tune`."""
     goals = yaml.safe_load(find_goals("murmel7")[0].read_text())["goals"]
+    goals = [goal for goal in goals if "unfairness" not in goal["measure"]]
     result = ms.tune(board, {"goals": goals}, 300, games=16, generations=0, seed=1)
     # So few flights and games can only show that a goal is not clearly missed.
     assert [v.goal for v in result.verdicts if v.after.high < v.low or v.after.low > v.high] == []
