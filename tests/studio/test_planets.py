@@ -17,7 +17,11 @@ def painted(studio, text, ramp, color):
 
 @pytest.mark.parametrize(
     ("track", "ramp", "color"),
-    [("murmel7", "a2", "yellow"), ("single-ramp", "pocket", "red"), ("serpentine", "fork", "green")],
+    [
+        ("murmel7", "a2", "yellow"),
+        ("single-ramp", "pocket", "red"),
+        ("serpentine", "fork", "green"),
+    ],
 )
 def test_a_bundled_board_stays_valid_and_comes_back_whole(start, track, ramp, color):
     studio, text = start(), bundled_tracks()[track].read_text(encoding="utf-8")
