@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from helpers import FIRST_MURMEL7
 
 import murmel_sim as ms
 import rotar
@@ -33,7 +34,8 @@ def play(commands, monkeypatch):
                     meanwhile()
                 return super().readline()
 
-        seating = Seating(commands.boards.kind._game.key, None, seed and 2, None, None, seed)
+        board = str(FIRST_MURMEL7) if commands is PLAY else "rotar"
+        seating = Seating(board, None, seed and 2, None, None, seed)
         with monkeypatch.context() as patch:
             patch.setattr("sys.stdin", Keyboard("1\n" * choices))
             commands.play(seating, None if seed else SAVE, SAVE, force=True, as_json=False)
