@@ -34,7 +34,7 @@ def play(commands, monkeypatch):
                     meanwhile()
                 return super().readline()
 
-        board = str(FIRST_MURMEL7) if commands is PLAY else "rotar"
+        board = str(FIRST_MURMEL7) if seed and commands is PLAY else commands.boards.kind._game.key
         seating = Seating(board, None, seed and 2, None, None, seed)
         with monkeypatch.context() as patch:
             patch.setattr("sys.stdin", Keyboard("1\n" * choices))
