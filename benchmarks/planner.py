@@ -24,7 +24,7 @@ def main():
     wins = wins_against("random")
     results = [report("Planner against random", str(wins), "70%", wins.value >= 0.7)]
     wins = wins_against("greedy")
-    results.append(report("Planner against greedy", str(wins), "low > 50%", wins.low > 0.5))
+    results.append(report("Planner against greedy", str(wins), "60-85%", 0.6 <= wins.value <= 0.85))
     return 0 if all(results) else 1
 
 

@@ -71,10 +71,15 @@ def hostile_board(load):
 
 
 @pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+def playwright():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(playwright):
+    path = program("chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path)
 
 
 @pytest.fixture

@@ -28,8 +28,15 @@ from murmel_sim.common.terminal.console import (
 from murmel_sim.physics.flight import Flight, MarbleState, fly
 from murmel_sim.physics.placing import EVERY, place_or_point
 from murmel_sim.render.saving import check_ending, save
-from murmel_sim.render.tables import flight_data, last_angles, stops_data
-from murmel_sim.render.wording import flight_title, headline_shares, sample_title
+from murmel_sim.render.tables import flight_data, last_angles, ramp_data, stops_data, why_data
+from murmel_sim.render.wording import (
+    ending_label,
+    flight_title,
+    headline_shares,
+    ramp_title,
+    sample_title,
+)
+from murmel_sim.study.ramp_sample import RampSample, ramp_to_explain
 from murmel_sim.study.stops import Stops, sample_stops
 
 _MOST_TOLD = 10  # marbles. A larger pour has too many events to read.
@@ -60,11 +67,17 @@ class FlightOptions:
 
 
 def tell_flight(
-    options: FlightOptions, number: int, duration: float | None, output: Path | None, as_json: bool
+    options: FlightOptions,
+    number: int,
+    duration: float | None,
+    why: bool,
+    output: Path | None,
+    as_json: bool,
 ) -> None:
     flight = _fly(options, number, duration, output)
     if as_json:
-        print_json(flight_data(flight) | written(output))
+        reasons = {"why": why_data(flight)} if why else {}
+        print_json(flight_data(flight) | reasons | written(output))
         return
     say(f"{flight_title(flight)} on {flight.board.name}")
     if options.marbles > _MOST_TOLD:
@@ -79,6 +92,10 @@ def tell_flight(
         say(f"  {ending}")
     for name, angle in last_angles(flight).items():
         say(f"  lever {name}: {angle:z.1f}°")
+    if why:
+        say("Why:" if flight.why else "Why: no marble came to a ramp and then stayed or went on.")
+        for encounter in flight.why:
+            say(f"{encounter.time:7.2f} s  {encounter}")
     if output:
         say(f"Wrote {output}")
 
@@ -106,6 +123,27 @@ def count_stops(
         with progress("Finding where they come to rest") as report:
             stops._details.outcomes_at_rest(report)
     tell(stops, stops_data(stops) if as_json else _report(stops, options), save, output)
+
+
+def explain_ramp(
+    options: FlightOptions,
+    ramp: str,
+    flights: int,
+    jobs: int | None,
+    output: Path | None,
+    as_json: bool,
+) -> None:
+    board = _board(options, RampSample, output)
+    ramp_to_explain(board, ramp, options.marbles)
+    stops = sample(board, options, flights, jobs)
+    _remark_on_settling(board, options, stops.resting)
+    with progress("Looking at each") as report:
+        result = stops.why(ramp, progress=report)
+    rows = [(ending_label(*ending), share) for ending, share in result.shares.items()]
+    tables = [_table(f"At {result.place}", rows, bars=True)] if rows else []
+    notes = [] if rows else ["To send marbles there, try --journey, --start or more flights."]
+    told = Report(ramp_title(result), tables, notes)
+    tell(result, stops_data(stops) | {"why": ramp_data(result)} if as_json else told, save, output)
 
 
 def sample(board: Board, options: FlightOptions, flights: int, jobs: int | None) -> Stops:

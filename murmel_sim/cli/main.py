@@ -51,6 +51,7 @@ def fly(
     seed: o.Seed = None,
     flight: own.FlightNumber = 0,
     duration: own.Duration = None,
+    why: own.Why = False,
     output: own.FlightOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
@@ -58,7 +59,7 @@ def fly(
     from murmel_sim.cli.flights import FlightOptions, tell_flight
 
     options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
-    tell_flight(options, flight, duration, output, as_json)
+    tell_flight(options, flight, duration, why, output, as_json)
 
 
 @app.command()
@@ -96,17 +97,21 @@ def stops(
     seed: o.Seed = None,
     flights: own.FlightsOrPours = 10_000,
     jobs: o.Jobs = None,
+    why: own.WhyRamp = None,
     output: own.StopsOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
     """Fly many times, and count where marbles stop."""
-    from murmel_sim.cli.flights import FlightOptions, count_stops
+    from murmel_sim.cli.flights import FlightOptions, count_stops, explain_ramp
 
     options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
     source = context.get_parameter_source("flights")
     if marbles > 1 and source and source.name == "DEFAULT":
         flights = max(flights // marbles, 1)
-    count_stops(options, flights, jobs, output, as_json)
+    if why is None:
+        count_stops(options, flights, jobs, output, as_json)
+    else:
+        explain_ramp(options, why, flights, jobs, output, as_json)
 
 
 @app.command()

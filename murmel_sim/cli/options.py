@@ -26,6 +26,11 @@ FlightNumber = Annotated[
 Duration = Annotated[
     float | None, Option("--duration", metavar="S", help="Cut the flight short after S seconds.")
 ]
+Why = Annotated[bool, Option("--why", help="Say what decided at each ramp that a marble met.")]
+WhyRamp = Annotated[
+    str | None,
+    Option("--why", metavar="RAMP", help="Show what decides at this ramp instead."),
+]
 Flights = Annotated[int, Option("-n", "--flights", metavar="N", help="How many flights.")]
 FlightsOrPours = Annotated[
     int,

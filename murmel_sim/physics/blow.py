@@ -6,11 +6,12 @@ it is up to 29% off MuJoCo (docs/physics.md has the figures), so it is played ou
 
 from murmel_sim.physics import journal
 from murmel_sim.physics.collide import is_sunk, measure
+from murmel_sim.physics.impacts import begin_impact, end_impacts
 from murmel_sim.physics.impulses import apply_again, closing_speed, forget, resist_rolling, rub
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.motion import catch_up, rewind
 from murmel_sim.physics.springs import GLASS_SLICES, WOOD_SLICES, damping_for, spring_impulse
-from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Contact, Simulation
+from murmel_sim.physics.state import CONTACT_MARGIN, NONE, Contact, Simulation, Spring
 from murmel_sim.physics.upright import LEAST_HIT_SPEED, ask_materials, deliver
 
 _MOST_LINKS = 4  # from the hit. Further along a queue, it goes on pair by pair.
@@ -27,9 +28,13 @@ def play_out(sim: Simulation, number: int, late: float, dt: float) -> bool:
     for k in range(run.awake):
         if sim.nearby[sim.awake[k]].in_blow:
             rewind(sim.balls[sim.awake[k]], late)
-    count = _make_springs(sim, number)
+    count, first_impact = _make_springs(sim, number), run.impacts
+    for k in range(count):
+        begin_impact(sim, sim.contacts[sim.springs[k].contact], late)
     _squeeze(sim, count)
     _report(sim, count)
+    end_impacts(sim, first_impact)
+    _drop_slight_impacts(sim, count, first_impact)
     for k in range(run.awake):
         if sim.nearby[sim.awake[k]].in_blow:
             catch_up(sim.balls[sim.awake[k]], late, dt)
@@ -120,12 +125,30 @@ def _report(sim: Simulation, count: int) -> None:
         spring = sim.springs[k]
         contact = sim.contacts[spring.contact]
         forget(contact)
-        speed = spring.total / contact.mass / (1 + contact.bounce)
+        speed = _speed_passed_on(contact, spring)
         if contact.against >= 0 and speed > LEAST_HIT_SPEED:
             deliver(sim, spring.contact, spring.total)
             if contact.other != NONE:
                 striker = journal.striker_of(sim, contact)
                 journal.note_hit(sim, striker, contact.marble + contact.other - striker, speed)
+
+
+@kernel
+def _drop_slight_impacts(sim: Simulation, count: int, first: int) -> None:
+    """Each spring has its lines from ``first`` on. Keep those that passed on as much as a hit."""
+    run, line, kept = sim.run[0], first, first
+    for k in range(count):
+        contact = sim.contacts[sim.springs[k].contact]
+        for _ in range(min(1 + (contact.other != NONE), run.impacts - line)):
+            sim.impacts[kept] = sim.impacts[line]
+            kept += _speed_passed_on(contact, sim.springs[k]) > LEAST_HIT_SPEED
+            line += 1
+    run.impacts = kept
+
+
+@hot_kernel
+def _speed_passed_on(contact: Contact, spring: Spring) -> float:
+    return spring.total / contact.mass / (1 + contact.bounce)
 
 
 @hot_kernel

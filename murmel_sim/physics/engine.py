@@ -15,7 +15,7 @@ from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.board_arrays import BoardArrays
 from murmel_sim.physics.compiled import compiled_loop
-from murmel_sim.physics.kernel import plain_records, records
+from murmel_sim.physics.kernel import dtype_of, plain_records, records
 from murmel_sim.physics.plane import Plane
 from murmel_sim.physics.player_actions import MAX_TAPS
 from murmel_sim.physics.plungers import heights_from
@@ -28,6 +28,7 @@ from murmel_sim.physics.state import (
     Ball,
     Contact,
     Ending,
+    ImpactLine,
     JournalLine,
     Nearby,
     Plunger,
@@ -43,6 +44,7 @@ MOST_ON_BOARD = MAX_POUR + MAX_MARBLES
 TOO_MANY_CONTACTS = "the marbles touch more shapes at once than the simulation can list"
 
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
+_MOST_IMPACTS = 400_000  # in one call of the loop; 32 MB, which are used in the same way
 _CONTACTS_PER_MARBLE, _SPARE_CONTACTS = 12, 64
 _FAR_PIXEL = -(10**6)
 _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
@@ -79,6 +81,7 @@ class Experiment:
 class Recording:
     marbles: Any
     journal: Any
+    impacts: Any
     duration: float
     times: Any
     frames: Any
@@ -103,6 +106,7 @@ def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> R
     return Recording(
         marbles=sim.balls,
         journal=lines,
+        impacts=sim.impacts,
         duration=float(run.time),
         times=times,
         frames=samples.frames[filled].copy(),
@@ -165,11 +169,19 @@ def new_simulation(
         contacts=plain_records(Contact, 2 * contacts),
         springs=plain_records(Spring, contacts),
         journal=plain_records(JournalLine, room**2 * max(lines, 256)),
+        impacts=np.empty(room * _MOST_IMPACTS * bool(run["recording"]), dtype_of(ImpactLine)),
         links=rig.links,
         twins=rig.twins,
         movers=rig.movers,
         requests=plain_records(Request, 2 * contacts),
     )
+
+
+def take_impacts(sim: Simulation) -> Any:
+    """Return the hits that are listed, and so make room for more."""
+    run = sim.run[0]
+    count, run.impacts = run.impacts, 0
+    return np.array(sim.impacts[:count])
 
 
 def new_samples(arrays: BoardArrays, marbles: int, frames: int, endings: int = 0) -> Samples:
@@ -197,7 +209,7 @@ def _fly(
         sim = new_simulation(arrays, rig, marbles, room, **_orders(experiment, flights, frames))
         endings = records(Ending, count)
         samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
-        run = sim.run[0]
+        run, impacts = sim.run[0], []
         inputs = (experiment.marbles, np.array(experiment.starts, np.int64), endings, samples)
         loop = compiled_loop(sim, *inputs)
         # Each flight gets new levers. Without any, compiled code flies the whole batch.
@@ -207,10 +219,12 @@ def _fly(
                 sim = sim._replace(movers=rig.movers)
             run.end_flight = end
             while not loop(sim, *inputs):
-                pass
+                impacts.append(take_impacts(sim))
         if not run.overflowed:
             with _idle_lock:
                 _idle.append(rig)
+            if frames:
+                sim = sim._replace(impacts=np.concatenate([*impacts, take_impacts(sim)]))
             return sim, endings, samples
     raise InputError(TOO_MANY_CONTACTS)
 

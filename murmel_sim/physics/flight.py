@@ -1,9 +1,10 @@
 """One flight, in full."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,9 +13,12 @@ from numpy.typing import NDArray
 from murmel_sim.board.board import Board
 from murmel_sim.common.drawing.showing import Plottable, ShownInPlayer
 from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.columns import Columns
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
+from murmel_sim.physics.contacts import Impact, impacts_from
+from murmel_sim.physics.encounters import Encounter, Motions, encounters_in
 from murmel_sim.physics.engine import Recording, record_flight
 from murmel_sim.physics.events import Event, events_from
 from murmel_sim.physics.placing import EVERY, Resting, plan_flights
@@ -63,10 +67,33 @@ class Flight(ShownInPlayer, Plottable):
     spins: NDArray[np.float64]
     levers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     plungers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    _impacts: Callable[[], tuple[Impact, ...]] = field(default=tuple, kw_only=True)
 
     @property
     def duration(self) -> float:
         return float(self.times[-1])
+
+    @cached_property
+    def contacts(self) -> tuple[Impact, ...]:
+        """Each hit, in order of time. Rolling and leaning are no hits."""
+        return self._impacts()
+
+    @cached_property
+    def why(self) -> tuple[Encounter, ...]:
+        """For each ramp that a marble met, how it came in, and what decided whether it stayed."""
+        motions = Motions(self.times, self.positions, self.velocities)
+        return encounters_in(self.board, motions, self.events, self.contacts)
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each marble in each frame."""
+        frames, marbles, _ = self.positions.shape
+        motion = np.concatenate([self.positions, self.velocities[..., :2]], axis=2).round(4) + 0.0
+        names = ("x_mm", "y_mm", "z_mm", "vx_mm_s", "vy_mm_s")
+        return {
+            "time_s": self.times.round(6).repeat(marbles),
+            "marble": np.tile(np.arange(marbles), frames),
+            **dict(zip(names, motion.reshape(-1, len(names)).T, strict=True)),
+        }
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each marble's path on the board."""
@@ -145,6 +172,7 @@ def flight_from(
         spins=frames[..., 6:9] / (board.marble.diameter / 2),
         levers=recording.levers,
         plungers=recording.plungers,
+        _impacts=partial(impacts_from, recording.impacts, board, numbers.tolist()),
     )
 
 

@@ -7,6 +7,7 @@ import math
 
 from murmel_sim.physics import blow, bridge, journal
 from murmel_sim.physics.collide import measure
+from murmel_sim.physics.impacts import begin_impact, end_impacts
 from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.kernel import hot_kernel, kernel
 from murmel_sim.physics.motion import catch_up, rewind
@@ -64,7 +65,8 @@ def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
         bridge.shift_movers(sim.links[0], sim.movers, -late)
     measure(sim, contact)
 
-    speed = closing_speed(sim.balls, contact)
+    speed, first_impact = closing_speed(sim.balls, contact), run.impacts
+    begin_impact(sim, contact, late)
     forget(contact)
     if contact.against < 0:
         press(sim.balls, contact, contact.bounce * speed)
@@ -76,6 +78,9 @@ def _hit_pair(sim: Simulation, number: int, late: float, dt: float) -> None:
         if solve_hit(sim, number):
             journal.note_hit(sim, striker, one + other - striker, speed)
     forget(contact)
+    if contact.is_off:  # A user's handler has refused it.
+        run.impacts = first_impact
+    end_impacts(sim, first_impact)
 
     catch_up(sim.balls[one], late, dt)
     if other != NONE:

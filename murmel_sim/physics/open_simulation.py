@@ -20,6 +20,7 @@ from murmel_sim.physics.engine import (
     new_samples,
     new_simulation,
     plunger_heights,
+    take_impacts,
 )
 from murmel_sim.physics.kernel import records
 from murmel_sim.physics.loop import begin_run
@@ -39,10 +40,10 @@ class OpenSimulation:
         self.rig = Rig(arrays.plane, MOST_ON_BOARD)
         self.rig.links[0].is_open, self.rig.links[0].is_bare = True, False
         self.rig.set_levers({})
-        sim = new_simulation(arrays, self.rig, MOST_ON_BOARD, room=1)
+        sim = new_simulation(arrays, self.rig, MOST_ON_BOARD, room=1, recording=True)
         self.sim: Any = sim._replace(constants=arrays.constants.copy())
         self.run = self.sim.run[0]
-        self.run.key, self.run.recording, self.run.is_plain = key_of(seed), True, True
+        self.run.key, self.run.is_plain = key_of(seed), True
         with np.errstate(over="ignore"):
             begin_run(self.sim)
         # Number 0 is kept for the first launch, as in `fly`. The numbers decide the rounding.
@@ -51,6 +52,7 @@ class OpenSimulation:
         self._arrays, self._before = arrays, new_balls(MOST_ON_BOARD)
         self._samples = new_samples(arrays, MOST_ON_BOARD, frames=2)
         self._frames: list[tuple[float, Any, Any]] = []
+        self._impacts = [take_impacts(self.sim)]
         self._inputs = (new_balls(0), np.zeros(0, np.int64), records(Ending, 0), self._samples)
         self._loop = compiled_loop(self.sim, *self._inputs)
         self._seen: tuple[Any, ...] = ()
@@ -133,6 +135,7 @@ class OpenSimulation:
         return self._before[:count], Recording(
             marbles=ended.balls[:count],
             journal=lines,
+            impacts=np.concatenate(self._impacts),
             duration=float(self.run.time),
             times=times,
             frames=motions,
@@ -144,6 +147,8 @@ class OpenSimulation:
     def _step_compiled(self) -> bool:
         is_at_rest = self._loop(self.sim, *self._inputs)
         self._keep_frame(self._frames)
+        if self.run.impacts:
+            self._impacts.append(take_impacts(self.sim))
         if self.run.overflowed:
             raise InputError(TOO_MANY_CONTACTS)
         return is_at_rest

@@ -1,5 +1,6 @@
 """What pymunk is told about a board, as plain values that can be compared and pickled."""
 
+import cmath
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,6 +40,12 @@ class Piece(NamedTuple):
     after: XY
     surface: Surface
     curve: tuple[float, float, float]  # centre and radius of the arc that it stands for, or zeros
+
+    @property
+    def turn(self) -> float:
+        """The radians by which the wall turns towards the floor at ``start``."""
+        before, start, end = (complex(*point) for point in self[:3])
+        return cmath.phase((end - start) / (start - before))
 
 
 class Tip(NamedTuple):

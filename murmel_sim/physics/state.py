@@ -239,6 +239,23 @@ class JournalLine:
     seconds: float
 
 
+class ImpactLine:
+    """One marble's side of a hit."""
+
+    time: float
+    marble: int
+    # As in `Contact`.
+    other: int
+    against: int
+    mover: int
+    ramp: int  # of the plunger, or else the marble's zone
+    # Where it touched.
+    x: float
+    y: float
+    speed_before: float
+    speed_after: float
+
+
 class Run:
     """What to do, and how far it has got."""
 
@@ -282,6 +299,7 @@ class Run:
 
     lines: int
     first_line: int  # of the present launch
+    impacts: int
     frames: int
     frame_ticks: int
 
@@ -326,6 +344,7 @@ class Simulation(NamedTuple):
     contacts: Sequence[Contact]  # two halves, for this step and the last
     springs: Sequence[Spring]
     journal: Sequence[JournalLine]
+    impacts: Any  # of `ImpactLine`; empty, unless hits are to be listed
     # pymunk's side: see bridge.py.
     links: Any
     twins: Any

@@ -23,6 +23,7 @@ from murmel_sim.render.folds import TAG_SIZE, draw_folds, draw_side_view, tilt_t
 from murmel_sim.render.free_spots import FreeSpots, room_around
 from murmel_sim.render.levers import draw_levers, draw_swings
 from murmel_sim.render.plungers import downhill_of, draw_plunger
+from murmel_sim.render.solid import solid_of
 from murmel_sim.render.view import FOOTER, HEADER, footer_of, unit_of, view_of
 
 RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
@@ -39,7 +40,7 @@ _LONGEST_LABEL = 22
 def backdrop_of(board: Layout, *, levers: bool = True) -> Backdrop:
     """It is without ``levers`` for a caller that draws them at angles of its own."""
     draw = partial(draw_board, board=board, levers=levers)
-    return Backdrop(board.name, view_of(board), unit_of(board), draw)
+    return Backdrop(board.name, view_of(board), unit_of(board), draw, partial(solid_of, board))
 
 
 def draw_board(canvas: Canvas, board: Layout, levers: bool) -> None:

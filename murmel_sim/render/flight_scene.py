@@ -1,36 +1,33 @@
 """A flight as a scene."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
-from murmel_sim.board.layout import Layout, by_name, primitives
+from murmel_sim.board.layout import by_name, primitives
 from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.keyframes import keyframes
-from murmel_sim.common.drawing.scene import CROWD, Caption, Piece, Scene
+from murmel_sim.common.drawing.scene import CROWD, Caption, Mark, Piece, Scene
 from murmel_sim.common.drawing.swivel import Swivel
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.physics import events
+from murmel_sim.physics.encounters import Encounter
 from murmel_sim.physics.flight import Flight
 from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of
 from murmel_sim.render.levers import swivel_of
+from murmel_sim.render.marble_pieces import simulated_motion, track_of
 from murmel_sim.render.plungers import risers_of
 from murmel_sim.render.wording import flight_title
 
 _TOLERANCE, _CROWD_TOLERANCE = 0.02, 0.15  # mm by which thinned paths may stray
+_SPEED_TOLERANCE = 5.0  # mm/s, for a path that may stray by the first of those
+_MOST_MARKS = 3000
 _LONGEST_CAPTION = 300  # A tap may name hundreds of marbles.
-
-
-def track_of(board: Layout, positions: NDArray[np.float64]) -> NDArray[np.float64]:
-    """x, y and radius from x, y and z: a marble looks smaller in a pocket, and larger in a hop."""
-    radius, (x, y, z) = board.marble.diameter / 2, positions.T
-    size = radius * np.clip(1 + (z - radius) / (3 * radius), 0.5, 1.5)
-    return np.column_stack([x, y, size]).round(2)
 
 
 def flight_scene(flight: Flight) -> Scene:
@@ -45,10 +42,8 @@ def flight_scene(flight: Flight) -> Scene:
         boards=[(0.0, backdrop_of(flight.board, levers=False))],
         pieces=list(pieces.values()),
         effects=[fx for event in told for fx in effects_of(event, flight.board, where)],
-        captions=[
-            Caption(event.time, f"{event.time:.2f} s", shortened(str(event), _LONGEST_CAPTION))
-            for event in told
-        ],
+        captions=sorted(_captions(flight, told), key=lambda caption: caption.time),
+        marks=list(_marks(flight, list(pieces))),
         swivels=list(swivels_of(flight)),
         risers=list(risers_of(flight)),
     )
@@ -61,16 +56,19 @@ def pieces_of(flight: Flight) -> dict[int, Piece]:
     for number, marble in enumerate(flight.marbles):
         if marble.state == "unlaunched":
             continue
-        whole = track_of(flight.board, flight.positions[:, number])
-        kept = keyframes(flight.times, whole, tolerance)
-        track = whole[kept]
+        frames = [each[:, number] for each in (flight.positions, flight.velocities, flight.spins)]
+        motion = simulated_motion(flight.times, *frames)
+        speeds = motion[:, 1] * _TOLERANCE / _SPEED_TOLERANCE
+        kept = keyframes(flight.times, np.c_[frames[0], speeds], tolerance)
+        track = track_of(flight.board, frames[0][kept])
         # What only creeps stands still, so that players and films need not draw it again.
         for k in range(len(track) - 1, 0, -1):
             if math.dist(track[k - 1], track[k]) <= tolerance:
                 track[k - 1] = track[k]
         color = palette.marble_color(is_launched=number == 0 or number in entrances)
         appears = entrances.get(number) or -1.0
-        pieces[number] = Piece(str(number), color, flight.times[kept], track, appears=appears)
+        piece = Piece(str(number), color, flight.times[kept], track, appears=appears)
+        pieces[number] = replace(piece, motion=motion[kept], leads=(0.0,) * (number == 0))
     return pieces
 
 
@@ -79,6 +77,25 @@ def swivels_of(flight: Flight) -> Iterator[Swivel]:
         angles = flight.levers.get(rotor.name, np.full(len(flight.times), rotor.angle))
         kept = keyframes(flight.times, np.radians(angles)[:, None] * rotor.reach, _TOLERANCE)
         yield swivel_of(rotor, flight.times[kept], angles[kept])
+
+
+def _captions(flight: Flight, told: Sequence[events.Event]) -> Iterator[Caption]:
+    reasons = flight.why if len(flight.marbles) <= CROWD else ()
+    lines: list[events.Event | Encounter] = [*told, *reasons]
+    for each in lines:
+        text, is_reason = shortened(str(each), _LONGEST_CAPTION), isinstance(each, Encounter)
+        yield Caption(each.time, f"{each.time:.2f} s", text, is_reason=is_reason)
+
+
+def _marks(flight: Flight, marbles: list[int]) -> Iterator[Mark]:
+    """A crowd's would hide the board."""
+    for hit in flight.contacts[:_MOST_MARKS] if len(marbles) <= CROWD else ():
+        x, y, z = (np.interp(hit.time, flight.times, c) for c in flight.positions[:, hit.marble].T)
+        below = (flight.board.marble.diameter / 2) ** 2 - math.dist((x, y), (hit.x, hit.y)) ** 2
+        z -= math.sqrt(max(below, 0)) if hit.on in ("floor", "rim") else 0
+        at = (round(hit.x, 2), round(hit.y, 2), round(float(z), 2))
+        color = palette.CAUSE_COLORS[hit.on]
+        yield Mark(round(hit.time, 4), marbles.index(hit.marble), *at, color, hit.on)
 
 
 def _entrances(flight: Flight) -> dict[int, float]:

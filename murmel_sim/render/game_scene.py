@@ -1,7 +1,7 @@
 """A game as a scene: its flights one after another, with pauses to read the dice."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import lru_cache
 
@@ -25,8 +25,8 @@ from murmel_sim.physics.events import Launched, Pushed, Scored
 from murmel_sim.render import palette
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.effects import effects_of, ramp_ring
-from murmel_sim.render.flight_scene import track_of
 from murmel_sim.render.levers import swivel_of
+from murmel_sim.render.marble_pieces import rolling_motion, track_of
 from murmel_sim.render.plungers import likely_riser
 
 # Seconds for which each step is shown.
@@ -50,6 +50,7 @@ class _Director:
         self._game, self._kept, self._time = game, kept, 0.0
         self._scene = Scene(game_title(game), [(0.0, backdrop_of(_recolored(state), levers=False))])
         self._keyframes = {m.number: [(0.0, m.x, m.y, m.z)] for m in state.on_board}
+        self._starts: defaultdict[int, list[float]] = defaultdict(list)
         self._rotors = by_name(game.board, Rotor)
         self._angles = {name: [(0.0, angle)] for name, angle in state.levers.items()}
         self._put_on_earth(state)
@@ -81,6 +82,7 @@ class _Director:
                 pause = self._fly(before, action, after)
             case _ if after.flying:
                 pause = _START
+                self._starts[after.marble_of(after.flying).number].append(self._time)
                 self._put_on_earth(after)
         for text in narrate(before, action, after):
             self._scene.captions.append(Caption(self._time, label, text, cue))
@@ -165,6 +167,8 @@ class _Director:
                 translucent=marble.special,
                 appears=float(frames[0, 0]) or -1.0,
                 vanishes=time,
+                motion=rolling_motion(self._game.board, frames[:, 0], frames[:, 1:]),
+                leads=tuple(self._starts.pop(marble.number, ())),
             )
         )
 

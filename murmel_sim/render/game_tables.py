@@ -1,16 +1,10 @@
-"""A balance result as tables for people, as CSV and as JSON-ready data."""
+"""A balance result as tables for people and as JSON-ready data."""
 
-from pathlib import Path
 from typing import Any
 
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.stats.tables import Table, share_table
-from murmel_sim.common.tabletop.tables import (
-    contest_data,
-    contest_tables,
-    mean_table,
-    write_games_csv,
-)
+from murmel_sim.common.tabletop.tables import contest_data, contest_tables, mean_table
 from murmel_sim.study.balance import Balance
 
 _MEANS = {
@@ -26,14 +20,6 @@ _MEANS = {
     "taps": "Flights that need a tap",
     "lost_marbles": "Marbles stuck or off the board",
 }
-_CSV_FIGURES = (
-    "turns",
-    "idle_turns",
-    "turns_without_start",
-    *list(_MEANS)[4:],
-    "stranded",
-    "timed_out",
-)
 
 
 def balance_tables(result: Balance) -> list[Table]:
@@ -48,7 +34,3 @@ def balance_data(result: Balance) -> dict[str, Any]:
     chains = {str(n): share for n, share in result.chains.items()}
     data = contest_data(result, result.means, {"stranded": result.stranded}, {"chains": chains})
     return data | {"findings": result.findings}
-
-
-def write_balance_csv(result: Balance, path: Path) -> None:
-    write_games_csv(result, _CSV_FIGURES, path)

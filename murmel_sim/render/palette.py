@@ -16,6 +16,20 @@ GLYPHS = theme.GLYPHS | {"black": "✖", "gold": "★", "joker": "J", "exchange"
 DIE_COLORS = COLORS | {"joker": "#ffffff", "exchange": theme.PINK}
 # Paler than the ramps, to stand out from their own.
 MARBLE_COLORS = {"red": "#ff8a5c", "blue": "#8fd0f7", "yellow": "#fbf57e", "green": "#3fe0b4"}
+# For what was hit, and for what decided at a ramp.
+CAUSE_COLORS = {
+    "rim": "#56b4e9",
+    "tip": "#f5ee5a",
+    "wall": "#ee5a24",
+    "peg": "#b394ff",
+    "lever": LEVER,
+    "marble": theme.PINK,
+    "floor": theme.MUTED,
+    "blocked": "#e8a820",
+    "slope": theme.TEXT,
+    "speed": "#00b386",
+}
+OUTCOME_SYMBOLS = {"caught": "o", "queued": "s", "carried_over": "v"}
 
 
 def marble_color(*, is_launched: bool) -> str:

@@ -9,8 +9,8 @@ from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.outputs import check_output
 from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight
-from murmel_sim.render import game_tables, study_tables, tables
 from murmel_sim.study.balance import Balance
+from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Tolerance
@@ -25,13 +25,8 @@ def _write_board(result: Board | Tuning, path: Path) -> None:
 
 WRITERS: Writers = {
     Board: dict.fromkeys(BOARD_FILES, _write_board),
-    Flight: {"csv": tables.write_flight_csv},
-    Stops: {"csv": tables.write_stops_csv},
-    Game: {},
-    Balance: {"csv": game_tables.write_balance_csv},
-    Sweep: {"csv": study_tables.write_study_csv},
-    Tuning: {"csv": study_tables.write_study_csv, **dict.fromkeys(BOARD_FILES, _write_board)},
-    Tolerance: {"csv": study_tables.write_study_csv},
+    Tuning: dict.fromkeys(BOARD_FILES, _write_board),
+    **{kind: {} for kind in (Flight, Stops, RampSample, Game, Balance, Sweep, Tolerance)},
 }
 
 
@@ -42,7 +37,7 @@ def check_ending(kind: type, path: Path | None) -> None:
 
 
 def save(
-    result: Board | Flight | Stops | Game | Balance | Sweep | Tuning | Tolerance,
+    result: Board | Flight | Stops | RampSample | Game | Balance | Sweep | Tuning | Tolerance,
     path: str | os.PathLike[str],
     *,
     turns: tuple[int, int] | None = None,

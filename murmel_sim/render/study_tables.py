@@ -1,12 +1,8 @@
-"""Sweeps, tunings and tolerances as tables, CSV and JSON-ready data."""
+"""Sweeps, tunings and tolerances as tables and JSON-ready data."""
 
 import math
-from collections.abc import Iterator, Sequence
-from functools import partial
-from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.files.outputs import as_text, write_csv
 from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
@@ -17,17 +13,6 @@ from murmel_sim.study.tolerance import Effects, Tolerance
 from murmel_sim.study.tuning.choices import value_text
 from murmel_sim.study.tuning.counts import NOWHERE
 from murmel_sim.study.tuning.tune import Tuning
-from murmel_sim.study.variants import Change
-
-Study = Sweep | Tuning | Tolerance
-
-_ENDS = ("value", "low", "high")
-
-
-def write_study_csv(result: Study, path: Path) -> None:
-    rows = {Sweep: _sweep_rows, Tuning: _tuning_rows, Tolerance: _tolerance_rows}[type(result)]
-    header, *body = rows(result)  # type: ignore[operator]
-    write_csv(path, list(map(as_text, header)), body)
 
 
 def sweep_table(sweep: Sweep) -> Table:
@@ -224,47 +209,3 @@ def figure_text(figure: Estimate, in_percent: bool) -> str:
 
 def _text(result: Sweep | Tolerance, name: str, figure: Estimate) -> str:
     return figure_text(figure, name in result._in_percent)
-
-
-def _sweep_rows(sweep: Sweep) -> Iterator[Sequence[Any]]:
-    columns = (f"{name}{end}" for name in sweep.figures for end in ("", "_low", "_high"))
-    yield [*sweep.values, *columns, "fault"]
-    for point in next(iter(sweep.figures.values())):
-        cells = (cell for found in sweep.figures.values() for cell in _cells(found[point]))
-        yield [*point, *cells, as_text(sweep.faults.get(point, ""))]
-
-
-def _tuning_rows(tuning: Tuning) -> Iterator[Sequence[Any]]:
-    ends = (f"{when}{end}" for when in ("before", "after") for end in ("", "_low", "_high"))
-    yield ["goal", "low", "high", *ends, "met"]
-    for v in tuning.verdicts:
-        yield [
-            as_text(v.goal),
-            finite(v.low),
-            finite(v.high),
-            *_cells(v.before),
-            *_cells(v.after),
-            int(v.met),
-        ]
-
-
-def _tolerance_rows(result: Tolerance) -> Iterator[Sequence[Any]]:
-    def row(name: str, change: Change | None, figure: Estimate) -> list[Any]:
-        if change is None:
-            return [as_text(name), "", 0, *_cells(figure), "as_drawn"]
-        kind = "build" if change.to is None else "material"
-        return [as_text(name), as_text(change.path), change.error, *_cells(figure), kind]
-
-    yield ["measure", "path", "error", *_ENDS, "kind"]
-    for name, drawn in result.as_drawn.items():
-        yield row(name, None, drawn)
-        for path, figures in {**result.effects[name], **result.material_effects[name]}.items():
-            yield from map(partial(row, name), result._ends[path], figures)
-    moved = {m.measure: m.as_drawn for m in result.moves if m.measure not in result.as_drawn}
-    for name, share in moved.items():
-        yield row(name, None, share)
-        yield from (row(name, m._change, m.changed) for m in result.moves if m.measure == name)
-
-
-def _cells(figure: Estimate) -> list[float | None]:
-    return list((figure_data(figure) or dict.fromkeys(_ENDS)).values())

@@ -1,34 +1,12 @@
-"""Flights and stops as CSV and as JSON-ready data."""
+"""Flights and stops as JSON-ready data."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from murmel_sim.common.files.outputs import as_text, write_csv
 from murmel_sim.common.stats.intervals import figure_data
 from murmel_sim.physics.flight import Flight
-from murmel_sim.physics.state import STATE_NAMES
+from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
-
-_ROWS_AT_A_TIME = 10_000
-
-
-def write_flight_csv(flight: Flight, path: Path) -> None:
-    motion = np.concatenate([flight.positions, flight.velocities[..., :2]], axis=2)
-    rows = (
-        (round(time, 6), number, *values)
-        for time, frame in zip(flight.times.tolist(), motion.round(4) + 0.0, strict=True)
-        for number, values in enumerate(frame.tolist())
-    )
-    write_csv(path, "time_s,marble,x_mm,y_mm,z_mm,vx_mm_s,vy_mm_s", rows)
-
-
-def write_stops_csv(stops: Stops, path: Path) -> None:
-    header = "flight,start,place,state,x_mm,y_mm,seconds,carried_over,pushed_out,taps"
-    write_csv(path, header + (",marble" if stops.marbles > 1 else ""), _stop_rows(stops))
 
 
 def flight_data(flight: Flight) -> dict[str, Any]:
@@ -44,6 +22,10 @@ def flight_data(flight: Flight) -> dict[str, Any]:
         "marbles": [asdict(marble) for marble in flight.marbles],
         "levers": last_angles(flight),
     }
+
+
+def why_data(flight: Flight) -> list[dict[str, Any]]:
+    return [asdict(encounter) | {"text": str(encounter)} for encounter in flight.why]
 
 
 def last_angles(flight: Flight) -> dict[str, float]:
@@ -72,15 +54,9 @@ def stops_data(stops: Stops) -> dict[str, Any]:
     }
 
 
-def _stop_rows(stops: Stops) -> Iterator[Sequence[object]]:
-    outcomes = stops._details.outcomes_at_rest()
-    names = [*map(as_text, stops._details.place_names), ""]  # -1 is no place
-    fields = ["start", "place", "state", "x", "y", "seconds", "carried_over", "pushed_out", "taps"]
-    for first in range(0, len(outcomes), _ROWS_AT_A_TIME):
-        columns = (outcomes[field][first : first + _ROWS_AT_A_TIME].tolist() for field in fields)
-        for number, row in enumerate(zip(*columns, strict=True), first):
-            start, place, state, x, y, seconds, carried, pushed, taps = row
-            where = (names[start], names[place], STATE_NAMES[state], f"{x:.3f}", f"{y:.3f}")
-            flight, marble = divmod(number, stops.marbles)
-            cells = (flight, *where, f"{seconds:.4f}", carried, int(pushed), taps)
-            yield (*cells, marble) if stops.marbles > 1 else cells
+def ramp_data(sample: RampSample) -> dict[str, Any]:
+    endings = [
+        {"outcome": outcome, "cause": cause, "count": share.count, "share": figure_data(share)}
+        for (outcome, cause), share in sample.shares.items()
+    ]
+    return {"place": sample.place, "flights": len(sample.encounters), "endings": endings}

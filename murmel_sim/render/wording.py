@@ -6,10 +6,18 @@ from murmel_sim.common.files.wording import counted, shortened
 from murmel_sim.common.stats.intervals import Share, percent
 from murmel_sim.physics.flight import Flight
 from murmel_sim.study.moves import Move
+from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 from murmel_sim.study.tolerance import Tolerance
 
 _MOST_MOVES, _MOST_MOVES_OF_A_PATH = 10, 4
+_CATCHES = {
+    "rim": "held by the rim",
+    "tip": "thrown back by the tip",
+    "marble": "stopped by a marble",
+    "blocked": "blocked inside the pocket",
+    "slope": "brought back by the slope",
+}
 
 
 def flight_title(flight: Flight) -> str:
@@ -23,6 +31,23 @@ def sample_title(stops: Stops) -> str:
     origin = stops.starts[0] if len(stops.starts) == 1 else "Earth"
     among = f" among {counted(len(stops.resting), 'marble')}" if stops.resting else ""
     return f"{flights} from {origin}{among}, seed {stops.seed}"
+
+
+def ramp_title(sample: RampSample) -> str:
+    flights = counted(len(sample.encounters), "flight")
+    return f"{flights} that met {sample.place} on {sample.board.name}, seed {sample.seed}"
+
+
+def ending_label(outcome: str, cause: str) -> str:
+    """
+    >>> ending_label("caught", "tip"), ending_label("carried_over", "marble")
+    ('thrown back by the tip', 'sent on by a marble')
+    """
+    if outcome == "queued":
+        return "wait behind a marble"
+    if outcome == "carried_over":
+        return "carried over" if cause == "speed" else f"sent on by a {cause}"
+    return _CATCHES.get(cause, f"thrown back by a {cause}")
 
 
 def headline_shares(stops: Stops) -> list[tuple[str, Share]]:

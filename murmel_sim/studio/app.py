@@ -7,6 +7,7 @@ from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, JSONResponse
 
+from murmel_sim.common.drawing.player import player_markup
 from murmel_sim.common.files.file_versions import ConflictError
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.studio.routes import add_routes
@@ -27,8 +28,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     @app.get("/")
     def page() -> Response:
         shell = Template((_OWN / "index.html").read_text(encoding="utf-8"))
-        playback = (_PLAYER / "playback.html").read_text(encoding="utf-8")
-        return HTMLResponse(shell.substitute(playback=playback))
+        return HTMLResponse(shell.substitute(player_markup()))
 
     @app.get("/web/{name}")
     def file(name: str) -> Response:

@@ -1,6 +1,6 @@
 """Drafts and stop shares as the page takes them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -13,11 +13,13 @@ from murmel_sim.board.settings import Settings
 from murmel_sim.common.files.problems import Problem
 from murmel_sim.common.stats.intervals import Share, interval_text, percent
 from murmel_sim.render.levers import swivel_of
+from murmel_sim.render.ramp_plot import endings_of, surroundings
 from murmel_sim.render.view import unit_of, view_of
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft
 from murmel_sim.studio.handles import handles_of
+from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 
 _OUTLINE_TOLERANCE = 0.1  # mm
@@ -54,6 +56,22 @@ def shares_data(stops: Stops) -> dict[str, Any]:
     }
 
 
+def why_data(sample: RampSample) -> dict[str, Any]:
+    def point(number: int) -> dict[str, Any]:
+        met, track = sample.encounters[number], sample._tracks[number].round(1).tolist()
+        entry = {"offset": met.offset, "speed": met.speed, "text": str(met)}
+        return {"flight": number, "track": track, **entry}
+
+    pocket, box, rings = surroundings(sample)
+    endings = [e._asdict() | {"flights": list(map(point, e.flights))} for e in endings_of(sample)]
+    around = {"at": pocket.at, "radius": pocket.radius, "box": box, "outline": _path(rings)}
+    return {"endings": endings, **around}
+
+
+def _path(rings: Iterable[Iterable[Sequence[float]]]) -> str:
+    return "".join(f"M{' '.join(f'{x:.1f},{y:.1f}' for x, y in ring)}Z" for ring in rings)
+
+
 def _share(name: str, share: Share) -> dict[str, Any]:
     texts = {"text": f"{percent(share.value)}%", "interval": f"{interval_text(share)}%"}
     return {"name": name, "count": share.count, "low": share.low, "high": share.high, **texts}
@@ -65,7 +83,6 @@ def _shape(draft: Draft, file: Settings) -> dict[str, Any] | None:
     if (floor := geometry_of(layout).floor).is_empty:
         return None
     rings = shapely.get_rings(shapely.get_parts(floor.simplify(_OUTLINE_TOLERANCE)))
-    points = (" ".join(f"{x:.1f},{y:.1f}" for x, y in ring.coords) for ring in rings)
-    outline = "".join(f"M{ring}Z" for ring in points)
+    outline = _path(ring.coords for ring in rings)
     levers = [swivel_of(rotor).data() for rotor in primitives(layout, Rotor)]
     return {"outline": outline, "levers": levers, "view": view_of(layout), "unit": unit_of(layout)}

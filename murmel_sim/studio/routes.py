@@ -11,13 +11,13 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from murmel_sim.common.drawing.player import scene_data
+from murmel_sim.common.drawing.player import scene_data, solid_data
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.flight_scene import flight_scene
 from murmel_sim.studio.document import Saved
-from murmel_sim.studio.page_data import draft_data, problems_data, shares_data
+from murmel_sim.studio.page_data import draft_data, problems_data, shares_data, why_data
 from murmel_sim.studio.planets import with_planets_in_step
 from murmel_sim.studio.sampling import Setup
 from murmel_sim.studio.workspace import Workspace
@@ -71,10 +71,18 @@ class _Run(_Flights):
 
 
 class _Flight(_Flights):
-    """Asks for one flight by ``number``, among those that ended at ``place`` if one is given."""
+    """Asks for one flight by ``number``, among those that ended at ``place`` if one is given.
+
+    If it ``is_counted``, the number is that of the shares' flights.
+    """
 
     number: Annotated[int, Field(ge=0)]
     place: str | None = None
+    is_counted: bool = False
+
+
+class _Why(_Flights):
+    ramp: str
 
 
 class _NewGame(_Text):
@@ -133,6 +141,10 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
         board = workspace.draft(form.text).checked()
         return _svg(workspace.painter.svg(backdrop_of(board, levers=False)))
 
+    @app.post("/api/solid")
+    def solid(form: _Text) -> Response:
+        return _json(solid_data(backdrop_of(workspace.draft(form.text).checked())))
+
 
 def _add_saving(app: FastAPI, workspace: Workspace) -> None:
     document = workspace.document
@@ -184,14 +196,18 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
 
         return StreamingResponse(rounds(), media_type="application/x-ndjson")
 
+    @app.post("/api/why")
+    def why(form: _Why) -> Response:
+        return _json(why_data(workspace.sample(form.text, form.setup).why(form.ramp)))
+
     @app.post("/api/flight")
     def flight(form: _Flight) -> Response:
         board, number = workspace.draft(form.text).checked(), form.number
         setup = form.setup.by_place(board)
-        if form.place is None:
+        resting = [None, *range(len(setup.resting))]
+        if form.place is None and not form.is_counted:
             setup, resting = setup.opened()
-        else:
-            resting = [None, *range(len(setup.resting))]
+        elif form.place is not None:
             number = workspace.sample(form.text, form.setup).flight_to(form.place, number)
         scene = flight_scene(setup.flight(board, workspace.seed, number))
         return _json({"title": scene.subtitle, "scene": scene_data(scene), "resting": resting})
@@ -217,6 +233,11 @@ def _add_playing(app: FastAPI, workspace: Workspace) -> None:
     def picture(game: Game, form: _Text) -> Response:
         backdrop = matches[game].backdrop(lambda: workspace.board_for(game, form.text))
         return _svg(workspace.painter.svg(backdrop))
+
+    @app.post("/api/{game}/solid")
+    def solid(game: Game, form: _Text) -> Response:
+        backdrop = matches[game].backdrop(lambda: workspace.board_for(game, form.text))
+        return _json(solid_data(backdrop))
 
 
 def _json(data: object) -> Response:

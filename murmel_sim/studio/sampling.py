@@ -17,10 +17,12 @@ from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.physics.engine import fly_batch
 from murmel_sim.physics.flight import Flight, fly, marble_states
 from murmel_sim.physics.placing import places_of_rest, plan_flights
+from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops, stops_from
 
 _FIRST_ROUND = 24
 _ROUND_SECONDS = 0.2
+_FLIGHTS_FOR_WHY, _MOST_POINTS = 2000, 200
 _FLIGHTS_FOR_A_CORE = 150  # A further core must first build a Space, which costs about 100.
 
 
@@ -81,6 +83,11 @@ class Sample:
             outcomes = np.concatenate(self._outcomes)[:most]
             visits = np.concatenate(self._visits)[:most]
         return stops_from(self._board, self._experiment, [(outcomes, 0, visits)], self._cores)
+
+    def why(self, ramp: str) -> RampSample:
+        while (stops := self.further(_FLIGHTS_FOR_WHY)).flights < _FLIGHTS_FOR_WHY:
+            pass
+        return stops._why(ramp, _MOST_POINTS)
 
     def flight_to(self, place: str, nth: int) -> int:
         """The number of a flight that ended there. After the last comes the first again."""

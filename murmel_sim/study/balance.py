@@ -38,6 +38,10 @@ class Balance(Contest[Board, Tally]):
         *("turns", "minutes", "flights", "pushes", "black_hole_visits"),
         *("exchanges", "lead_changes", "taps", "lost_marbles"),
     )
+    _counted = (
+        *("turns", "idle_turns", "turns_without_start", *_averaged[2:]),
+        *("stranded", "timed_out"),
+    )
     _ratios = MappingProxyType(
         {
             "idle_share": ("idle_turns", "turns"),

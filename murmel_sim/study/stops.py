@@ -13,6 +13,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.names import matching
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
+from murmel_sim.common.files.columns import Columns
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of
 from murmel_sim.common.stats.parallel import run_numbered
@@ -20,12 +21,14 @@ from murmel_sim.physics import state
 from murmel_sim.physics.engine import Experiment, fly_batch, prepare
 from murmel_sim.physics.flight import MAX_FLIGHTS, MarbleState, marble_states
 from murmel_sim.physics.placing import EVERY, Resting, plan_flights
+from murmel_sim.study.ramp_sample import RampSample, ramp_to_explain, sample_ramp
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 # Marbles in a batch: few, so that no core waits long for the last. Poured ones cost more.
 _BATCH_SIZE, _BATCH_SIZE_IN_POURS = 250, 100
+_MOST_REFLOWN = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +163,27 @@ class Stops(ShownAsPicture):
         """The marbles of pours that were never launched, because their start stayed blocked."""
         return self._share(self._details.outcomes.state == state.UNLAUNCHED)
 
+    def why(self, ramp: str, *, progress: Progress | None = None) -> RampSample:
+        """Fly the first 1,000 flights that met this ramp again, and see what decided in each."""
+        return self._why(ramp, _MOST_REFLOWN, progress)
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each marble. Like `seconds`, it flies again."""
+        ends = self._details.outcomes_at_rest()
+        names = np.array([*self._details.place_names, ""], object)  # -1 is no place
+        flight, marble = np.divmod(np.arange(len(ends)), self.marbles)
+        return {
+            "flight": flight,
+            "start": names[ends["start"]],
+            "place": names[ends["place"]],
+            "state": np.array(state.STATE_NAMES, object)[ends["state"]],
+            "x_mm": ends["x"].astype(float).round(3) + 0.0,
+            "y_mm": ends["y"].astype(float).round(3) + 0.0,
+            "seconds": ends["seconds"].astype(float).round(4),
+            **{name: ends[name].astype(int) for name in ("carried_over", "pushed_out", "taps")},
+            **({"marble": marble} if self.marbles > 1 else {}),
+        }
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw shares and traffic on the board, with histograms beside it."""
         from murmel_sim.render.figures import plot_stops
@@ -173,6 +197,11 @@ class Stops(ShownAsPicture):
     @property
     def _total(self) -> int:
         return len(self._details.outcomes)
+
+    def _why(self, ramp: str, most: int, progress: Progress | None = None) -> RampSample:
+        name = ramp_to_explain(self.board, ramp, self.marbles)
+        numbers = np.flatnonzero(self._came(name) | self._ended(name))[:most].tolist()
+        return sample_ramp(self.board, self._details.experiment, name, numbers, progress)
 
     def _came(self, name: str) -> NDArray[np.bool_]:
         byte, bit = divmod(self._details.visit_names.index(name), 8)

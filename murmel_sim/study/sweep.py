@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect
+from murmel_sim.common.files.columns import Columns, columns_of
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.placing import Resting
@@ -40,6 +41,13 @@ class Sweep(ShownAsPicture):
     faults: Mapping[GridPoint, str]
     _in_percent: frozenset[str]
     _sample: str
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each point."""
+        from murmel_sim.render.study_rows import sweep_rows
+
+        header, *rows = sweep_rows(self)
+        return columns_of(header, rows)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Curves with their intervals, or heat maps. On given Axes, only the first measure."""

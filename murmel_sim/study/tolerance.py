@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, whole_number
+from murmel_sim.common.files.columns import Columns, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
@@ -68,6 +69,13 @@ class Tolerance(ShownAsPicture):
     _goals: Sequence[Goal]
     _in_percent: frozenset[str]
     _sample: str
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each measure on each board."""
+        from murmel_sim.render.study_rows import tolerance_rows
+
+        header, *rows = tolerance_rows(self)
+        return columns_of(header, rows)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The moves, and a tornado plot for each measure. On given Axes, only the first tornado."""

@@ -6,16 +6,10 @@ from murmel_sim.common.drawing.saving import Writers, save_result
 from murmel_sim.common.files.arguments import Progress
 from rotar.board.board import Board
 from rotar.game.record import Game
-from rotar.render import tables
 from rotar.study.balance import Balance
 from rotar.study.solution import Solution
 
-WRITERS: Writers = {
-    Board: {},
-    Game: {},
-    Balance: {"csv": tables.write_balance_csv},
-    Solution: {"csv": tables.write_solution_csv},
-}
+WRITERS: Writers = {kind: {} for kind in (Board, Game, Balance, Solution)}
 
 
 def save(

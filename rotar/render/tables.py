@@ -1,17 +1,10 @@
-"""Solutions and balance results as tables for people, as CSV and as JSON-ready data."""
+"""Solutions and balance results as tables for people and as JSON-ready data."""
 
-from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.files.outputs import write_csv
 from murmel_sim.common.stats.intervals import Share, figure_data
 from murmel_sim.common.stats.tables import Table
-from murmel_sim.common.tabletop.tables import (
-    contest_data,
-    contest_tables,
-    mean_table,
-    write_games_csv,
-)
+from murmel_sim.common.tabletop.tables import contest_data, contest_tables, mean_table
 from rotar.board.board import track_of
 from rotar.study.balance import Balance
 from rotar.study.solution import POLICIES, Solution, quantile
@@ -27,17 +20,6 @@ _MEANS = {
     "lucky_rings": "Moves onto lucky rings",
     "lead_changes": "Lead changes, by pieces home",
 }
-_CSV_FIGURES = (
-    "turns",
-    "rolls",
-    "idle_turns",
-    "choices",
-    "rolls_in_circles",
-    "captures",
-    "lucky_rings",
-    "lead_changes",
-    "timed_out",
-)
 _QUANTILES = (0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
 
 
@@ -57,10 +39,6 @@ def balance_data(result: Balance) -> dict[str, Any]:
         },
         "findings": result.findings,
     }
-
-
-def write_balance_csv(result: Balance, path: Path) -> None:
-    write_games_csv(result, _CSV_FIGURES, path)
 
 
 def solution_title(solution: Solution) -> str:
@@ -91,7 +69,3 @@ def solution_tables(solution: Solution) -> list[Table]:
 
 def solution_data(solution: Solution) -> dict[str, Any]:
     return vars(solution) | {"board": solution.board.name, "findings": solution.findings}
-
-
-def write_solution_csv(solution: Solution, path: Path) -> None:
-    write_csv(path, "field,visits", ((f, f"{n:.9f}") for f, n in solution.visits.items()))

@@ -28,6 +28,10 @@ class Balance(Contest[Board, Tally]):
     """The result of `balance`. The first seat is the one that begins."""
 
     _averaged = ("rolls", "turns", "minutes", "captures", "lucky_rings", "lead_changes")
+    _counted = (
+        *("turns", "rolls", "idle_turns", "choices", "rolls_in_circles", "captures"),
+        *("lucky_rings", "lead_changes", "timed_out"),
+    )
     _ratios = MappingProxyType(
         {
             "idle_share": ("idle_turns", "turns"),

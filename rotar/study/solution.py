@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from murmel_sim.common.drawing.showing import ShownAsReport
+from murmel_sim.common.files.columns import Columns, columns_of
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.files.wording import listed, sentence
 from rotar.board.board import Board, track_of
@@ -58,6 +59,10 @@ class Solution(ShownAsReport):
             f"{sum(self.circle_rolls) / rolls:.0%} of its rolls are made inside barrier circles",
         )
         return list(map(sentence, findings))
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each field."""
+        return columns_of(("field", "visits"), ((f, round(n, 9)) for f, n in self.visits.items()))
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the visits on the board, and charts; on given Axes, only the board."""

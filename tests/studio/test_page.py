@@ -305,6 +305,26 @@ def test_a_row_of_the_table_plays_a_flight(visit):
     expect(page.locator("#flight-title")).to_contain_text("ending at left")
 
 
+def test_a_click_on_a_ramp_shows_what_decides_there_and_a_point_plays_its_flight(visit, board_path):
+    page = visit()
+    button(page, "Ramp left").click()
+    expect(page.locator("#why-title")).to_have_text("What decides at left")
+    point = page.locator("#why-points path").last
+    number, sentence = re.fullmatch(r"Flight (\d+)\. (.*)", point.text_content()).groups()
+    assert sentence == str(ms.fly(ms.load_board(board_path), seed=7, flight=int(number)).why[0])
+    point.click()
+    expect(page.locator("#flight-title")).to_contain_text(f"Flight {number} of seed 7")
+    expect(page.locator("#events")).to_contain_text(sentence)
+
+    with page.expect_response("**/api/solid"):
+        page.get_by_role("button", name="3D").click()
+    expect(page.locator("#solid")).to_be_visible()
+    page.get_by_role("button", name="Design").click()
+    expect(button(page, "Ramp left")).to_be_visible()
+    page.locator("#why-close").click()
+    expect(page.locator("#why")).to_be_hidden()
+
+
 LEVERS = """\
 defaults: {lane_width: 40}
 levers:

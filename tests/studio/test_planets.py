@@ -2,6 +2,7 @@
 
 import pytest
 
+import murmel_sim as ms
 from murmel_sim.common.files.tracks import bundled_tracks
 
 MARS = "planets:\n  Mars: {ramp: left, color: red}\n"
@@ -16,14 +17,10 @@ def painted(studio, text, ramp, color):
 
 
 @pytest.mark.parametrize(
-    ("track", "ramp", "color"),
-    [
-        ("murmel7", "a2", "yellow"),
-        ("single-ramp", "pocket", "red"),
-        ("serpentine", "fork", "green"),
-    ],
+    ("track", "ramp"), [("murmel7", "a2"), ("single-ramp", "pocket"), ("serpentine", "fork")]
 )
-def test_a_bundled_board_stays_valid_and_comes_back_whole(start, track, ramp, color):
+def test_a_bundled_board_stays_valid_and_comes_back_whole(start, track, ramp):
+    color = ms.load_board(track).ramps[ramp].color
     studio, text = start(), bundled_tracks()[track].read_text(encoding="utf-8")
     gold = painted(studio, text, ramp, "gold")
     assert gold["errors"] == []

@@ -17,6 +17,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Affine2D
 
 from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.solid import Solid
 
 _WIDE_COVERAGE_FONTS = ("Noto Sans CJK SC", "Arial Unicode MS", "Microsoft YaHei", "PingFang SC")
 _LETTER_WIDTH = 0.6  # of the font's size, on average
@@ -33,6 +34,7 @@ class Backdrop:
     view: Box
     unit: float
     draw: Callable[["Canvas"], None]
+    solid: Callable[[], Solid] | None = None
 
 
 @cache

@@ -2,8 +2,12 @@
 
 import base64
 import html
+import re
+from graphlib import TopologicalSorter
 from importlib.resources import files
 from string import Template
+
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
 
 
 def page_from(template: str, title: str, subtitle: str, **markup: str) -> str:
@@ -24,6 +28,16 @@ def in_frame(page: str, title: str) -> str:
 
 def web_file(name: str) -> str:
     return (files(__package__) / "web" / name).read_text(encoding="utf-8")
+
+
+def script_from(name: str) -> str:
+    """A module and those that it imports as one script. They must not use a name twice."""
+    imports, waiting = {}, [name]
+    for module in waiting:
+        imports[module] = _IMPORT.findall(web_file(module))
+        waiting += [each for each in imports[module] if each not in waiting]
+    order = TopologicalSorter(imports).static_order()
+    return "".join(_IMPORT.sub("", web_file(module)) for module in order)
 
 
 def data_url(svg: bytes) -> str:

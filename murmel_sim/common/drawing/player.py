@@ -1,30 +1,47 @@
 """A scene in the player page."""
 
 import json
+import re
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
+
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.figures import off_screen, picture_bytes, plot_backdrop
-from murmel_sim.common.drawing.pages import data_url, page_from, web_file
-from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, Scene
+from murmel_sim.common.drawing.pages import data_url, page_from, script_from, web_file
+from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, Piece, Scene
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
+# matplotlib writes millionths of a point. Hundredths make a page a third smaller.
+_OUTLINE, _SPARE_DIGITS = re.compile(rb'<path d="[^"]*"'), re.compile(rb"(?<=\.\d\d)\d+")
 
 
 def scene_page(scene: Scene) -> str:
     pictures = [{"time": t, "source": data_url(backdrop_svg(board))} for t, board in scene.boards]
-    data = json.dumps(scene_data(scene) | {"pictures": pictures}, separators=(",", ":"))
-    parts = {"playback": web_file("playback.html"), "script": web_file("player.js")}
-    return page_from(
-        "player", scene.board.name, scene.subtitle, scene=data.replace("<", "\\u003c"), **parts
-    )
+    whole = scene_data(scene) | {"pictures": pictures, "solid": solid_data(scene.board)}
+    data = json.dumps(whole, separators=(",", ":")).replace("<", "\\u003c")
+    parts = {"scene": data, "script": script_from("player.js"), **player_markup()}
+    return page_from("player", scene.board.name, scene.subtitle, **parts)
+
+
+def player_markup() -> dict[str, str]:
+    """Return what a page needs beside its picture and its overlay."""
+    return {name: web_file(f"{name}.html") for name in ("playback", "cameras")}
+
+
+def solid_data(board: Backdrop) -> dict[str, Any] | None:
+    if board.solid is None:
+        return None
+    solid = board.solid()
+    return vars(solid) | {"view": board.view, "hollows": list(map(vars, solid.hollows))}
 
 
 def backdrop_svg(board: Backdrop) -> bytes:
     with off_screen():
-        return picture_bytes(plot_backdrop(board).ax, "svg", _SKY_DPI)
+        svg = picture_bytes(plot_backdrop(board).ax, "svg", _SKY_DPI)
+    return _OUTLINE.sub(lambda outline: _SPARE_DIGITS.sub(b"", outline[0]), svg)
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
@@ -38,11 +55,15 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "wholePaths": not scene.statuses and len(scene.pieces) <= CROWD,
         "swivels": [swivel.data() for swivel in scene.swivels],
         "risers": [riser.data() for riser in scene.risers],
-        "pieces": [
-            vars(piece) | {"times": piece.times.round(4).tolist(), "track": piece.track.tolist()}
-            for piece in scene.pieces
-        ],
+        "pieces": list(map(_piece_data, scene.pieces)),
+        "marks": list(map(vars, scene.marks)),
         "effects": list(map(asdict, scene.effects)),
         "events": list(map(asdict, scene.captions)),
         "statuses": list(map(asdict, scene.statuses)),
     }
+
+
+def _piece_data(piece: Piece) -> dict[str, Any]:
+    track = piece.track if piece.motion is None else np.hstack([piece.track, piece.motion])
+    look = {key: value for key, value in vars(piece).items() if key != "motion"}
+    return look | {"times": piece.times.round(4).tolist(), "track": track.tolist()}

@@ -19,6 +19,8 @@ class Piece:
     """A game piece, which moves in straight lines between keyframes of x, y and radius.
 
     It is seen from ``appears`` until just before ``vanishes``, or to the end if that is None.
+    A ball has a row of ``motion`` for each keyframe: its height, its speed, and the sums of the
+    radians that it has turned about x, y and z. The camera goes to it at the times ``leads``.
     """
 
     label: str
@@ -29,6 +31,8 @@ class Piece:
     translucent: bool = False
     appears: float = -1.0
     vanishes: float | None = None
+    motion: NDArray[np.float64] | None = None
+    leads: tuple[float, ...] = ()
 
     def at(self, time: float) -> tuple[float, float, float]:
         x, y, radius = (float(np.interp(time, self.times, column)) for column in self.track.T)
@@ -54,13 +58,30 @@ class Effect:
 
 
 @dataclass(frozen=True)
+class Mark:
+    """A spot at which the piece of that number touched something, shown from then on if asked."""
+
+    time: float
+    piece: int
+    x: float
+    y: float
+    z: float
+    color: str
+    label: str
+
+
+@dataclass(frozen=True)
 class Caption:
-    """A line in the list of events. Choosing it jumps to its ``cue``, or else to its time."""
+    """A line in the list of events. Choosing it jumps to its ``cue``, or else to its time.
+
+    One that ``is_reason`` explains the others, and is set in italics.
+    """
 
     time: float
     label: str
     text: str
     cue: float | None = None
+    is_reason: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,6 +131,7 @@ class Scene:
     captions: list[Caption] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
     swivels: list[Swivel] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)
     risers: list[Riser] = field(default_factory=list)
 
     @property

@@ -1,8 +1,7 @@
 """Output files, whose ending picks the format."""
 
-import csv
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from murmel_sim.common.files.problems import InputError, Problem, quote
@@ -30,15 +29,3 @@ def find_ffmpeg() -> str:
     if ffmpeg := shutil.which("ffmpeg"):
         return ffmpeg
     raise InputError("an MP4 needs ffmpeg on the PATH; install it, or write a .gif or .html")
-
-
-def as_text(name: str) -> str:
-    """Return the name with a ' before it if a spreadsheet would run it as a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
-
-
-def write_csv(path: Path, header: str | Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(header.split(",") if isinstance(header, str) else header)
-        writer.writerows(rows)

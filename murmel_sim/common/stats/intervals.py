@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist, fmean
 
-_Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class Share:
         return self._bound(1) if self.count < self.total else 1.0
 
     def _bound(self, side: int) -> float:
-        spread = _Z * math.sqrt(self.count * (1 - self.value) + _Z**2 / 4)
-        return (self.count + _Z**2 / 2 + side * spread) / (self.total + _Z**2)
+        spread = Z_95 * math.sqrt(self.count * (1 - self.value) + Z_95**2 / 4)
+        return (self.count + Z_95**2 / 2 + side * spread) / (self.total + Z_95**2)
 
     def __float__(self) -> float:
         return self.value

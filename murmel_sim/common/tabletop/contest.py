@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from murmel_sim.common.drawing.showing import ShownAsReport
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
+from murmel_sim.common.files.columns import Columns, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of, ratio_of
 from murmel_sim.common.stats.parallel import run_numbered
@@ -64,6 +65,7 @@ class Contest(ShownAsReport, Generic[BoardT, _Tally]):
     # What `means` holds: fields of the tallies, and shares of one field in another.
     _averaged: ClassVar[Sequence[str]]
     _ratios: ClassVar[Mapping[str, tuple[str, str]]]
+    _counted: ClassVar[Sequence[str]]  # the fields that `table` has
 
     @cached_property
     def means(self) -> dict[str, Mean]:
@@ -103,6 +105,23 @@ class Contest(ShownAsReport, Generic[BoardT, _Tally]):
     def timed_out(self) -> Share:
         """The games that were ended for going on too long."""
         return Share(sum(tally.timed_out for tally in self._tallies), self.games)
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each game."""
+        header = ("seed", "bots", "colors", "scores", "winners", "minutes", *self._counted)
+        rows = (
+            (
+                tally.seed,
+                ",".join(tally.players),
+                ",".join(tally.colors),
+                " ".join(map(str, tally.scores)),
+                ",".join(tally.colors[seat] for seat in tally.winners),
+                round(tally.minutes, 1),
+                *(int(getattr(tally, name)) for name in self._counted),
+            )
+            for tally in self._tallies
+        )
+        return columns_of(header, rows)
 
     def __repr__(self) -> str:
         return f"<Balance of {self.games:,} games on {self.board.name!r}, seed {self.seed}>"

@@ -1,11 +1,9 @@
-"""A contest as tables for people, as CSV and as JSON-ready data."""
+"""A contest as tables for people and as JSON-ready data."""
 
 import math
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from murmel_sim.common.files.outputs import as_text, write_csv
 from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.common.stats.intervals import Mean, Share, figure_data
 from murmel_sim.common.stats.tables import Table, share_table
@@ -61,23 +59,6 @@ def contest_data(
             "skill": figure_data(result.skill),
         },
     }
-
-
-def write_games_csv(result: Contest[Any, Any], figures: Sequence[str], path: Path) -> None:
-    header = ("seed", "bots", "colors", "scores", "winners", "minutes", *figures)
-    rows = (
-        (
-            tally.seed,
-            as_text(",".join(tally.players)),
-            ",".join(tally.colors),
-            as_text(" ".join(map(str, tally.scores))),
-            ",".join(tally.colors[seat] for seat in tally.winners),
-            f"{tally.minutes:.1f}",
-            *(int(getattr(tally, name)) for name in figures),
-        )
-        for tally in result._tallies
-    )
-    write_csv(path, ",".join(header), rows)
 
 
 def mean_table(means: Mapping[str, Mean], labels: Mapping[str, str]) -> Table:

@@ -1,9 +1,9 @@
 // Sliders for the whole board, and the chosen part's position, colour and sizes.
+import { add, byId } from "./dom.js";
 import { draft, isBusy, layout, setValues } from "./editing.js";
 import { chosenPart, partById, pointOf, titleOf, twinOf, valuesOfMove } from "./handles.js";
 import { numberBox, showNumber } from "./number_box.js";
 import { emptied, on, syncChildren } from "./page.js";
-import { add, byId } from "./player.js";
 
 const HINT =
   "Drag a ramp, start, bend, peg or hinge, and click it for its colour and sizes. By keyboard: " +

@@ -1,8 +1,8 @@
 // Handles on the parts: choosing one, and moving it by pointer or by arrow keys.
+import { add, byId, setAttributes } from "./dom.js";
 import { draft, isBusy, layout, setValues } from "./editing.js";
 import { twinId } from "./mirror.js";
 import { asButton, emit, notify, on, syncChildren, view } from "./page.js";
-import { add, byId, setAttributes } from "./player.js";
 import { boardPoint, isDragging, setDragging, unit } from "./stage.js";
 
 const LEAST_DRAG_PIXELS = 3;

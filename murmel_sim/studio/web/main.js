@@ -10,6 +10,7 @@ import "./problems.js";
 import "./yaml.js";
 import "./shares.js";
 import "./watch.js";
+import "./why.js";
 import { offerGames } from "./play.js";
 
 async function start() {

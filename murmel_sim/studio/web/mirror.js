@@ -1,7 +1,7 @@
 // Which parts mirror each other. A pair holds while it passes over other parts.
+import { byId } from "./dom.js";
 import { layout } from "./editing.js";
 import { on } from "./page.js";
-import { byId } from "./player.js";
 
 const twins = new Map();
 

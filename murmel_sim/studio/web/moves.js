@@ -1,6 +1,6 @@
 // A person's legal moves, as buttons and as rings on the board. The studio says what is legal.
+import { add, byId } from "./dom.js";
 import { emptied } from "./page.js";
-import { add, byId } from "./player.js";
 
 let goBack = null;
 

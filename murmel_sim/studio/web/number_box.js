@@ -1,8 +1,8 @@
 // A box for one number. What is typed counts on Enter, or when the box is left.
 import { post } from "./api.js";
+import { add } from "./dom.js";
 import { setValues } from "./editing.js";
 import { shortcutOf } from "./page.js";
-import { add } from "./player.js";
 
 const isTyped = (box) => box.classList.contains("typed");
 

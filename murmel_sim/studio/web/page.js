@@ -1,7 +1,7 @@
 // What all parts of the page share: events, the current view, notices and questions.
 // Text reaches the page through `add` or textContent only, so names never become markup.
 import { Refusal } from "./api.js";
-import { add, byId } from "./player.js";
+import { add, byId } from "./dom.js";
 
 const NOTICE_SECONDS = 7;
 

@@ -1,9 +1,10 @@
 // A game: show what has happened, then ask a person, or have the studio play on.
 import { post } from "./api.js";
+import { add, byId } from "./dom.js";
 import { draft, settled } from "./editing.js";
 import { addButton, clearMoves, focusChoices, offerMoves } from "./moves.js";
 import { ask, emptied, notify, on, view } from "./page.js";
-import { add, byId, load, playThrough, seek } from "./player.js";
+import { load, playThrough, seek } from "./player.js";
 import { showSeating } from "./seating.js";
 import { clearScene, showGame } from "./stage.js";
 

@@ -1,9 +1,9 @@
 // Errors and warnings: in a list, and on the board at the part that they concern.
 import { post } from "./api.js";
+import { add, byId } from "./dom.js";
 import { draft, isBusy, layout } from "./editing.js";
 import { choose, chosenPart, handleOf } from "./handles.js";
 import { emit, emptied, on } from "./page.js";
-import { add, byId } from "./player.js";
 
 const GAP_PIXELS = 8;
 

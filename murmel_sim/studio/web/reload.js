@@ -1,5 +1,5 @@
 // What a tab hands on to itself when it is reloaded.
-import { byId } from "./player.js";
+import { byId } from "./dom.js";
 
 const STORE = `reload ${location.pathname}`;
 const SETTINGS = ["mirror", "launching", "placing", "journey", "show-tags", "flights"];

@@ -2,9 +2,9 @@
 //
 // Events: "saved" when `saved` is another, and "unsaved versions" with those of other tabs.
 import { post } from "./api.js";
+import { byId } from "./dom.js";
 import { begin, draft, future, past, redo, setText, settled, undo } from "./editing.js";
 import { ask, emit, on, oneAtATime, shortcutOf, view } from "./page.js";
-import { byId } from "./player.js";
 import { acrossReloads } from "./reload.js";
 
 const ABSENT = "absent";

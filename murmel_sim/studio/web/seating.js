@@ -1,6 +1,6 @@
 // The form for a new game.
+import { add, byId } from "./dom.js";
 import { emptied } from "./page.js";
-import { add, byId } from "./player.js";
 
 const FIRST_SEATING = ["human", "planner", "", ""];
 const LEAST_PLAYERS = 2;

@@ -1,8 +1,8 @@
 // What flights start from: the origin, whether they are journeys, and the resting marbles.
 import { post } from "./api.js";
+import { add, byId } from "./dom.js";
 import { draft, layout, settled } from "./editing.js";
 import { asButton, emit, emptied, notify, on, oneAtATime, view } from "./page.js";
-import { add, byId } from "./player.js";
 
 // Each is {at}, so that a marble keeps its identity while others come and go.
 let resting = [];

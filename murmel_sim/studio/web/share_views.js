@@ -1,8 +1,8 @@
 // Stop shares as tags on the board and as tables, beside those of the saved board.
+import { add, byId, setAttributes } from "./dom.js";
 import { layout } from "./editing.js";
 import { onBoard } from "./handles.js";
 import { asButton, emit, emptied, on, syncChildren } from "./page.js";
-import { add, byId, setAttributes } from "./player.js";
 import { unit } from "./stage.js";
 
 const TAG = { width: 50, line: 15, twoLines: 24 }; // in units of the board's lettering

@@ -1,10 +1,11 @@
 // Runs flights for the edited board, and then for the saved one. A new run cancels the old.
 //
-// Event: "first shares", after which slower work may begin. It also comes if there can be none.
+// Events: "first shares", after which slower work may begin, and which also comes if there can be
+// none; and "all shares", when the edited board's run is complete.
 import { stream } from "./api.js";
+import { byId } from "./dom.js";
 import { draft, isBusy } from "./editing.js";
 import { emit, on, view } from "./page.js";
-import { byId } from "./player.js";
 import { saved } from "./saving.js";
 import { setup } from "./setup.js";
 import { showShares } from "./share_views.js";
@@ -52,6 +53,7 @@ async function start() {
       if (!now) emit("first shares");
       now = shares;
     }
+    emit("all shares");
     await runBaseline(savedForm, signal, now);
   } catch (error) {
     if (signal.aborted) return;

@@ -1,8 +1,12 @@
 // The board's picture, and the outline that stands in for it while it is being drawn.
-import { fetchPicture } from "./api.js";
+import { fetchPicture, post } from "./api.js";
+import { chooseCamera, onCameraChange, showView } from "./cameras.js";
+import { byId } from "./dom.js";
 import { draft, isBusy } from "./editing.js";
+import { addSwivel } from "./flat_view.js";
 import { emit, notify, on, view } from "./page.js";
-import { addSwivel, byId, load, showView } from "./player.js";
+import { load } from "./player.js";
+import { offerSolid } from "./solid_source.js";
 
 // A picture is {key, source, view}. The design's key is its text, and it also has an outline.
 const pictures = { design: null, game: null };
@@ -14,7 +18,7 @@ export const unit = () => shape?.unit ?? 1;
 export const isDragging = () => byId("stage").classList.contains("dragging");
 
 export function clearScene() {
-  const moving = { pieces: [], swivels: [], risers: [], effects: [] };
+  const moving = { pieces: [], swivels: [], risers: [], effects: [], marks: [] };
   load({ unit: 1, duration: 0, pictures: [], events: [], statuses: [], ...moving });
   byId("status").hidden = true;
 }
@@ -47,7 +51,16 @@ function show() {
   else if (byId("board").src !== picture.source) byId("board").src = picture.source;
   const frame = picture?.view ?? (showsDesign ? shape?.view : null);
   if (frame) showView(frame);
+  offerTheSolid(picture);
   emit("framed");
+}
+
+// Only a flight or a game is shown in 3D, as parts are handled on the flat board.
+function offerTheSolid(picture) {
+  const inGame = view() === "play";
+  const isOffered = inGame ? picture?.game === "murmel7" : document.body.classList.contains("flying");
+  const [route, form] = [inGame ? "murmel7/solid" : "solid", { text: draft.text }];
+  offerSolid(inGame ? picture?.key : draft.text, isOffered && (() => post(route, form)));
 }
 
 async function pictureFrom(route, form) {
@@ -94,7 +107,9 @@ on("draft", () => {
   shape = draft.shape ?? shape;
   show();
 });
-on("view", show);
+on("view", () => chooseCamera("whole"));
+for (const name of ["view", "flight"]) on(name, show);
+onCameraChange(() => emit("framed"));
 on("settled", () => pictures.design || drawDesign()); // The first shares may wait for a compile.
 on("first shares", drawDesign);
 on("dropped", drawDesign);

@@ -1,7 +1,7 @@
 // Offers the versions of the board that other tabs and earlier runs left unsaved.
+import { add, byId } from "./dom.js";
 import { draft } from "./editing.js";
 import { ask, on, syncChildren } from "./page.js";
-import { add, byId } from "./player.js";
 import { checkDisk, discard, restore, saved } from "./saving.js";
 
 const WHEN = { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" };

@@ -1,8 +1,10 @@
 // Launch single flights, and place the marbles that they meet.
 import { post } from "./api.js";
+import { cameraKey } from "./cameras.js";
+import { byId } from "./dom.js";
 import { draft, settled } from "./editing.js";
-import { notify, on, showView, view } from "./page.js";
-import { byId, load, onKey, togglePlaying } from "./player.js";
+import { emit, notify, on, showView, view } from "./page.js";
+import { load, onKey, togglePlaying } from "./player.js";
 import { addResting, removeResting, setup } from "./setup.js";
 import { boardPoint, clearScene } from "./stage.js";
 
@@ -19,6 +21,7 @@ function putAway() {
   document.body.classList.remove("flying");
   byId("flight-title").textContent = "";
   if (view() !== "play") clearScene();
+  emit("flight");
 }
 
 async function watch(what, form) {
@@ -30,6 +33,7 @@ async function watch(what, form) {
   document.body.classList.add("flying");
   byId("flight-title").textContent = `${title}, ${what}`;
   restingIndices = resting;
+  emit("flight");
   load(scene);
   togglePlaying();
 }
@@ -45,6 +49,10 @@ on("share clicked", async (place) => {
   await settled();
   await watch(`ending at ${place}`, { setup: setup(), place });
 });
+on("point clicked", async ({ flight, ramp }) => {
+  if (view() !== "watch") showView("watch");
+  await watch(`meeting ${ramp}`, { setup: setup(), number: flight, is_counted: true });
+});
 for (const name of ["view", "editing", "setup"]) on(name, putAway);
 byId("placing").addEventListener("change", putAway);
 byId("overlay").addEventListener("click", (event) => {
@@ -57,4 +65,5 @@ byId("overlay").addEventListener("click", (event) => {
 document.addEventListener("keydown", (event) => {
   const isFlying = document.body.classList.contains("flying");
   if (isFlying && !event.target.matches("[type=radio]")) onKey(event);
+  else if (!event.target.matches("input, textarea, select, dialog *")) cameraKey(event);
 });

@@ -1,8 +1,8 @@
 // The YAML box, with line numbers and marks behind it.
+import { add, byId } from "./dom.js";
 import { draft, isBusy, setText } from "./editing.js";
 import { chosenPart } from "./handles.js";
 import { on } from "./page.js";
-import { add, byId } from "./player.js";
 import { problems } from "./problems.js";
 import { saved } from "./saving.js";
 

@@ -7,7 +7,7 @@ from random import Random
 from typing import Any
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.problems import InputError, KeyPath, quote
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.files.yaml_edit import flow
@@ -76,15 +76,17 @@ def _shuffled(board: Board, pattern: str, values: Mapping[str, Any]) -> list[Slo
     if len(options := tuple(dict.fromkeys(moving.values()))) < 2:
         kind = "players' colours" if len(moving) < len(values) else "values"
         raise InputError(f"nothing to shuffle: {quote(pattern)} must match two {kind} that differ")
+    find = board._paths().find
     return [
-        Slot(path, options, value, None, _planets_of(board, path), _part_at(board, path))
+        Slot(path, options, value, None, _planets_of(board, found := find(path)), _part_in(found))
         for path, value in moving.items()
     ]
 
 
 def _one(board: Board, pattern: str, varied: Varied) -> Slot:
     """Each option is tried on the board, which checks it and says how it is spelt."""
-    planets = _planets_of(board, pattern) + _planets_of(board, varied.mirror)
+    find = board._paths().find
+    planets = _planets_of(board, find(pattern) + (find(varied.mirror) if varied.mirror else []))
     options = []
     for typed in varied.one_of or ():
         try:
@@ -96,20 +98,19 @@ def _one(board: Board, pattern: str, varied: Varied) -> Slot:
         options.append(option)
     before = list(board._paths().each(pattern).values())
     common = before[0] if before.count(before[0]) == len(before) else tuple(before)
-    return Slot(pattern, tuple(options), common, varied.mirror, planets, _part_at(board, pattern))
+    return Slot(pattern, tuple(options), common, varied.mirror, planets, _part_in(find(pattern)))
 
 
-def _part_at(board: Board, pattern: str) -> str:
-    return str(board._paths().find(pattern)[0][:2][-1])
+def _part_in(paths: Sequence[KeyPath]) -> str:
+    return str(paths[0][:2][-1])
 
 
 def _first_value(board: Board, pattern: str) -> Any:
     return next(iter(board._paths().each(pattern).values()))
 
 
-def _planets_of(board: Board, pattern: str | None) -> tuple[str, ...]:
-    """Return the colour's path for each planet that has the colour of a ramp in the pattern."""
-    paths = board._paths().find(pattern) if pattern else []
+def _planets_of(board: Board, paths: Sequence[KeyPath]) -> tuple[str, ...]:
+    """Return the colour's path for each planet that has the colour of a ramp among these."""
     return tuple(
         dotted(("planets", name, "color"))
         for name, planet in board.planets.items()

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
+from murmel_sim.common.stats.intervals import Z_95
 from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import Stage, Tried
@@ -24,14 +25,13 @@ from murmel_sim.study.tuning.knobs import Knobs, Point
 from murmel_sim.study.tuning.optimiser import optimiser_for
 
 _AUDITION_EVERY = 3
-# What a candidate and an audition get of the flights, and of the games, that were asked for.
-_CANDIDATE, _AUDITION = (1 / 10, 1 / 50), (1 / 2, 1 / 10)
+# For a candidate and for an audition, the flights and the games asked for are divided by these.
+_CANDIDATE, _AUDITION = (10, 50), (2, 10)
 _SEATS = 4  # In so many games, each colour has had each seat.
 _COSTLY_SHARE = 0.25
 # Of two boards that do equally well, the one nearer to the designer's wins.
 _HOMESICKNESS = 0.5
 _GENERATIONS_PER_SWAP = 2  # The more games the model has seen, the further it is followed.
-_INTERVAL = 2 * 1.96  # standard errors
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Search:
         return Tried(
             point=point,
             figures=[figure.value for figure in figures],
-            errors=[(figure.high - figure.low) / _INTERVAL for figure in figures],
+            errors=[(figure.high - figure.low) / (2 * Z_95) for figure in figures],
             is_safe=all(map(Goal.is_safe, goals, figures)),
             games=trial.games,
             wins=[share.value for share in shares],
@@ -149,10 +149,10 @@ class Search:
     def _causes(self) -> Causes:
         return Causes(self.board, self.knobs)
 
-    def _trial(self, parts: tuple[float, float], purpose: tuple[int, ...], board: int) -> Trial:
+    def _trial(self, parts: tuple[int, int], purpose: tuple[int, ...], board: int) -> Trial:
         """Return the trial of one board, among those that are compared for this purpose."""
-        flights = math.ceil(parts[0] * self.trial.flights)
-        games = _SEATS * math.ceil(parts[1] * self.trial.games / _SEATS)
+        flights = math.ceil(self.trial.flights / parts[0])
+        games = _SEATS * math.ceil(self.trial.games / (parts[1] * _SEATS))
         share = 1.0 if any(goal.counts for goal in self.goals) else _COSTLY_SHARE
         # Drawn games are pooled rather than compared, so there each board gets dice of its own.
         seed = self._seed(*purpose, *[board] * bool(self.trial.throws))

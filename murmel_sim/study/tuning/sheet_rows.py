@@ -24,7 +24,7 @@ class Row(NamedTuple):
     cells: dict[int, str]  # by column, from 1
 
     def key(self, k: int) -> str:
-        return name_key(re.sub(r"^'(?=[-=+@])", "", self.cells.get(k, "")))  # as `as_text` marks
+        return name_key(re.sub(r"^'(?=[-=+@])", "", self.cells.get(k, "")))  # as our CSVs have it
 
     def numbers(self) -> set[int]:
         return {k for k in self.cells if _NUMBER.fullmatch(self.key(k))}

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_number
+from murmel_sim.common.files.columns import Columns, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
 from murmel_sim.study.measures import Estimate
@@ -70,6 +71,13 @@ class Tuning(ShownAsPicture):
     def conflicts(self) -> tuple[tuple[str, str], ...]:
         """Pairs of an unmet goal, and one that the search found to stand in its way."""
         return tuple((str(trade.goals[0]), str(trade.goals[1])) for trade in self._trades)
+
+    def table(self) -> Columns:
+        """The columns of its CSV, with a row for each goal."""
+        from murmel_sim.render.study_rows import tuning_rows
+
+        header, *rows = tuning_rows(self)
+        return columns_of(header, rows)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each conflict, and each goal before and after. On given Axes, only the first."""

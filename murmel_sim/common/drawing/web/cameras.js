@@ -1,0 +1,113 @@
+// The stage: whether it is flat or in 3D, and what its camera does.
+import { byId } from "./dom.js";
+import { FlatCamera } from "./flat_camera.js";
+import { flatDrawer } from "./flat_view.js";
+import { listenForGestures } from "./gestures.js";
+import { OrbitCamera } from "./orbit_camera.js";
+import { hasSolid, onSolid, wantSolid } from "./solid_source.js";
+import { openSolidView, solidDrawer } from "./solid_view.js";
+import { centreAt } from "./tracks.js";
+
+const [KEY_PIXELS, ZOOM_STEP] = [40, 1.4];
+const KEY_MOVES = { w: [0, 1], a: [1, 0], s: [0, -1], d: [-1, 0] };
+const KEY_BUTTONS = { 3: "solid-on", 0: "whole", f: "follow", t: "top", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
+// The camera aims at the mean of the way over these seconds, or every hit would jolt it.
+const STEADYING = [-0.12, -0.08, -0.04, 0, 0.04, 0.08, 0.12];
+
+const [flatCamera, orbitCamera] = [new FlatCamera(), new OrbitCamera()];
+const changeListeners = [];
+let wants3d = false;
+let cameraMode = "whole";
+
+const is3d = () => wants3d && hasSolid();
+const camera = () => (is3d() ? orbitCamera : flatCamera);
+
+export const onCameraChange = (listener) => changeListeners.push(listener);
+
+function changed() {
+  byId("stage").classList.toggle("solid", is3d());
+  byId("solid-on").hidden = !hasSolid();
+  byId("solid-on").setAttribute("aria-pressed", is3d());
+  byId("top").hidden = !is3d();
+  byId("whole").textContent = is3d() ? "Orbit" : "Whole";
+  for (const id of ["whole", "follow", "top"]) byId(id).setAttribute("aria-pressed", id === cameraMode);
+  flatCamera.apply();
+  changeListeners.forEach((listener) => listener());
+}
+
+export function chooseCamera(mode) {
+  cameraMode = mode;
+  for (const each of [flatCamera, orbitCamera]) each.choose(mode);
+  changed();
+}
+
+export function showView(view) {
+  const [left, top, right, bottom] = (flatCamera.view = view);
+  byId("overlay").setAttribute("viewBox", `${left} ${top} ${right - left} ${bottom - top}`);
+  flatCamera.apply();
+}
+
+function moveCamera(dx, dy, isSliding) {
+  if (camera().move(dx, dy, isSliding || cameraMode === "top") && cameraMode === "follow") cameraMode = null;
+  changed();
+}
+
+function zoomCamera(factor, point = [0, 0]) {
+  const hasZoomed = camera().zoom(factor, point);
+  changed();
+  return hasZoomed;
+}
+
+function switchDimensions() {
+  wants3d = !wants3d && openSolidView(withoutWebGl, changed);
+  chooseCamera(cameraMode === "follow" ? "follow" : "whole");
+}
+
+function withoutWebGl() {
+  wants3d = false;
+  byId("no-webgl").hidden = false;
+  changed();
+}
+
+export function cameraKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const key = event.key.toLowerCase();
+  const button = byId(KEY_BUTTONS[key]);
+  if (KEY_MOVES[key]) moveCamera(...KEY_MOVES[key].map((sign) => sign * KEY_PIXELS), event.shiftKey);
+  else if (button && !button.hidden) button.click();
+  else return;
+  event.preventDefault();
+}
+
+function steadyCentre(piece, time) {
+  const points = STEADYING.map((shift) => centreAt(piece, time + shift));
+  return [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
+}
+
+// Returns the function that draws the scene at a time, in the view that is then chosen.
+export function stageDrawer(scene) {
+  const [drawFlat, drawSolid] = [flatDrawer(scene), solidDrawer(scene)];
+  byId("follow").hidden = cameraMode !== "follow" && !scene.pieces.some(({ leads }) => leads.length);
+  return (time, lead) => {
+    const followed = cameraMode === "follow" && lead ? steadyCentre(lead, time) : null;
+    if (!is3d()) {
+      if (followed) flatCamera.lookAt(followed);
+      flatCamera.apply();
+      return drawFlat(time, flatCamera.magnification);
+    }
+    const solid = wantSolid();
+    if (solid) drawSolid(time, solid, orbitCamera.matrices(solid, followed), orbitCamera.size);
+  };
+}
+
+for (const id of ["whole", "follow", "top"]) byId(id).addEventListener("click", () => chooseCamera(id));
+byId("solid-on").addEventListener("click", switchDimensions);
+byId("zoom-in").addEventListener("click", () => zoomCamera(ZOOM_STEP));
+byId("zoom-out").addEventListener("click", () => zoomCamera(1 / ZOOM_STEP));
+byId("solid").addEventListener("contextmenu", (event) => event.preventDefault()); // It slides.
+listenForGestures(byId("stage"), { move: moveCamera, zoom: zoomCamera });
+onSolid(changed);
+new ResizeObserver(([{ contentRect }]) => {
+  flatCamera.size = orbitCamera.size = [contentRect.width || 1, contentRect.height || 1];
+  changed();
+}).observe(byId("stage"));

@@ -1,0 +1,128 @@
+// The scene from above, drawn over the board's picture.
+import { add, byId, setAttributes } from "./dom.js";
+import { frameAt, isShown, stateAt } from "./tracks.js";
+
+const TRAIL_PARTS = 6;
+const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
+const [RISER_GROWTH, RISER_SHADOW] = [0.12, 0.3];
+
+// Returns the function that draws it at a time. Lettering is smaller when the view is magnified.
+export function flatDrawer(scene) {
+  for (const id of ["risers", "trails", "swivels", "pieces", "marks"]) byId(id).replaceChildren();
+  const drawers = [
+    ...scene.pieces.map((piece) => pieceDrawer(scene, piece)),
+    ...scene.swivels.map((swivel) => addSwivel(byId("swivels"), swivel)),
+    ...scene.risers.map(riserDrawer),
+    marksDrawer(scene),
+  ];
+  return (time, magnification) => {
+    drawers.forEach((drawOne) => drawOne(time));
+    const unit = scene.unit / Math.sqrt(magnification);
+    byId("overlay").style.setProperty("--unit", `${unit}px`);
+    byId("discs").replaceChildren();
+    byId("signals").replaceChildren();
+    for (const effect of scene.effects.filter(({ start, end }) => start <= time + 1e-4 && time < end)) {
+      drawEffect(effect, time, unit);
+    }
+  };
+}
+
+function pathBetween(piece, from, to) {
+  const between = piece.track.slice(frameAt(piece.times, from) + 1, frameAt(piece.times, to) + 1);
+  const points = [stateAt(piece, from), ...between, stateAt(piece, to)];
+  return points.map(([x, y]) => `${x},${y}`).join(" ");
+}
+
+function pieceDrawer(scene, piece) {
+  const stroke = piece.color;
+  const trail = add(byId("trails"), "g");
+  const whole = add(trail, "polyline", { stroke, class: "whole", opacity: 0.5 });
+  const fading = Array.from({ length: TRAIL_PARTS }, (_, part) => {
+    const opacity = (0.8 * (part + 1)) / TRAIL_PARTS;
+    return add(trail, "polyline", { stroke, opacity });
+  });
+  const body = add(byId("pieces"), "g");
+  const fill = { fill: piece.color, "fill-opacity": piece.translucent ? 0.8 : 1 };
+  add(body, "circle", { r: 10, ...fill, stroke: piece.edge, "stroke-width": 0.8 });
+  add(body, "text", { "font-size": Math.min(10.5, 17 / piece.label.length) }, piece.label);
+  let drawn = null;
+  return (time) => {
+    const shown = isShown(piece, time);
+    // Most pieces of a crowd lie still, and drawing them again would slow the others.
+    const moments = [time - scene.trailSeconds, time];
+    const look = String(shown && moments.map((t) => [frameAt(piece.times, t), stateAt(piece, t)]));
+    if (look === drawn) return;
+    drawn = look;
+    body.style.display = trail.style.display = shown ? "" : "none";
+    if (!shown) return;
+    const [x, y, radius] = stateAt(piece, time);
+    body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
+    if (scene.wholePaths) whole.setAttribute("points", pathBetween(piece, 0, time));
+    const span = scene.trailSeconds / TRAIL_PARTS;
+    fading.forEach((line, part) => {
+      const from = time - scene.trailSeconds + part * span;
+      line.setAttribute("points", pathBetween(piece, from, from + span));
+    });
+  };
+}
+
+// Draws it as it is at first, and returns the function that turns it to a later time.
+export function addSwivel(parent, swivel) {
+  const { at, arms, thickness, color } = swivel;
+  const body = add(parent, "g", { stroke: color, "stroke-linecap": "round", "stroke-linejoin": "round" });
+  const points = arms.map((arm) => `0,0 ${arm}`).join(" ");
+  add(body, "polyline", { points, fill: "none", "stroke-width": thickness });
+  add(body, "circle", { r: 0.6 * thickness, fill: "var(--sky)", "stroke-width": thickness / 2 });
+  const turn = (time) =>
+    body.setAttribute("transform", `translate(${at}) rotate(${stateAt(swivel, time)})`);
+  turn(0);
+  return turn;
+}
+
+// The higher it is, the larger and brighter it looks, and the longer is its shadow.
+function riserDrawer(riser) {
+  const { at, radius, color, heading } = riser;
+  const body = add(byId("risers"), "g", { transform: `translate(${at}) scale(${radius})` });
+  const shadow = add(body, "circle", { fill: "black", opacity: 0.55 });
+  const top = add(body, "g");
+  add(top, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.08 });
+  if (heading !== null) add(top, "polygon", { points: ARROW, fill: "var(--sky)" });
+  let drawn = null;
+  return (time) => {
+    const [height] = stateAt(riser, time);
+    if (height === drawn) return;
+    drawn = height;
+    const [size, aside] = [1 + RISER_GROWTH * height, RISER_SHADOW * height];
+    body.style.display = height ? "" : "none";
+    body.setAttribute("opacity", Math.min(1, 1.5 * height));
+    setAttributes(shadow, { cx: aside, cy: aside, r: size });
+    top.setAttribute("transform", `rotate(${-heading}) scale(${size})`);
+  };
+}
+
+function drawEffect({ kind, start, end, x, y, radius, color, label, heading }, time, unit) {
+  const age = Math.max(time - start, 0) / (end - start);
+  const opacity = Math.min(1, 2.5 * (1 - age));
+  if (kind === "disc") {
+    const transform = `translate(${x} ${y}) rotate(${-heading}) scale(${radius})`;
+    const disc = add(byId("discs"), "g", { transform, opacity });
+    add(disc, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.13 });
+    add(disc, "polygon", { points: ARROW, fill: "var(--sky)" });
+  } else {
+    const r = radius + 14 * unit * Math.sqrt(age);
+    const look = { fill: "none", stroke: color, "stroke-width": 1.8 * unit, opacity: 1 - age };
+    add(byId("signals"), "circle", { cx: x, cy: y, r, ...look });
+  }
+  if (label) {
+    const transform = `translate(${x} ${y - radius - 11 * unit}) scale(${unit})`;
+    const tag = add(byId("signals"), "g", { transform, opacity });
+    const width = 6 + 5.4 * label.length;
+    add(tag, "rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3, fill: color });
+    add(tag, "text", { "font-size": 8.5 }, label);
+  }
+}
+
+function marksDrawer({ marks, unit }) {
+  const dots = marks.map(({ x, y, color }) => add(byId("marks"), "circle", { cx: x, cy: y, r: 0.9 * unit, fill: color }));
+  return (time) => dots.forEach((dot, k) => dot.classList.toggle("due", marks[k].time <= time));
+}

@@ -1,0 +1,119 @@
+// The scene in 3D: where each body is at a time.
+import { byId } from "./dom.js";
+import { LOOKS, ballMesh, boardMesh, plungerMesh, swivelMesh, tableMesh } from "./meshes.js";
+import { axesOfView, viewFrom } from "./orbit_camera.js";
+import { Renderer } from "./renderer.js";
+import { centreAt, frameAt, isShown, liftAt, stateAt } from "./tracks.js";
+
+const LAMP_AXES = axesOfView(-0.9, 1.05);
+const [TRAIL_DOTS, TRAIL_SIZE, MARK_SIZE] = [60, 0.08, 0.15]; // Sizes are shares of a ball's.
+const PLUNGER_COLOR = [0.93, 0.8, 0.6];
+const MOST_PIXEL_RATIO = 2;
+
+let renderer = null;
+let drawnSolid = null;
+let isPictureNew = true;
+
+const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
+
+// Returns whether this browser can show it. `onLoss` is called if not, or if it later fails.
+export function openSolidView(onLoss, onPicture) {
+  const gl = byId("solid").getContext("webgl2");
+  if (!gl || gl.isContextLost()) {
+    onLoss();
+    return false;
+  }
+  if (!renderer) {
+    renderer = new Renderer(gl);
+    byId("solid").addEventListener("webglcontextlost", onLoss);
+    byId("board").addEventListener("load", () => {
+      isPictureNew = true;
+      onPicture();
+    });
+  }
+  return true;
+}
+
+// Returns the function that gives a ball's attitude at a time, from the turns in its track.
+function attitudeOf(piece) {
+  const turned = (attitude, from, to) => {
+    const turn = [5, 6, 7].map((column) => to[column] - from[column]);
+    const degrees = (Math.hypot(...turn) * 180) / Math.PI;
+    return degrees ? new DOMMatrix().rotateAxisAngleSelf(...turn, degrees).multiplySelf(attitude) : attitude;
+  };
+  const known = [new DOMMatrix().rotateSelf(60, 25, 0)];
+  return (time) => {
+    const frame = frameAt(piece.times, time);
+    while (known.length <= frame) known.push(turned(known.at(-1), ...piece.track.slice(known.length - 1, known.length + 1)));
+    return turned(known[frame], piece.track[frame], stateAt(piece, time));
+  };
+}
+
+function trailDots({ pieces, trailSeconds, wholePaths, statuses }, time) {
+  if (!byId("show-trails").checked || !(wholePaths || statuses.length)) return [];
+  // They stay where they were dropped.
+  const every = trailSeconds / TRAIL_DOTS;
+  const moments = Array.from({ length: TRAIL_DOTS }, (_, k) => (Math.floor(time / every) - k) * every);
+  const isMoving = (piece) => String(centreAt(piece, time)) !== String(centreAt(piece, moments.at(-1)));
+  return pieces.filter((piece) => isShown(piece, time) && isMoving(piece)).flatMap((piece) =>
+    moments.map((moment, k) => [centreAt(piece, moment), TRAIL_SIZE * (1 - k / TRAIL_DOTS), piece.color]),
+  );
+}
+
+function markDots({ marks }, time) {
+  const due = byId("show-marks").checked ? marks.filter((mark) => mark.time <= time) : [];
+  return due.map(({ x, y, z, color }) => [[x, y, z], MARK_SIZE, color]);
+}
+
+function prepare(solid, size) {
+  const [canvas, picture] = [byId("solid"), byId("board")];
+  const [width, height] = size.map((pixels) => Math.round(pixels * Math.min(devicePixelRatio, MOST_PIXEL_RATIO)));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  if (solid !== drawnSolid) renderer.forgetMeshes();
+  drawnSolid = solid;
+  if (isPictureNew && picture.complete && picture.naturalWidth) {
+    renderer.setPicture(picture);
+    isPictureNew = false;
+  }
+}
+
+function lighting({ surface: { middle, reach }, view, height, floor_color }) {
+  const toLamp = new DOMMatrix().scale(1 / reach, 1 / reach, -0.5 / reach).multiply(viewFrom(middle, LAMP_AXES));
+  const sky = rgb(getComputedStyle(document.body).getPropertyValue("--sky").trim());
+  return { toLamp, lamp: LAMP_AXES[2], floorColor: rgb(floor_color), pictureBox: view, sky, middle, reach, height };
+}
+
+// Returns the function that draws the scene at a time.
+export function solidDrawer(scene) {
+  const attitudes = scene.pieces.map(attitudeOf);
+  return (time, solid, camera, size) => {
+    prepare(solid, size);
+    const { surface, piece_radius: radius } = solid;
+    const still = [[new DOMMatrix(), PLUNGER_COLOR]];
+    const balls = scene.pieces.flatMap((piece, k) => {
+      if (!isShown(piece, time)) return [];
+      return [[surface.poseAt(...centreAt(piece, time)).multiplySelf(attitudes[k](time)).scale3dSelf(radius), rgb(piece.color)]];
+    });
+    const plungers = solid.hollows.flatMap((hollow) => {
+      const lift = liftAt(scene, hollow, time);
+      if (!lift) return [];
+      const raised = new DOMMatrix().translateSelf(...surface.turn([0, 0, lift], hollow.at[1]));
+      return [renderer.copies(hollow, () => plungerMesh(hollow, surface), [[raised, PLUNGER_COLOR]])];
+    });
+    const swivels = scene.swivels.map((swivel, k) => {
+      const pose = surface.poseAt(...swivel.at, 0).rotateSelf(0, 0, stateAt(swivel, time)[0]);
+      return renderer.copies(`swivel ${k}`, () => swivelMesh(swivel, solid.height), [[pose, rgb(swivel.color)]]);
+    });
+    const dots = [...trailDots(scene, time), ...markDots(scene, time)].map(([at, share, color]) => [
+      new DOMMatrix().translateSelf(...surface.place(...at)).scale3dSelf(share * radius),
+      rgb(color),
+    ]);
+    const bodies = [
+      renderer.copies("balls", () => ballMesh(LOOKS.GLASS, 14), balls),
+      renderer.copies("board", () => boardMesh(solid), still),
+      renderer.copies("table", () => tableMesh(solid), still),
+    ];
+    const glowing = renderer.copies("dots", () => ballMesh(LOOKS.GLOW, 4), dots);
+    renderer.draw([...plungers, ...swivels, ...bodies], [glowing], { ...(solid.lighting ??= lighting(solid)), ...camera });
+  };
+}

@@ -1,0 +1,75 @@
+"""A flight's hits, with the names of what was hit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import shapely
+
+from murmel_sim.board.centre_line import GENTLE_TURN
+from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.primitives import Pocket
+from murmel_sim.common.files.yaml_document import dotted
+from murmel_sim.physics.board_arrays import arrays_of
+from murmel_sim.physics.plane import Plane
+from murmel_sim.physics.state import NONE, RIM
+
+_TIP_LENGTH = 1 / 8  # of a marble's diameter. So far from a corner, a wall still counts as its tip.
+
+
+@dataclass(frozen=True)
+class Impact:
+    """``marble`` hit a wall, tip, rim, floor, peg, lever or marble, as ``on`` says, at ``x, y``.
+
+    ``part`` is a path such as "ramps.a2", "pegs.p1" or "marbles.1", or "floor" for the lanes. A
+    shape that was added to a `World` is a wall without a part. Two marbles get an impact each.
+    """
+
+    time: float
+    marble: int
+    on: str
+    part: str
+    x: float
+    y: float
+    speed_before: float
+    speed_after: float
+
+
+def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Impact, ...]:
+    """Return the loop's lines in order of time. ``numbers`` are those of its marbles."""
+    plane = arrays_of(board).plane
+    pockets = {k: dotted(pocket.path) for k, pocket in enumerate(primitives(board, Pocket))}
+    shapes, levers = _fixed_shapes(plane), dict(enumerate(s.path for _, s in plane.rotors))
+    are_at_tips = shapely.intersects_xy(_around_tips(board), lines["x"], lines["y"]).tolist()
+    impacts = []
+    for line, is_at_tip in zip(lines.tolist(), are_at_tips, strict=True):
+        time, marble, other, against, mover, ramp, *figures = line
+        if other != NONE:
+            on, part = "marble", f"marbles.{numbers[other]}"
+        elif against < 0:
+            on, part = "rim" if against == RIM else "floor", pockets.get(ramp, "floor")
+        elif mover in levers:
+            on, part = "lever", levers[mover]
+        else:
+            on, part = shapes[against] if against < len(shapes) else ("wall", "")
+            on = "tip" if on == "wall" and part and is_at_tip else on
+        impacts.append(Impact(round(time, 9), numbers[marble], on, part, *figures))
+    return tuple(sorted(impacts, key=lambda impact: impact.time))
+
+
+def _fixed_shapes(plane: Plane) -> list[tuple[str, str]]:
+    """In the order of their ids in the Space."""
+    shapes = [("wall", piece.surface.path) for piece in plane.pieces]
+    shapes += [("tip", tip.surface.path) for tip in plane.tips]
+    return shapes + [("peg", surface.path) for _, surface in plane.posts]
+
+
+@lru_cache(maxsize=8)
+def _around_tips(board: Layout) -> shapely.Geometry:
+    """A tip is a corner at which the wood juts into the floor."""
+    plane = arrays_of(board).plane
+    corners = [piece.start for piece in plane.pieces if piece.turn < -GENTLE_TURN]
+    area = shapely.MultiPoint(corners).buffer(_TIP_LENGTH * board.marble.diameter, quad_segs=4)
+    shapely.prepare(area)
+    return area
