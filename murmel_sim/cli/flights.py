@@ -75,8 +75,8 @@ def tell_flight(
     as_json: bool,
 ) -> None:
     flight = _fly(options, number, duration, output)
+    reasons = {"why": why_data(flight)} if why else {}
     if as_json:
-        reasons = {"why": why_data(flight)} if why else {}
         print_json(flight_data(flight) | reasons | written(output))
         return
     say(f"{flight_title(flight)} on {flight.board.name}")

@@ -41,9 +41,10 @@ def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Imp
     plane = arrays_of(board).plane
     pockets = {k: dotted(pocket.path) for k, pocket in enumerate(primitives(board, Pocket))}
     shapes, levers = _fixed_shapes(plane), dict(enumerate(s.path for _, s in plane.rotors))
-    are_at_tips = shapely.intersects_xy(_around_tips(board), lines["x"], lines["y"]).tolist()
+    points, reach = shapely.points(lines["x"], lines["y"]), _TIP_LENGTH * board.marble.diameter
+    at_tips = set(_corners(board).query(points, "dwithin", reach)[0].tolist())
     impacts = []
-    for line, is_at_tip in zip(lines.tolist(), are_at_tips, strict=True):
+    for number, line in enumerate(lines.tolist()):
         time, marble, other, against, mover, ramp, *figures = line
         if other != NONE:
             on, part = "marble", f"marbles.{numbers[other]}"
@@ -53,7 +54,7 @@ def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Imp
             on, part = "lever", levers[mover]
         else:
             on, part = shapes[against] if against < len(shapes) else ("wall", "")
-            on = "tip" if on == "wall" and part and is_at_tip else on
+            on = "tip" if on == "wall" and part and number in at_tips else on
         impacts.append(Impact(round(time, 9), numbers[marble], on, part, *figures))
     return tuple(sorted(impacts, key=lambda impact: impact.time))
 
@@ -66,10 +67,7 @@ def _fixed_shapes(plane: Plane) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=8)
-def _around_tips(board: Layout) -> shapely.Geometry:
-    """A tip is a corner at which the wood juts into the floor."""
-    plane = arrays_of(board).plane
-    corners = [piece.start for piece in plane.pieces if piece.turn < -GENTLE_TURN]
-    area = shapely.MultiPoint(corners).buffer(_TIP_LENGTH * board.marble.diameter, quad_segs=4)
-    shapely.prepare(area)
-    return area
+def _corners(board: Layout) -> shapely.STRtree:
+    """Those at which the wood juts into the floor."""
+    pieces = arrays_of(board).plane.pieces
+    return shapely.STRtree([shapely.Point(p.start) for p in pieces if p.turn < -GENTLE_TURN])

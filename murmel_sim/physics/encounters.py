@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 
 from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Pocket, rim_reach
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.contacts import Impact
 from murmel_sim.physics.events import Caught, Event, Launched, Queued
 
 _HARD = 0.2  # A hit that changes the speed by a smaller share only grazes.
+_LONGEST_FRAME = 0.009  # seconds. In a longer one, a marble can climb a rim and come back unseen.
 _MOST_TOLD = 3  # hits
 _NOUNS = {"tip": "the fork's tip", "wall": "the wall", "rim": "the rim"}
 _VERBS = {
@@ -83,12 +85,18 @@ def encounters_in(
     board: Layout, motions: Motions, events: Sequence[Event], impacts: Sequence[Impact]
 ) -> tuple[Encounter, ...]:
     """One that is still open when a flight is cut short is left out."""
+    if not (pockets := primitives(board, Pocket)):
+        return ()
+    if np.diff(motions.times).max(initial=0) > _LONGEST_FRAME:
+        raise InputError(
+            "this pour is so long that its frames are too far apart to tell why marbles stopped; "
+            "pour fewer, or give a duration"
+        )
     hits = defaultdict(list)
     for impact in impacts:
         hits[impact.marble].append(impact)
-    pockets = primitives(board, Pocket)
     found: list[Encounter] = []
-    for marble in range(motions.positions.shape[1] if pockets else 0):
+    for marble in range(motions.positions.shape[1]):
         own = [event for event in events if event.marble == marble]
         launches = [event.time for event in own if isinstance(event, Launched)]
         for begin, end in pairwise([0.0, *launches, math.inf]):
@@ -133,7 +141,10 @@ class _Way:
         blocked = (hit.time for hit in hits if hit.on == "marble" and hit.y > self._y_at(hit.time))
         time = min([times[np.argmax(away < reach)], *blocked])
         entry = max(int(np.searchsorted(times, time)) - 1, 0)
-        if not stay and away[-1] < pocket.mouth + self._diameter / 2:
+        has_gone_on = (
+            away[-1] > pocket.mouth + self._diameter / 2 and self._xy[-1, 1] > pocket.at[1]
+        )
+        if not (stay or has_gone_on):
             return
         hard = [hit for hit in hits if hit.time >= times[entry] and _counts(hit, pocket)]
         if isinstance(stay, Queued):
@@ -154,8 +165,9 @@ class _Way:
         has_turned = np.r_[self._velocity[entry + 1 : -1, 1] <= 0, True]
         furthest = min(entry + 1 + int(has_turned.argmax()), len(self._times) - 1)
         hits = [hit for hit in hard if hit.time <= self._times[furthest]]
-        if any(hit.on == "marble" for hit in hits):
-            return "marble", _up_to_first(hits, "marble")
+        if stops := [hit for hit in hits if hit.on == "marble" and _loss(hit) > 0]:
+            return "marble", tuple(hits[: hits.index(stops[0]) + 1])
+        hits = [hit for hit in hits if hit.on != "marble"]
         # So far from the middle, a marble cannot touch the bottom: it has climbed onto the rim.
         climbed = pocket.radius - rim_reach(self._diameter, pocket.depth, pocket.rim) / 2
         if beyond := [h for h in hits if h.on != "rim" and self._is_past(pocket, h, climbed)]:

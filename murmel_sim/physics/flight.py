@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from murmel_sim.board.board import Board
 from murmel_sim.common.drawing.showing import Plottable, ShownInPlayer
 from murmel_sim.common.files.arguments import seed_or_new, whole_number
-from murmel_sim.common.files.columns import Columns
+from murmel_sim.common.files.columns import Columns, Tabular
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
@@ -46,7 +46,7 @@ class MarbleState:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Flight(ShownInPlayer, Plottable):
+class Flight(ShownInPlayer, Tabular, Plottable):
     """A flight's events, and its marbles ``before`` it and at its end.
 
     ``positions``, ``velocities`` and ``spins`` are indexed [frame, marble, xyz], with a frame at

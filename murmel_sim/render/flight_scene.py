@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.keyframes import keyframes
 from murmel_sim.common.drawing.scene import CROWD, Caption, Mark, Piece, Scene
 from murmel_sim.common.drawing.swivel import Swivel
+from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.physics import events
 from murmel_sim.physics.encounters import Encounter
@@ -80,8 +82,9 @@ def swivels_of(flight: Flight) -> Iterator[Swivel]:
 
 
 def _captions(flight: Flight, told: Sequence[events.Event]) -> Iterator[Caption]:
-    reasons = flight.why if len(flight.marbles) <= CROWD else ()
-    lines: list[events.Event | Encounter] = [*told, *reasons]
+    lines: list[events.Event | Encounter] = [*told]
+    with suppress(InputError):  # The frames of a very long flight cannot tell.
+        lines += flight.why if len(flight.marbles) <= CROWD else ()
     for each in lines:
         text, is_reason = shortened(str(each), _LONGEST_CAPTION), isinstance(each, Encounter)
         yield Caption(each.time, f"{each.time:.2f} s", text, is_reason=is_reason)

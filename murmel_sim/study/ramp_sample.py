@@ -12,7 +12,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.encounters import Encounter
@@ -26,7 +26,7 @@ _LEAD_IN, _LONGEST_TRACK = 0.2, 0.6  # seconds before and after the entry
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RampSample(ShownAsPicture):
+class RampSample(ShownAsPicture, Tabular):
     """The result of `Stops.why`. ``encounters`` are the launched marble's, by flight number."""
 
     board: Board

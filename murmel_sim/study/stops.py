@@ -1,9 +1,10 @@
 """Where launched marbles stop, over many flights."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.names import matching
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
-from murmel_sim.common.files.columns import Columns
+from murmel_sim.common.files.columns import ROWS_AT_A_TIME, Columns, Tabular
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of
 from murmel_sim.common.stats.parallel import run_numbered
@@ -57,7 +58,7 @@ class Details:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stops(ShownAsPicture):
+class Stops(ShownAsPicture, Tabular):
     """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval.
 
     Each of the ``flights`` launches ``marbles`` marbles, and shares count every one. Those of one
@@ -71,6 +72,7 @@ class Stops(ShownAsPicture):
     journey: bool
     marbles: int = 1
     _details: Details = field(kw_only=True)
+    _decimals = MappingProxyType({"x_mm": 3, "y_mm": 3, "seconds": 4})
 
     @property
     def flights(self) -> int:
@@ -169,20 +171,7 @@ class Stops(ShownAsPicture):
 
     def table(self) -> Columns:
         """The columns of its CSV, with a row for each marble. Like `seconds`, it flies again."""
-        ends = self._details.outcomes_at_rest()
-        names = np.array([*self._details.place_names, ""], object)  # -1 is no place
-        flight, marble = np.divmod(np.arange(len(ends)), self.marbles)
-        return {
-            "flight": flight,
-            "start": names[ends["start"]],
-            "place": names[ends["place"]],
-            "state": np.array(state.STATE_NAMES, object)[ends["state"]],
-            "x_mm": ends["x"].astype(float).round(3) + 0.0,
-            "y_mm": ends["y"].astype(float).round(3) + 0.0,
-            "seconds": ends["seconds"].astype(float).round(4),
-            **{name: ends[name].astype(int) for name in ("carried_over", "pushed_out", "taps")},
-            **({"marble": marble} if self.marbles > 1 else {}),
-        }
+        return self._rows(0, self._total)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw shares and traffic on the board, with histograms beside it."""
@@ -197,6 +186,24 @@ class Stops(ShownAsPicture):
     @property
     def _total(self) -> int:
         return len(self._details.outcomes)
+
+    def _table_in_parts(self) -> Iterator[Columns]:
+        """Whole columns would take several times the memory of the sample."""
+        return (self._rows(k, k + ROWS_AT_A_TIME) for k in range(0, self._total, ROWS_AT_A_TIME))
+
+    def _rows(self, first: int, end: int) -> Columns:
+        ends = self._details.outcomes_at_rest()[first:end]
+        names = np.array([*self._details.place_names, ""], object)  # -1 is no place
+        flight, marble = np.divmod(first + np.arange(len(ends)), self.marbles)
+        return {
+            "flight": flight,
+            "start": names[ends["start"]],
+            "place": names[ends["place"]],
+            "state": np.array(state.STATE_NAMES, object)[ends["state"]],
+            **{name: ends[name.removesuffix("_mm")].astype(float) for name in self._decimals},
+            **{name: ends[name].astype(int) for name in ("carried_over", "pushed_out", "taps")},
+            **({"marble": marble} if self.marbles > 1 else {}),
+        }
 
     def _why(self, ramp: str, most: int, progress: Progress | None = None) -> RampSample:
         name = ramp_to_explain(self.board, ramp, self.marbles)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.placing import Resting
@@ -26,7 +26,7 @@ GridPoint = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sweep(ShownAsPicture):
+class Sweep(ShownAsPicture, Tabular):
     """The result of `sweep`. A point is a tuple with a value for each path in ``values``.
 
     ``figures`` holds each measure at each point. A point whose board cannot be flown has NaN

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, whole_number
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
@@ -41,7 +41,7 @@ Effects = Mapping[str, tuple[Estimate, Estimate]]  # by path: too low, and too h
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tolerance(ShownAsPicture):
+class Tolerance(ShownAsPicture, Tabular):
     """The result of `tolerance`.
 
     ``effects`` holds, for each measure and each build error, the figures with that value too low

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
+from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from murmel_sim.common.drawing.showing import ShownAsReport
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.files.wording import listed, sentence
 from rotar.board.board import Board, track_of
@@ -20,7 +21,7 @@ POLICIES = ("never", "always", "best")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(ShownAsReport):
+class Solution(ShownAsReport, Tabular):
     """The result of `solve`, for a piece that starts in sector 0.
 
     A policy says where the piece takes a 3 from C onto the clover. The expectations are given for
@@ -60,9 +61,11 @@ class Solution(ShownAsReport):
         )
         return list(map(sentence, findings))
 
+    _decimals = MappingProxyType({"visits": 9})
+
     def table(self) -> Columns:
         """The columns of its CSV, with a row for each field."""
-        return columns_of(("field", "visits"), ((f, round(n, 9)) for f, n in self.visits.items()))
+        return columns_of(("field", "visits"), self.visits.items())
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the visits on the board, and charts; on given Axes, only the board."""

@@ -25,7 +25,8 @@ def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     assert "'99' is not one of the choices" in printed
     assert "b3 black" in printed
     assert "Gold opens a gold ramp." in printed
-    assert "earth1, to a1 (blue) or a2 (yellow)" in printed
+    a1, a2 = (ms.load_board().ramps[name].color for name in ("a1", "a2"))
+    assert f"earth1, to a1 ({a1}) or a2 ({a2})" in printed
     game = ms.load_game("murmel-game.json")
     assert game.players == ("human", "greedy")
     assert game.state.winners

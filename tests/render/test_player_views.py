@@ -247,15 +247,20 @@ def test_without_webgl_the_view_stays_flat_and_says_so(page, saved):
     expect(page.locator("#pieces circle")).to_be_visible()
 
 
-def test_levers_turn_in_3d_and_in_a_notebook(page):
+def test_levers_turn_in_3d_and_in_a_notebook(page, monkeypatch):
+    monkeypatch.setattr(palette, "LEVER", "#ff0000")
     page.set_content(ms.fly(ms.load_board("counter"), seed=1)._repr_html_())
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="3D").click()
-    frame.locator("#scrub").press("Home")
-    first = stage_pixels(frame)
-    frame.locator("#scrub").press("End")
-    red, green, blue = np.where(abs(stage_pixels(frame) - first) > 30, first, 0).transpose(2, 0, 1)
-    assert ((red > green) & (green > blue) & (red > 180)).sum() > 30  # a lever's paint, gone
+
+    def levers_at(key):
+        frame.locator("#scrub").press(key)
+        red, green, _ = stage_pixels(frame).transpose(2, 0, 1)
+        return red > 2 * green + 40
+
+    first, last = levers_at("Home"), levers_at("End")
+    # One marble tips one lever of three.
+    assert 0.1 < (first & ~last).sum() / first.sum() < 0.5
 
 
 def test_a_replay_has_the_3d_view_and_follows_the_marble_that_is_started(page, save, first_murmel7):

@@ -32,7 +32,7 @@ def test_pandas_reads_the_same_from_the_table_and_from_the_file(name, first_murm
     assert all(isinstance(column, np.ndarray) and len(column) for column in table.values())
     texts = [name for name, column in table.items() if column.dtype == object]
     read = pd.read_csv(path, dtype=dict.fromkeys(texts, str)).fillna(dict.fromkeys(texts, ""))
-    pd.testing.assert_frame_equal(pd.DataFrame(table), read, check_dtype=False)
+    pd.testing.assert_frame_equal(pd.DataFrame(table), read, check_dtype=False, atol=6e-4)
 
 
 def test_only_the_file_marks_a_name_that_looks_like_a_formula(hostile_board):

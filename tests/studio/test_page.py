@@ -323,6 +323,10 @@ def test_a_click_on_a_ramp_shows_what_decides_there_and_a_point_plays_its_flight
     expect(button(page, "Ramp left")).to_be_visible()
     page.locator("#why-close").click()
     expect(page.locator("#why")).to_be_hidden()
+    button(page, "Ramp left").click()
+    expect(page.locator("#why-plots:not([inert])")).to_be_visible()
+    page.locator("#yaml").fill(board_path.read_text().replace("tilt: 3", "tilt: steep"))
+    expect(page.locator("#why-plots[inert]")).to_be_visible()
 
 
 LEVERS = """\

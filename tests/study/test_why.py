@@ -2,12 +2,13 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 import shapely
-from helpers import HOSTILE, frame_at, murmel, steady
+from helpers import HOSTILE, frame_at, murmel, rig, steady
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
@@ -45,12 +46,15 @@ class PathReading:
         is_out = (far[:, 2] > -0.15 * self.depth) & (np.hypot(*far[:, :2].T) > self.mouth - 3)
         self.meets_wall_inside = bool((at_wall & ~is_out).any())
         self.meets_wall_outside = bool((at_wall & is_out).any())
+        # On these boards, a fork's tip lies straight below the pocket's middle.
+        is_below = abs(far[:, 0] + arms[:, 0]) < 2.5
+        self.meets_tip_outside = bool((at_wall & is_out & is_below).any())
         self.passes_mouth = bool((np.hypot(*far[:, :2].T) > self.mouth).any())
 
     def agrees_with(self, outcome, cause):
         came_back = self.stays and self.ends_inside and not self.meets_marble
         return {
-            ("caught", "tip"): came_back and self.meets_wall_outside,
+            ("caught", "tip"): came_back and self.meets_tip_outside,
             ("caught", "wall"): came_back and self.meets_wall_outside,
             ("caught", "blocked"): came_back and self.meets_wall_inside,
             ("caught", "rim"): came_back and not (self.passes_mouth or self.meets_wall_outside),
@@ -102,6 +106,22 @@ def test_on_a_straight_lane_only_the_speed_decides(speed, outcome, cause, words)
 def test_a_flight_that_is_cut_short_in_a_pocket_has_no_verdict_yet():
     (met,) = ms.fly(steady(400), seed=1).why
     assert ms.fly(steady(400), seed=1, duration=met.time + 0.01).why == ()
+
+
+def test_a_marble_that_bounces_back_uphill_has_not_been_carried_over():
+    peg = {"at": [0, rig().ramps["pocket"].at.y + 22], "diameter": 2, "bounce": 1}
+    world = ms.World(rig(tilt=1, ramps__pocket__depth=0.05, pegs={"back": peg}), seed=1)
+    marble = world.launch(speed=600)
+    while marble.body.velocity.y > 0 or marble.body.position.y > peg["at"][1] - 44:
+        world.run(0.002)
+    assert world.flight().why == ()
+
+
+def test_frames_that_are_too_far_apart_are_refused():
+    flight = ms.fly(steady(120), seed=1)
+    thinned = {name: getattr(flight, name)[::8] for name in ("times", "positions", "velocities")}
+    with pytest.raises(ms.InputError, match="too far apart"):
+        replace(flight, **thinned).why  # noqa: B018
 
 
 def test_a_journey_has_a_reason_for_each_ramp_that_it_opens(first_murmel7):

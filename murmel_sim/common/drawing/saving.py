@@ -7,7 +7,7 @@ from typing import Any
 
 from murmel_sim.common.drawing.showing import Plottable, ShownAsReport, ShownInPlayer
 from murmel_sim.common.files.arguments import Progress, expect, path_of
-from murmel_sim.common.files.columns import write_csv
+from murmel_sim.common.files.columns import Tabular
 from murmel_sim.common.files.outputs import ANIMATIONS, PICTURES, check_output
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import replacing
@@ -24,7 +24,7 @@ def formats_of(kind: type, writers: Writers) -> Sequence[str]:
         *ANIMATIONS * issubclass(kind, ShownInPlayer),
         *["html"] * issubclass(kind, ShownAsReport),
         *PICTURES * issubclass(kind, Plottable),
-        *["csv"] * hasattr(kind, "table"),
+        *["csv"] * issubclass(kind, Tabular),
         *writers[kind],
     )
 
@@ -45,7 +45,7 @@ def save_result(
         if write := writers[type(result)].get(ending):
             write(result, temporary)
         elif ending == "csv":
-            write_csv(result.table(), temporary)
+            result._write_csv(temporary)
         elif ending == "json":
             temporary.write_bytes(save_bytes(result))
         elif ending in PICTURES:

@@ -1,10 +1,11 @@
 """A result as columns, and those as a CSV file."""
 
 import csv
-from collections.abc import Iterable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,22 @@ from numpy.typing import NDArray
 # Arrays of one length. Text is held as objects, and a missing number is NaN.
 Columns = dict[str, NDArray[Any]]
 
-_ROWS_AT_A_TIME = 10_000
+ROWS_AT_A_TIME = 10_000
+
+
+class Tabular(ABC):
+    """A result that has a CSV."""
+
+    _decimals: ClassVar[Mapping[str, int]] = {}
+
+    @abstractmethod
+    def table(self) -> Columns: ...
+
+    def _table_in_parts(self) -> Iterable[Columns]:
+        return [self.table()]
+
+    def _write_csv(self, path: Path) -> None:
+        _write_csv(self._table_in_parts(), path, self._decimals)
 
 
 def columns_of(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Columns:
@@ -27,13 +43,21 @@ def columns_of(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Colum
     return columns
 
 
-def write_csv(columns: Columns, path: Path) -> None:
+def _write_csv(parts: Iterable[Columns], path: Path, decimals: Mapping[str, int]) -> None:
+    """Write tables with the same columns under each other. ``decimals`` fixes those of some."""
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(_cell, columns))
-        for first in range(0, max(map(len, columns.values())), _ROWS_AT_A_TIME):
-            parts = (column[first : first + _ROWS_AT_A_TIME] for column in columns.values())
-            writer.writerows(zip(*(map(_cell, part.tolist()) for part in parts), strict=True))
+        for number, columns in enumerate(parts):
+            writer.writerows([map(_cell, columns)] * (number == 0))
+            for first in range(0, max(map(len, columns.values())), ROWS_AT_A_TIME):
+                cells = (
+                    map(
+                        f"{{:.{decimals[name]}f}}".format if name in decimals else _cell,
+                        column[first : first + ROWS_AT_A_TIME].tolist(),
+                    )
+                    for name, column in columns.items()
+                )
+                writer.writerows(zip(*cells, strict=True))
 
 
 def _cell(value: object) -> object:

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from murmel_sim.common.drawing.showing import ShownAsReport
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of, ratio_of
 from murmel_sim.common.stats.parallel import run_numbered
@@ -50,7 +50,7 @@ _Tally = TypeVar("_Tally", bound=BaseTally)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Contest(ShownAsReport, Generic[BoardT, _Tally]):
+class Contest(ShownAsReport, Tabular, Generic[BoardT, _Tally]):
     """What many bot games have shown. A shared win is split among its winners.
 
     ``skill`` is the planner's share of wins against the random bot, in further games of two.

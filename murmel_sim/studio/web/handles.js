@@ -87,6 +87,7 @@ function drag(down) {
   overlay.onlostpointercapture = () => {
     overlay.onpointermove = null;
     grab(isDragging() ? id : pile[(chosenIndex + 1) % pile.length]);
+    if (!isDragging()) emit("picked", chosenPart());
     setDragging(false);
     release();
     emit("dropped");
@@ -106,7 +107,9 @@ function createHandle(id) {
     if (view() === "watch") return emit("clicked", partById(id));
     choose(id);
     // Tabbing there would choose every part on the way.
-    if (event.type === "keydown") byId("part-controls").querySelector("input").focus();
+    if (event.type !== "keydown") return;
+    emit("picked", partById(id));
+    byId("part-controls").querySelector("input").focus();
   });
   add(handle, "circle", { class: "body" });
   add(handle, "circle", { class: "ring" });

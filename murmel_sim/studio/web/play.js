@@ -1,5 +1,6 @@
 // A game: show what has happened, then ask a person, or have the studio play on.
 import { post } from "./api.js";
+import { chooseCamera } from "./cameras.js";
 import { add, byId } from "./dom.js";
 import { draft, settled } from "./editing.js";
 import { addButton, clearMoves, focusChoices, offerMoves } from "./moves.js";
@@ -33,6 +34,7 @@ function leave() {
 
 async function sitDown() {
   leave();
+  chooseCamera("whole");
   sessionStorage.setItem("game", game); // for a reload
   for (const button of byId("games").children) {
     button.setAttribute("aria-pressed", button.value === game);

@@ -2,8 +2,7 @@
 import { post } from "./api.js";
 import { add, byId, setAttributes } from "./dom.js";
 import { draft, isBusy, layout } from "./editing.js";
-import { chosenPart } from "./handles.js";
-import { emit, emptied, on } from "./page.js";
+import { emit, emptied, on, oneAtATime } from "./page.js";
 import { setup } from "./setup.js";
 
 const PLOT = { left: 30, right: 196, top: 6, bottom: 126 };
@@ -13,6 +12,9 @@ const STEPS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 let ramp = null;
 let shownKey = null;
 let areSharesDone = false;
+
+const inTurn = oneAtATime();
+const formKey = () => JSON.stringify({ text: draft.text, setup: setup(), ramp });
 
 function scaleFor(values, from, to, margin) {
   const [low, high] = [Math.floor(Math.min(...values) - margin), Math.ceil(Math.max(...values) + margin)];
@@ -68,33 +70,35 @@ function draw({ endings, at: [cx, cy], radius, box: [left, top, right, bottom], 
   if (!endings.length) legend.textContent = "No flight came here. Try Journeys, or another start.";
 }
 
-// It waits for the shares, which are what an edit should show first.
-async function refresh() {
+function showWaiting() {
   byId("why").hidden = !layout?.parts.some(({ kind, name }) => kind === "ramp" && name === ramp);
-  if (byId("why").hidden) return;
-  const form = { text: draft.text, setup: setup(), ramp };
-  const key = JSON.stringify(form);
   byId("why-title").textContent = `What decides at ${ramp}`;
-  if (key === shownKey) return;
-  byId("why").classList.add("waiting");
-  shownKey = null;
-  if (!areSharesDone || isBusy()) return;
+  byId("why-plots").inert = formKey() !== shownKey;
+}
+
+// It waits for the shares, which are what an edit should show first.
+async function fetchIfDue() {
+  const key = formKey();
+  if (byId("why").hidden || key === shownKey || !areSharesDone || isBusy()) return;
+  const answer = await post("why", JSON.parse(key));
+  if (key !== formKey()) return;
   shownKey = key;
-  const answer = await post("why", form);
-  if (key !== shownKey) return;
-  byId("why").classList.remove("waiting");
   draw(answer);
+  showWaiting();
 }
 
-function open(part) {
-  if (part?.kind !== "ramp") return;
-  ramp = part.name;
-  refresh();
+function refresh() {
+  showWaiting();
+  inTurn(fetchIfDue);
 }
 
-on("clicked", open);
-on("chosen", () => open(chosenPart()));
-for (const name of ["editing", "setup", "all shares"]) {
+for (const name of ["clicked", "picked"]) {
+  on(name, ({ kind, name }) => {
+    if (kind === "ramp") ramp = name;
+    refresh();
+  });
+}
+for (const name of ["editing", "draft", "setup", "all shares"]) {
   on(name, () => {
     areSharesDone = name === "all shares";
     refresh();

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_number
-from murmel_sim.common.files.columns import Columns, columns_of
+from murmel_sim.common.files.columns import Columns, Tabular, columns_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
 from murmel_sim.study.measures import Estimate
@@ -46,7 +46,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tuning(ShownAsPicture):
+class Tuning(ShownAsPicture, Tabular):
     """The result of `tune`. ``values`` holds each varied path, before and after.
 
     After a fit to counts, ``margins`` holds each value's 95% margin. ``notes`` says what the

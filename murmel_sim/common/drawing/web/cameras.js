@@ -9,6 +9,7 @@ import { openSolidView, solidDrawer } from "./solid_view.js";
 import { centreAt } from "./tracks.js";
 
 const [KEY_PIXELS, ZOOM_STEP] = [40, 1.4];
+const NOTICE_SECONDS = 10;
 const KEY_MOVES = { w: [0, 1], a: [1, 0], s: [0, -1], d: [-1, 0] };
 const KEY_BUTTONS = { 3: "solid-on", 0: "whole", f: "follow", t: "top", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
 // The camera aims at the mean of the way over these seconds, or every hit would jolt it.
@@ -19,15 +20,15 @@ const changeListeners = [];
 let wants3d = false;
 let cameraMode = "whole";
 
-const is3d = () => wants3d && hasSolid();
+const is3d = () => wants3d && Boolean(wantSolid());
 const camera = () => (is3d() ? orbitCamera : flatCamera);
 
 export const onCameraChange = (listener) => changeListeners.push(listener);
 
 function changed() {
   byId("stage").classList.toggle("solid", is3d());
-  byId("solid-on").hidden = !hasSolid();
-  byId("solid-on").setAttribute("aria-pressed", is3d());
+  byId("solid-on").hidden = byId("follow").hidden = !hasSolid();
+  byId("solid-on").setAttribute("aria-pressed", wants3d);
   byId("top").hidden = !is3d();
   byId("whole").textContent = is3d() ? "Orbit" : "Whole";
   for (const id of ["whole", "follow", "top"]) byId(id).setAttribute("aria-pressed", id === cameraMode);
@@ -47,7 +48,8 @@ export function showView(view) {
   flatCamera.apply();
 }
 
-function moveCamera(dx, dy, isSliding) {
+function moveCamera(dx, dy, isSliding, isPinch) {
+  if (isPinch && cameraMode === "follow") return;
   if (camera().move(dx, dy, isSliding || cameraMode === "top") && cameraMode === "follow") cameraMode = null;
   changed();
 }
@@ -66,6 +68,7 @@ function switchDimensions() {
 function withoutWebGl() {
   wants3d = false;
   byId("no-webgl").hidden = false;
+  setTimeout(() => (byId("no-webgl").hidden = true), 1000 * NOTICE_SECONDS);
   changed();
 }
 
@@ -87,7 +90,6 @@ function steadyCentre(piece, time) {
 // Returns the function that draws the scene at a time, in the view that is then chosen.
 export function stageDrawer(scene) {
   const [drawFlat, drawSolid] = [flatDrawer(scene), solidDrawer(scene)];
-  byId("follow").hidden = cameraMode !== "follow" && !scene.pieces.some(({ leads }) => leads.length);
   return (time, lead) => {
     const followed = cameraMode === "follow" && lead ? steadyCentre(lead, time) : null;
     if (!is3d()) {
@@ -95,8 +97,7 @@ export function stageDrawer(scene) {
       flatCamera.apply();
       return drawFlat(time, flatCamera.magnification);
     }
-    const solid = wantSolid();
-    if (solid) drawSolid(time, solid, orbitCamera.matrices(solid, followed), orbitCamera.size);
+    drawSolid(time, wantSolid(), orbitCamera.matrices(wantSolid(), followed), orbitCamera.size);
   };
 }
 
@@ -105,7 +106,14 @@ byId("solid-on").addEventListener("click", switchDimensions);
 byId("zoom-in").addEventListener("click", () => zoomCamera(ZOOM_STEP));
 byId("zoom-out").addEventListener("click", () => zoomCamera(1 / ZOOM_STEP));
 byId("solid").addEventListener("contextmenu", (event) => event.preventDefault()); // It slides.
-listenForGestures(byId("stage"), { move: moveCamera, zoom: zoomCamera });
+listenForGestures(byId("stage"), { canMove: () => is3d() || flatCamera.magnification > 1, move: moveCamera, zoom: zoomCamera });
+// What Tab reaches on a magnified board is brought into view.
+byId("stage").addEventListener("focusin", ({ target }) => {
+  const [stage, box] = [byId("stage"), target].map((each) => each.getBoundingClientRect());
+  const [x, y] = [box.x + box.width / 2 - stage.x, box.y + box.height / 2 - stage.y];
+  const isSeen = x > 0 && x < stage.width && y > 0 && y < stage.height;
+  if (!isSeen && target.matches(":focus-visible")) moveCamera(stage.width / 2 - x, stage.height / 2 - y, true);
+});
 onSolid(changed);
 new ResizeObserver(([{ contentRect }]) => {
   flatCamera.size = orbitCamera.size = [contentRect.width || 1, contentRect.height || 1];

@@ -1,12 +1,13 @@
 // Drags, pinches and the wheel on an element, told as moves and zooms.
 
-const LEAST_DRAG_PIXELS = 4;
+const LEAST_DRAG_PIXELS = { mouse: 4, touch: 10, pen: 10 };
 const WHEEL_PIXELS = [1, 30, 400]; // for each unit of a wheel event
 const PIXELS_TO_DOUBLE = 350;
 
-// `move` gets pixels, and whether they are meant to slide the view rather than turn it. `zoom`
-// gets a factor and a point from the element's middle, and returns whether anything changed.
-export function listenForGestures(element, { move, zoom }) {
+// `move` gets pixels, whether they are meant to slide the view rather than turn it, and whether
+// they are part of a pinch. `zoom` gets a factor and a point from the element's middle, and
+// returns whether anything changed.
+export function listenForGestures(element, { canMove, move, zoom }) {
   const pointers = new Map();
   let hasDragged = false;
   const fromMiddle = ({ clientX, clientY }) => {
@@ -23,13 +24,14 @@ export function listenForGestures(element, { move, zoom }) {
   });
   element.addEventListener("pointermove", (event) => {
     const [from, to] = [pointers.get(event.pointerId), fromMiddle(event)];
-    if (!from || !event.buttons || (!hasDragged && apart(from, to) < LEAST_DRAG_PIXELS)) return;
+    if (!from || !event.buttons || !(canMove() || pointers.size > 1)) return;
+    if (!hasDragged && apart(from, to) < LEAST_DRAG_PIXELS[event.pointerType]) return;
     hasDragged = true;
     element.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, to);
     const other = [...pointers.values()].find((point) => point !== to);
     const [dx, dy] = to.map((value, axis) => (value - from[axis]) / pointers.size);
-    move(dx, dy, Boolean(other) || event.shiftKey || event.buttons > 1);
+    move(dx, dy, Boolean(other) || event.shiftKey || event.buttons > 1, Boolean(other));
     if (!other) return;
     const between = to.map((value, axis) => (value + other[axis]) / 2);
     zoom((apart(to, other) + 1) / (apart(from, other) + 1), between);

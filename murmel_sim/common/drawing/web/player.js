@@ -90,8 +90,8 @@ export function playThrough(speed) {
 export function onKey(event) {
   if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
   const [steps, key] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], event.key.toLowerCase()];
-  // A click leaves the focus on an event or a step, where Space would only repeat it.
-  const ownsSpace = event.target.matches("[type=checkbox], button:not(#events *, #back, #forward)");
+  // A click leaves the focus on an event, a camera or a step, where Space would only repeat it.
+  const ownsSpace = event.target.matches("[type=checkbox], button:not(#events *, #cameras *, #back, #forward)");
   if (steps) seek(time + steps * STEP_SECONDS * (event.shiftKey ? 10 : 1));
   else if (key === " " && !ownsSpace) togglePlaying();
   else if (SWITCHES[key]) byId(SWITCHES[key]).click();

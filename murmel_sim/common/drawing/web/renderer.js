@@ -21,6 +21,10 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
   }
 
+  get works() {
+    return [this.depth, this.light].every(({ program }) => this.gl.getProgramParameter(program, this.gl.LINK_STATUS));
+  }
+
   #program(pixelSource) {
     const { gl } = this;
     const program = gl.createProgram();
@@ -31,7 +35,6 @@ export class Renderer {
       gl.attachShader(program, shader);
     }
     gl.linkProgram(program);
-    if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
     return { program, locations: {} };
   }
 

@@ -18,9 +18,12 @@ export function offerSolid(key, fetchSolid) {
 export function wantSolid() {
   const wanted = offer;
   if (!wanted) return null;
-  wanted.request ??= wanted.fetchSolid().then((solid) => {
-    wanted.solid = { ...solid, surface: new Surface(solid) };
-    onArrival();
-  });
+  wanted.request ??= wanted
+    .fetchSolid()
+    .then((solid) => (wanted.solid = { ...solid, surface: new Surface(solid) }))
+    .finally(() => {
+      if (!wanted.solid && offer === wanted) offer = null; // The next offer is tried anew.
+      onArrival();
+    });
   return wanted.solid;
 }

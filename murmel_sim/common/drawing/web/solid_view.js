@@ -7,7 +7,9 @@ import { centreAt, frameAt, isShown, liftAt, stateAt } from "./tracks.js";
 
 const LAMP_AXES = axesOfView(-0.9, 1.05);
 const [TRAIL_DOTS, TRAIL_SIZE, MARK_SIZE] = [60, 0.08, 0.15]; // Sizes are shares of a ball's.
+const MOST_DOTS = 400; // of trails, and of marks, so that a frame stays quick
 const PLUNGER_COLOR = [0.93, 0.8, 0.6];
+const STAIN = [0.7, 0.4, 0.3]; // A swivel's pale paint would be lost against the wood.
 const MOST_PIXEL_RATIO = 2;
 
 let renderer = null;
@@ -19,11 +21,7 @@ const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) /
 // Returns whether this browser can show it. `onLoss` is called if not, or if it later fails.
 export function openSolidView(onLoss, onPicture) {
   const gl = byId("solid").getContext("webgl2");
-  if (!gl || gl.isContextLost()) {
-    onLoss();
-    return false;
-  }
-  if (!renderer) {
+  if (gl && !renderer) {
     renderer = new Renderer(gl);
     byId("solid").addEventListener("webglcontextlost", onLoss);
     byId("board").addEventListener("load", () => {
@@ -31,7 +29,8 @@ export function openSolidView(onLoss, onPicture) {
       onPicture();
     });
   }
-  return true;
+  if (!renderer?.works) onLoss();
+  return Boolean(renderer?.works);
 }
 
 // Returns the function that gives a ball's attitude at a time, from the turns in its track.
@@ -55,14 +54,16 @@ function trailDots({ pieces, trailSeconds, wholePaths, statuses }, time) {
   const every = trailSeconds / TRAIL_DOTS;
   const moments = Array.from({ length: TRAIL_DOTS }, (_, k) => (Math.floor(time / every) - k) * every);
   const isMoving = (piece) => String(centreAt(piece, time)) !== String(centreAt(piece, moments.at(-1)));
-  return pieces.filter((piece) => isShown(piece, time) && isMoving(piece)).flatMap((piece) =>
-    moments.map((moment, k) => [centreAt(piece, moment), TRAIL_SIZE * (1 - k / TRAIL_DOTS), piece.color]),
+  const moving = pieces.filter((piece) => isShown(piece, time) && isMoving(piece));
+  const recent = moments.slice(0, MOST_DOTS / moving.length);
+  return moving.flatMap((piece) =>
+    recent.map((moment, k) => [centreAt(piece, moment), TRAIL_SIZE * (1 - k / recent.length), piece.color]),
   );
 }
 
 function markDots({ marks }, time) {
   const due = byId("show-marks").checked ? marks.filter((mark) => mark.time <= time) : [];
-  return due.map(({ x, y, z, color }) => [[x, y, z], MARK_SIZE, color]);
+  return due.slice(-MOST_DOTS).map(({ x, y, z, color }) => [[x, y, z], MARK_SIZE, color]);
 }
 
 function prepare(solid, size) {
@@ -102,7 +103,8 @@ export function solidDrawer(scene) {
     });
     const swivels = scene.swivels.map((swivel, k) => {
       const pose = surface.poseAt(...swivel.at, 0).rotateSelf(0, 0, stateAt(swivel, time)[0]);
-      return renderer.copies(`swivel ${k}`, () => swivelMesh(swivel, solid.height), [[pose, rgb(swivel.color)]]);
+      const color = rgb(swivel.color).map((share, channel) => share * STAIN[channel]);
+      return renderer.copies(`swivel ${k}`, () => swivelMesh(swivel, solid.height), [[pose, color]]);
     });
     const dots = [...trailDots(scene, time), ...markDots(scene, time)].map(([at, share, color]) => [
       new DOMMatrix().translateSelf(...surface.place(...at)).scale3dSelf(share * radius),
