@@ -52,7 +52,7 @@ def film(page, folder, path):
     resting = ["a2", "a4", "e4", "f2", "f4", "c2", "c4", "d3"]
     flight = ms.fly(ms.load_board(), resting=resting, seed=7, flight=12, journey=True)
     ms.save(flight, folder / "flight.html")
-    page.set_viewport_size({"width": 840, "height": 540})
+    page.set_viewport_size({"width": 720, "height": 450})
     page.goto((folder / "flight.html").as_uri())
     page.add_style_tag(content=STAGE_ALONE)
     page.keyboard.press("3")
@@ -61,10 +61,10 @@ def film(page, folder, path):
     def shoot():
         frames.append(Image.open(io.BytesIO(page.screenshot())).convert("RGB"))
 
-    page.mouse.move(400, 270)
+    page.mouse.move(300, 200)
     page.mouse.down()
     for step in range(1, 31):
-        page.mouse.move(400 + 4 * step, 270 + step)
+        page.mouse.move(300 + 4 * step, 200 + step)
         page.mouse.wheel(0, -4)
         shoot()
     page.mouse.up()
@@ -73,11 +73,11 @@ def film(page, folder, path):
     launches = [event.time for event in flight.events if isinstance(event, ms.Launched)]
     # A caught marble rocks for seconds, which the film leaves out.
     for time in np.concatenate(
-        [np.arange(max(t - 0.1, 0), t + 1.5, 0.8 / RATE) for t in launches[:3]]
+        [np.arange(max(t - 0.1, 0), t + 1.2, 0.8 / RATE) for t in launches[:3]]
     ):
         page.evaluate(SEEK, time)
         shoot()
-    frames[0].save(path, save_all=True, append_images=frames[1:], duration=1000 // RATE, quality=55)
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=1000 // RATE, quality=35)
     return True
 
 

@@ -27,7 +27,7 @@ LAYERS = {
     ],
     "rotar": ["board", "game", "study", "render", "cli"],
 }
-DISPLAY_METHODS = {"plot", "table", "_page", "_scene"}
+DISPLAY_METHODS = {"plot", "_header_and_rows", "_page", "_scene"}
 COMMON_FOLDERS = ["files", "stats", "tabletop", "drawing", "terminal"]
 
 

@@ -17,16 +17,20 @@ class _Build:
     board: Board = field(compare=False)
 
 
-@lru_cache(maxsize=16)
 def twin_of(board: Board) -> Board:
     """Return the first board seen that is the same but for its name, colours, planets and rules.
 
     Caches go by a board's identity, and a worker process gets a new copy with each batch.
     """
+    return _first_with(_build_of(board))
+
+
+@lru_cache(maxsize=16)
+def _build_of(board: Board) -> _Build:
     data = {k: v for k, v in board._data().items() if k not in _UNFELT}
     for part in (*data.get("earth", {}).values(), *data.get("ramps", {}).values()):
         part.pop("color", None)
-    return _first_with(_Build(json.dumps(data), board))
+    return _Build(json.dumps(data), board)
 
 
 def changes_flights(path: str) -> bool:

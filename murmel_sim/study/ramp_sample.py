@@ -1,9 +1,9 @@
 """What one ramp did with the marbles of many flights."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.encounters import Encounter
@@ -26,7 +26,7 @@ _LEAD_IN, _LONGEST_TRACK = 0.2, 0.6  # seconds before and after the entry
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class RampSample(ShownAsPicture, Tabular):
+class RampSample(ShownAsPicture, TabularByRows):
     """The result of `Stops.why`. ``encounters`` are the launched marble's, by flight number."""
 
     board: Board
@@ -41,13 +41,12 @@ class RampSample(ShownAsPicture, Tabular):
         counts = Counter((each.outcome, each.cause) for each in self.encounters.values())
         return {ending: Share(count, counts.total()) for ending, count in counts.most_common()}
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each flight."""
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
         rows = (
             (number, round(each.speed, 1), round(each.offset, 2), each.outcome, each.cause)
             for number, each in self.encounters.items()
         )
-        return columns_of(("flight", "speed_mm_s", "offset_mm", "outcome", "cause"), rows)
+        return [("flight", "speed_mm_s", "offset_mm", "outcome", "cause"), *rows]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw entry offset against speed; in a new figure, beside the pocket with its tracks."""

@@ -1,15 +1,15 @@
 """How measures change with one or two values."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.physics.placing import Resting
@@ -26,7 +26,7 @@ GridPoint = tuple[float, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Sweep(ShownAsPicture, Tabular):
+class Sweep(ShownAsPicture, TabularByRows):
     """The result of `sweep`. A point is a tuple with a value for each path in ``values``.
 
     ``figures`` holds each measure at each point. A point whose board cannot be flown has NaN
@@ -42,12 +42,10 @@ class Sweep(ShownAsPicture, Tabular):
     _in_percent: frozenset[str]
     _sample: str
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each point."""
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
         from murmel_sim.render.study_rows import sweep_rows
 
-        header, *rows = sweep_rows(self)
-        return columns_of(header, rows)
+        return sweep_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Curves with their intervals, or heat maps. On given Axes, only the first measure."""

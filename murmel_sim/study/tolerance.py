@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, whole_number
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
@@ -41,7 +41,7 @@ Effects = Mapping[str, tuple[Estimate, Estimate]]  # by path: too low, and too h
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tolerance(ShownAsPicture, Tabular):
+class Tolerance(ShownAsPicture, TabularByRows):
     """The result of `tolerance`.
 
     ``effects`` holds, for each measure and each build error, the figures with that value too low
@@ -70,12 +70,10 @@ class Tolerance(ShownAsPicture, Tabular):
     _in_percent: frozenset[str]
     _sample: str
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each measure on each board."""
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
         from murmel_sim.render.study_rows import tolerance_rows
 
-        header, *rows = tolerance_rows(self)
-        return columns_of(header, rows)
+        return tolerance_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The moves, and a tornado plot for each measure. On given Axes, only the first tornado."""

@@ -1,14 +1,15 @@
 """What one piece, alone on the track, can expect on its way from A to any F."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from types import MappingProxyType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from murmel_sim.common.drawing.showing import ShownAsReport
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.files.wording import listed, sentence
 from rotar.board.board import Board, track_of
@@ -21,7 +22,7 @@ POLICIES = ("never", "always", "best")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Solution(ShownAsReport, Tabular):
+class Solution(ShownAsReport, TabularByRows):
     """The result of `solve`, for a piece that starts in sector 0.
 
     A policy says where the piece takes a 3 from C onto the clover. The expectations are given for
@@ -63,9 +64,8 @@ class Solution(ShownAsReport, Tabular):
 
     _decimals = MappingProxyType({"visits": 9})
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each field."""
-        return columns_of(("field", "visits"), self.visits.items())
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
+        return [("field", "visits"), *self.visits.items()]
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the visits on the board, and charts; on given Axes, only the board."""

@@ -89,6 +89,13 @@ def test_only_what_no_marble_feels_may_differ(first_murmel7, values, is_twin):
     assert (twin_of(first_murmel7.with_values(values)) is twin_of(first_murmel7)) == is_twin
 
 
+def test_twins_stay_twins_after_many_other_boards(starter):
+    twin_of(starter)
+    for tilt in range(10, 16):
+        twin_of(starter.with_values({"tilt": tilt}))
+    assert twin_of(starter.with_values({"name": "Another"})) is twin_of(starter)
+
+
 def test_drawn_games_are_as_long_as_real_ones():
     board = ms.load_board(CHOICE).with_values({"rules.points_to_win": 3})
     drawn = drawn_balance(board, 100, throws=30, seed=1, jobs=1).means

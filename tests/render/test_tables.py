@@ -43,7 +43,7 @@ def test_only_the_file_marks_a_name_that_looks_like_a_formula(hostile_board):
 
 
 def test_columns_of_one_name_are_both_kept():
-    columns = columns_of(("tilt", "tilt"), [(1, 2)])
+    columns = columns_of([("tilt", "tilt"), (1, 2)])
     assert {name: column.tolist() for name, column in columns.items()} == {
         "tilt": [1],
         "tilt 2": [2],

@@ -170,7 +170,7 @@ def test_marbles_are_placed_and_launched_and_a_share_shows_its_flight(visit, boa
     page.check("#launching")
     button(page, "Start top").click()
     flight = ms.fly(ms.load_board(board_path), start="top", resting=["left"], seed=7)
-    expect(page.locator("#events span")).to_have_text(list(map(str, flight.events)))
+    expect(page.locator("#events :not(.reason) > span")).to_have_text(list(map(str, flight.events)))
     expect(page.locator("#clock")).not_to_have_text("0.00 s")
     page.locator("#scrub").press("End")
     where = page.locator("#pieces g").first.get_attribute("transform")

@@ -31,14 +31,28 @@ class Tabular(ABC):
         _write_csv(self._table_in_parts(), path, self._decimals)
 
 
-def columns_of(header: Sequence[str], rows: Iterable[Sequence[object]]) -> Columns:
+class TabularByRows(Tabular):
+    """One whose rows are few enough to be listed."""
+
+    @abstractmethod
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]: ...
+
+    def table(self) -> Columns:
+        """The columns of its CSV."""
+        return columns_of(self._header_and_rows())
+
+    def _table_in_parts(self) -> Iterable[Columns]:
+        return [columns_of(self._header_and_rows(), object)]  # so that 0 does not become 0.0
+
+
+def columns_of(header_and_rows: Iterable[Sequence[Any]], kind: type | None = None) -> Columns:
     """A name that comes again gets a number, so that no column is lost."""
     columns: Columns = {}
-    for name, *cells in zip(header, *rows, strict=True):
+    for name, *cells in zip(*header_and_rows, strict=True):
         names = (f"{name} {k}" if k > 1 else name for k in count(1))
         is_text = any(isinstance(cell, str) for cell in cells)
         columns[next(n for n in names if n not in columns)] = np.array(
-            cells, object if is_text else None
+            cells, object if is_text else kind
         )
     return columns
 

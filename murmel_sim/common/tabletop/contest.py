@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain, permutations
@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from murmel_sim.common.drawing.showing import ShownAsReport
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of, ratio_of
 from murmel_sim.common.stats.parallel import run_numbered
@@ -50,7 +50,7 @@ _Tally = TypeVar("_Tally", bound=BaseTally)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Contest(ShownAsReport, Tabular, Generic[BoardT, _Tally]):
+class Contest(ShownAsReport, TabularByRows, Generic[BoardT, _Tally]):
     """What many bot games have shown. A shared win is split among its winners.
 
     ``skill`` is the planner's share of wins against the random bot, in further games of two.
@@ -106,8 +106,7 @@ class Contest(ShownAsReport, Tabular, Generic[BoardT, _Tally]):
         """The games that were ended for going on too long."""
         return Share(sum(tally.timed_out for tally in self._tallies), self.games)
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each game."""
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
         header = ("seed", "bots", "colors", "scores", "winners", "minutes", *self._counted)
         rows = (
             (
@@ -121,7 +120,7 @@ class Contest(ShownAsReport, Tabular, Generic[BoardT, _Tally]):
             )
             for tally in self._tallies
         )
-        return columns_of(header, rows)
+        return [header, *rows]
 
     def __repr__(self) -> str:
         return f"<Balance of {self.games:,} games on {self.board.name!r}, seed {self.seed}>"

@@ -3,14 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_number
-from murmel_sim.common.files.columns import Columns, Tabular, columns_of
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
 from murmel_sim.study.measures import Estimate
@@ -46,7 +46,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tuning(ShownAsPicture, Tabular):
+class Tuning(ShownAsPicture, TabularByRows):
     """The result of `tune`. ``values`` holds each varied path, before and after.
 
     After a fit to counts, ``margins`` holds each value's 95% margin. ``notes`` says what the
@@ -72,12 +72,10 @@ class Tuning(ShownAsPicture, Tabular):
         """Pairs of an unmet goal, and one that the search found to stand in its way."""
         return tuple((str(trade.goals[0]), str(trade.goals[1])) for trade in self._trades)
 
-    def table(self) -> Columns:
-        """The columns of its CSV, with a row for each goal."""
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
         from murmel_sim.render.study_rows import tuning_rows
 
-        header, *rows = tuning_rows(self)
-        return columns_of(header, rows)
+        return tuning_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each conflict, and each goal before and after. On given Axes, only the first."""
