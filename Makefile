@@ -32,14 +32,15 @@ benchmark-all: .venv/installed-dev benchmark
 	-$(BIN)/python -m benchmarks.colors
 	-$(BIN)/python -m benchmarks.calibration
 	-$(BIN)/python -m benchmarks.studio
+	-$(BIN)/python -m benchmarks.player
 	-$(BIN)/python -m benchmarks.accuracy
 
 notebooks: .venv/installed-dev
 	PATH="$(CURDIR)/$(BIN):$$PATH" $(BIN)/jupyter execute --inplace notebooks/*.ipynb
 
 pictures: .venv/installed-dev
-	$(BIN)/murmel watch --journey --seed 7 --flight 12 \
-		--resting a2 --resting a4 --resting f2 --resting f4 --resting c2 --resting c4 -o docs/images/flight.gif
+	$(BIN)/python -m benchmarks.player --film docs/images/flight.webp
+	$(BIN)/murmel stops --seed 7 --why a2 -o docs/images/why.png
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
 	$(BIN)/rotar solve -o docs/images/rotar.png
 	$(BIN)/python tests/test_tutorial.py
