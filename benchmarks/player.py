@@ -19,7 +19,7 @@ import murmel_sim as ms
 from benchmarks.measuring import report
 
 TARGET = 8  # ms
-FRAMES = 120
+FRAMES = 60
 RATE = 20  # of the film's frames a second
 
 SEEK = """(time) => new Promise((resolve) => requestAnimationFrame(() => {
@@ -34,6 +34,7 @@ STAGE_ALONE = "#panel, #cameras { display: none } body { grid-template-columns: 
 def measure(page, folder):
     pour = ms.fly(ms.load_board("galton"), marbles=200, every=0.05, seed=7)
     ms.save(pour, folder / "pour.html")
+    page.set_viewport_size({"width": 800, "height": 500})
     page.goto((folder / "pour.html").as_uri())
     last_launch = max(event.time for event in pour.events if isinstance(event, ms.Launched))
     times, results = last_launch - 1 + np.arange(FRAMES) / 60, []

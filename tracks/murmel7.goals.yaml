@@ -1,6 +1,7 @@
 # What murmel7.yaml is tuned to. To tune a copy of it:
 #   murmel tune my-board.yaml murmel7 -o tuned.yaml
-# The verdict plays 10,000 games, before and after. For a quicker one, add --games 100.
+# The verdict plays 10,000 games, before and after, which takes about an hour of one core each.
+# For a quicker one, add --games 100.
 format: 1
 
 # What may change. The materials may not: a designer cannot choose them freely.

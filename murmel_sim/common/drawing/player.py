@@ -53,6 +53,7 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "duration": scene.duration,
         "trailSeconds": TRAIL_SECONDS,
         "wholePaths": not scene.statuses and len(scene.pieces) <= CROWD,
+        "isCrowd": not scene.statuses and len(scene.pieces) > CROWD,
         "swivels": [swivel.data() for swivel in scene.swivels],
         "risers": [riser.data() for riser in scene.risers],
         "pieces": list(map(_piece_data, scene.pieces)),

@@ -37,8 +37,10 @@ function pieceDrawer(scene, piece) {
   const stroke = piece.color;
   const trail = add(byId("trails"), "g");
   const whole = add(trail, "polyline", { stroke, class: "whole", opacity: 0.5 });
-  const fading = Array.from({ length: TRAIL_PARTS }, (_, part) => {
-    const opacity = (0.8 * (part + 1)) / TRAIL_PARTS;
+  // A crowd's trails do not fade, which would take most of a frame's time.
+  const parts = scene.isCrowd ? 1 : TRAIL_PARTS;
+  const fading = Array.from({ length: parts }, (_, part) => {
+    const opacity = scene.isCrowd ? 0.3 : (0.8 * (part + 1)) / parts;
     return add(trail, "polyline", { stroke, opacity });
   });
   const body = add(byId("pieces"), "g");
@@ -50,15 +52,15 @@ function pieceDrawer(scene, piece) {
     const shown = isShown(piece, time);
     // Most pieces of a crowd lie still, and drawing them again would slow the others.
     const moments = [time - scene.trailSeconds, time];
-    const look = String(shown && moments.map((t) => [frameAt(piece.times, t), stateAt(piece, t)]));
-    if (look === drawn) return;
+    const look = moments.flatMap((t) => (shown ? [frameAt(piece.times, t), ...stateAt(piece, t).slice(0, 3)] : -1));
+    if (drawn && look.every((value, k) => value === drawn[k])) return;
     drawn = look;
     body.style.display = trail.style.display = shown ? "" : "none";
     if (!shown) return;
     const [x, y, radius] = stateAt(piece, time);
     body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
     if (scene.wholePaths) whole.setAttribute("points", pathBetween(piece, 0, time));
-    const span = scene.trailSeconds / TRAIL_PARTS;
+    const span = scene.trailSeconds / parts;
     fading.forEach((line, part) => {
       const from = time - scene.trailSeconds + part * span;
       line.setAttribute("points", pathBetween(piece, from, from + span));

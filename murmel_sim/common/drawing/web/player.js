@@ -1,7 +1,7 @@
 // Plays a scene over the board's picture. It knows no physics and no rules.
 //
 // scene = {
-//   view: [left, top, right, bottom], unit, duration, trailSeconds, wholePaths,
+//   view: [left, top, right, bottom], unit, duration, trailSeconds, wholePaths, isCrowd,
 //   pictures: [{time, source}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, leads, times, track}],
 //   swivels: [{at: [x, y], arms: [[x, y]], thickness, color, times, track: [[angle]]}],

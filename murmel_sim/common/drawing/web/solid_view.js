@@ -48,8 +48,8 @@ function attitudeOf(piece) {
   };
 }
 
-function trailDots({ pieces, trailSeconds, wholePaths, statuses }, time) {
-  if (!byId("show-trails").checked || !(wholePaths || statuses.length)) return [];
+function trailDots({ pieces, trailSeconds, isCrowd }, time) {
+  if (!byId("show-trails").checked || isCrowd) return [];
   // They stay where they were dropped.
   const every = trailSeconds / TRAIL_DOTS;
   const moments = Array.from({ length: TRAIL_DOTS }, (_, k) => (Math.floor(time / every) - k) * every);
@@ -86,14 +86,14 @@ function lighting({ surface: { middle, reach }, view, height, floor_color }) {
 
 // Returns the function that draws the scene at a time.
 export function solidDrawer(scene) {
-  const attitudes = scene.pieces.map(attitudeOf);
+  const [attitudes, colors] = [scene.pieces.map(attitudeOf), scene.pieces.map(({ color }) => rgb(color))];
   return (time, solid, camera, size) => {
     prepare(solid, size);
     const { surface, piece_radius: radius } = solid;
     const still = [[new DOMMatrix(), PLUNGER_COLOR]];
     const balls = scene.pieces.flatMap((piece, k) => {
       if (!isShown(piece, time)) return [];
-      return [[surface.poseAt(...centreAt(piece, time)).multiplySelf(attitudes[k](time)).scale3dSelf(radius), rgb(piece.color)]];
+      return [[surface.poseAt(...centreAt(piece, time)).multiplySelf(attitudes[k](time)).scale3dSelf(radius), colors[k]]];
     });
     const plungers = solid.hollows.flatMap((hollow) => {
       const lift = liftAt(scene, hollow, time);

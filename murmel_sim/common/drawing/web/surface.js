@@ -7,6 +7,8 @@ export const unitVector = (vector) => vector.map((value) => value / Math.hypot(.
 export const matrixOf = (x, y, z, at) => new DOMMatrix([...x, 0, ...y, 0, ...z, 0, ...at, 1]);
 
 export class Surface {
+  #toRoom;
+
   constructor({ profile, down, box: [left, , right], height, thickness }) {
     this.rows = profile;
     this.creases = profile.map(([y]) => y);
@@ -14,6 +16,7 @@ export class Surface {
     const across = unitVector(moved([1, 0, 0], up, -up[0]));
     const along = [0, 1, 2].map((i) => up[(i + 1) % 3] * across[(i + 2) % 3] - up[(i + 2) % 3] * across[(i + 1) % 3]);
     this.axes = [across, along, up];
+    this.#toRoom = matrixOf(...this.axes, [0, 0, 0]).inverse();
 
     const edges = (z) => [left, right].flatMap((x) => this.creases.map((y) => this.place(x, y, z)));
     this.corners = [...edges(height), ...edges(height - thickness)];
@@ -50,8 +53,9 @@ export class Surface {
   }
 
   poseAt(x, y, z) {
-    const axes = [[1, 0, 0], [0, 1, 0], [0, 0, 1]].map((axis) => this.turn(axis, y));
-    return matrixOf(...axes, this.place(x, y, z));
+    const [spaceY, spaceZ, turned] = this.#at(y);
+    const onSurface = this.#toRoom.translate(x, spaceY, spaceZ);
+    return onSurface.rotateAxisAngleSelf(1, 0, 0, (-180 * turned) / Math.PI).translateSelf(0, 0, z);
   }
 }
 
