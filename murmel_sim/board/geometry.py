@@ -105,6 +105,12 @@ def checkpoints(layout: Layout) -> list[Checkpoint]:
     return found
 
 
+def floor_around_posts(layout: Layout) -> BaseGeometry:
+    """The floor as it is cut, where posts are wood that is left standing."""
+    posts = shapely.union_all([post.shape for post in primitives(layout, Post)])
+    return geometry_of(layout).floor.difference(posts)
+
+
 @lru_cache(maxsize=8)
 def free_space(layout: Layout) -> BaseGeometry:
     """Where a marble's centre can be, with 0.01 mm of grace."""

@@ -160,6 +160,11 @@ class Pocket(Launcher):
         return math.tan(math.radians(self.lift.slope)) if self.lift else 0.0
 
     @property
+    def deepest(self) -> float:
+        """A sloping plunger is deepest at its front, and its bore must still guide it there."""
+        return self.depth + self.radius * self.gradient
+
+    @property
     def stroke(self) -> float:
         """How far its bottom goes up."""
         return self.depth + (self.lift.rise + self.radius * self.gradient if self.lift else 0.0)

@@ -18,16 +18,16 @@ DIE_COLORS = COLORS | {"joker": "#ffffff", "exchange": theme.PINK}
 MARBLE_COLORS = {"red": "#ff8a5c", "blue": "#8fd0f7", "yellow": "#fbf57e", "green": "#3fe0b4"}
 # For what was hit, and for what decided at a ramp.
 CAUSE_COLORS = {
-    "rim": "#56b4e9",
-    "tip": "#f5ee5a",
-    "wall": "#ee5a24",
-    "peg": "#b394ff",
+    "rim": COLORS["blue"],
+    "tip": COLORS["yellow"],
+    "wall": COLORS["red"],
+    "peg": theme.VIOLET,
     "lever": LEVER,
     "marble": theme.PINK,
     "floor": theme.MUTED,
-    "blocked": "#e8a820",
+    "blocked": theme.GOLD,
     "slope": theme.TEXT,
-    "speed": "#00b386",
+    "speed": COLORS["green"],
 }
 OUTCOME_SYMBOLS = {"caught": "o", "queued": "s", "carried_over": "v"}
 

@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.patches import Circle, PathPatch
 
-from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import by_name, primitives
-from murmel_sim.board.primitives import Pocket, Post
+from murmel_sim.board.geometry import floor_around_posts
+from murmel_sim.board.layout import by_name
+from murmel_sim.board.primitives import Pocket
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import XY, Box, polygons, text_style
 from murmel_sim.common.drawing.figures import new_figure
@@ -21,7 +21,6 @@ from murmel_sim.render import palette
 from murmel_sim.render.wording import ending_label, ramp_title
 from murmel_sim.study.ramp_sample import RampSample
 
-OFFSET_LABEL, SPEED_LABEL = "Entry offset, mm right of the middle", "Entry speed, mm/s"
 _MOST_TRACKS = 150  # More would hide each other.
 
 
@@ -48,8 +47,7 @@ def surroundings(sample: RampSample) -> tuple[Pocket, Box, list[list[XY]]]:
     pocket = by_name(board, Pocket)[sample.place]
     (x, y), half = pocket.at, pocket.radius + 1.2 * board.marble.diameter
     box = (x - half, y - half, x + half, y + half)
-    posts = shapely.union_all([post.shape for post in primitives(board, Post)])
-    floor = geometry_of(board).floor.intersection(shapely.box(*box).buffer(1)).difference(posts)
+    floor = floor_around_posts(board).intersection(shapely.box(*box).buffer(1))
     rings = shapely.get_rings(shapely.get_parts(floor))
     return pocket, box, [[(x, y) for x, y in ring.coords] for ring in rings]
 
@@ -72,7 +70,7 @@ def _draw_entries(ax: Axes, sample: RampSample) -> None:
         met = [sample.encounters[number] for number in flights]
         offsets, speeds = [e.offset for e in met], [e.speed for e in met]
         ax.scatter(offsets, speeds, 16, color, marker=symbol, alpha=0.85, lw=0, label=label)
-    _style(ax, OFFSET_LABEL, SPEED_LABEL)
+    _style(ax, "Entry offset, mm right of the middle", "Entry speed, mm/s")
     ax.grid(color=theme.FLOOR)
     ax.set_axisbelow(True)
     if sample.encounters:

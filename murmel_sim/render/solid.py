@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.geometry import floor_around_posts
 from murmel_sim.board.layout import Layout, gravity, primitives, profile_of
-from murmel_sim.board.primitives import Pocket, Post
+from murmel_sim.board.primitives import Pocket
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.solid import Hollow, Solid
@@ -23,8 +23,7 @@ _LEAST_MARGIN = 0.5  # mm, so that every lane has a wall
 @lru_cache(maxsize=4)
 def solid_of(board: Layout) -> Solid:
     stock, pockets = board.stock, primitives(board, Pocket)
-    posts = shapely.union_all([post.shape for post in primitives(board, Post)])
-    lanes = geometry_of(board).floor.difference(posts).simplify(_TOLERANCE)
+    lanes = floor_around_posts(board).simplify(_TOLERANCE)
     block = lanes.envelope.buffer(max(stock.margin, _LEAST_MARGIN), join_style="mitre")
     left, top, right, bottom = box = block.bounds
     # With few corners, these holes lie within the player's pockets, and leave no gap.
@@ -33,7 +32,7 @@ def solid_of(board: Layout) -> Solid:
     strips = [shapely.box(left, a, right, b) for a, b in pairwise(creases)]
     walls = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(lanes)))
     gx, gy, gz = gravity(board)
-    deepest = max((p.depth + p.radius * p.gradient for p in pockets), default=0)
+    deepest = max((p.deepest for p in pockets), default=0)
     return Solid(
         box=box,
         height=stock.lane_depth,

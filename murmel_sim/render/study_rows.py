@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from murmel_sim.common.stats.intervals import finite
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Tolerance
@@ -51,4 +52,4 @@ def _cells(figure: Estimate) -> list[float]:
 
 
 def _cell(value: float) -> float:
-    return round(value, 8) if math.isfinite(value) else math.nan
+    return math.nan if (rounded := finite(value)) is None else rounded

@@ -10,7 +10,7 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.geometry import floor_around_posts, geometry_of
 from murmel_sim.board.layout import Layout, places, primitives
 from murmel_sim.board.panels import folds_between
 from murmel_sim.board.primitives import Fold, Pocket, Post, capsule
@@ -93,8 +93,7 @@ class Workpiece:
 
 def workpiece_of(layout: Layout) -> Workpiece:
     floor, margin = geometry_of(layout).floor, layout.stock.margin
-    posts = shapely.union_all([post.shape for post in primitives(layout, Post)])
-    lanes = _without_specks(floor.difference(posts))
+    lanes = _without_specks(floor_around_posts(layout))
 
     def within_lanes(discs: Iterable[tuple[XY, float]]) -> shapely.MultiPolygon:
         area = shapely.union_all([capsule((at,), 2 * radius) for at, radius in discs])
@@ -126,10 +125,10 @@ def pocket_depth(layout: Layout, pocket: Pocket) -> float:
 def stock_errors(layout: Layout) -> Iterator[Fault]:
     stock = layout.stock
     depth, cut = round(stock.lane_depth, _DEPTH_DECIMALS), "the lanes are"
-    if deepest := max(primitives(layout, Pocket), key=_deepest_in, default=None):
-        depth = round(stock.lane_depth + _deepest_in(deepest), _DEPTH_DECIMALS)
-        parts = f"lane_depth {stock.lane_depth:g} + its own {_deepest_in(deepest):g}"
-        cut = f"the pocket of {deepest.name} ({parts}) is"
+    if pocket := max(primitives(layout, Pocket), key=lambda each: each.deepest, default=None):
+        depth = round(stock.lane_depth + pocket.deepest, _DEPTH_DECIMALS)
+        parts = f"lane_depth {stock.lane_depth:g} + its own {pocket.deepest:g}"
+        cut = f"the pocket of {pocket.name} ({parts}) is"
     if round(stock.thickness, _DEPTH_DECIMALS) <= depth:
         yield Fault(
             ("stock", "thickness"),
@@ -190,11 +189,6 @@ def spot_text(layout: Layout, at: XY) -> str:
     landmarks = [(post.title, post.at) for post in primitives(layout, Post)]
     name, _ = min([*places(layout).items(), *landmarks], key=lambda mark: math.dist(mark[1], at))
     return f"[{millimetres(at[0], 1)}, {millimetres(at[1], 1)}] near {name}"
-
-
-def _deepest_in(pocket: Pocket) -> float:
-    """A sloping plunger is deepest at its front, and its bore must still guide it there."""
-    return pocket.depth + pocket.radius * pocket.gradient
 
 
 def _without_specks(shape: BaseGeometry) -> shapely.MultiPolygon:

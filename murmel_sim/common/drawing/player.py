@@ -14,7 +14,7 @@ from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, Piece, Scene
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
-# matplotlib writes millionths of a point. Hundredths make a page a third smaller.
+# matplotlib writes millionths of a point. Hundredths look the same, in a smaller page.
 _OUTLINE, _SPARE_DIGITS = re.compile(rb'<path d="[^"]*"'), re.compile(rb"(?<=\.\d\d)\d+")
 
 
