@@ -7,7 +7,7 @@ import typer
 
 from murmel_sim.board.board import load_board
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.outputs import BOARD_FILES, check_output
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import replacing
 from murmel_sim.common.files.text_files import read_bytes
@@ -22,7 +22,7 @@ def new_from_drawing(
 ) -> None:
     """A board with errors is written all the same, as it is easier to mend than the drawing."""
     content = read_bytes(drawing, str(drawing), MOST_MEGABYTES)
-    check_output(("yaml", "yml"), output := output or Path(f"{drawing.stem}.yaml"))
+    check_output(BOARD_FILES, output := output or Path(f"{drawing.stem}.yaml"))
     check_new_file(drawing, output, force)
     try:
         drawn = board_from_drawing(content, str(drawing), width)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from murmel_sim.board.board import MURMEL7, board_file, load_board
-from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.outputs import BOARD_FILES, check_output
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import refuse_overwriting, replacing
 from murmel_sim.common.files.tracks import find_track
@@ -35,7 +35,7 @@ def new_with_materials(
         message = "this board gives no materials; name the one that `murmel tune` wrote"
         raise InputError(Problem(message, source=fitted_name))
     source = find_track(name, MURMEL7)[0]
-    check_output(("yaml", "yml"), output := output or Path(f"{source.stem}-calibrated.yaml"))
+    check_output(BOARD_FILES, output := output or Path(f"{source.stem}-calibrated.yaml"))
     check_new_file(source, output, force)
     refuse_overwriting(find_track(fitted_name, MURMEL7)[0], output, "the fitted board")
     with replacing(output) as temporary:

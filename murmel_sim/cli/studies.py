@@ -11,7 +11,7 @@ from murmel_sim.board.board import MURMEL7
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions
 from murmel_sim.common.files.fields import parse_amount
-from murmel_sim.common.files.outputs import PICTURES, check_output
+from murmel_sim.common.files.outputs import BOARD_FILES, PICTURES, check_output
 from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import refuse_overwriting, unused_path
 from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
@@ -19,7 +19,7 @@ from murmel_sim.common.files.wording import counted, sentence
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.terminal.console import Report, farewell, progress, remark, tell
 from murmel_sim.render import study_tables as tables
-from murmel_sim.render.saving import BOARD_FILES, check_ending, save
+from murmel_sim.render.saving import check_ending, save
 from murmel_sim.render.wording import tolerance_verdicts
 from murmel_sim.study.sweep import MAX_POINTS, Sweep, sweep
 from murmel_sim.study.tolerance import Tolerance, tolerance

@@ -6,7 +6,7 @@ from pathlib import Path
 from murmel_sim.board.board import Board, board_file
 from murmel_sim.common.drawing.saving import Writers, formats_of, save_result
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.outputs import BOARD_FILES, check_output
 from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight
 from murmel_sim.study.balance import Balance
@@ -15,8 +15,6 @@ from murmel_sim.study.stops import Stops
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Tolerance
 from murmel_sim.study.tuning.tune import Tuning
-
-BOARD_FILES = ("yaml", "yml")
 
 
 def _write_board(result: Board | Tuning, path: Path) -> None:

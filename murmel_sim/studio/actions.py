@@ -15,7 +15,7 @@ from murmel_sim.board.names import name_key
 from murmel_sim.board.parts.lane import Lane
 from murmel_sim.board.parts.line import Line
 from murmel_sim.board.parts.part import SAME_SPOT, Part, Place
-from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.parts.table import KIND_BY_NOUN
 from murmel_sim.board.validation import MAX_PARTS
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import number, parse_name
@@ -26,7 +26,6 @@ from murmel_sim.studio.joints import ON_THE_LINE, leave_bends, take_over_bends, 
 from murmel_sim.studio.sketch import Entry, Sketch
 
 MOST_COPIES = 50
-_KINDS = {kind.noun: kind for kind in KINDS}
 
 
 class _Action(BaseModel):
@@ -42,9 +41,9 @@ class Add(_Action):
     mirror: float | None = None
 
     def apply(self, sketch: Sketch) -> list[str]:
-        if self.kind != "bend" and self.kind not in _KINDS:
-            raise InputError(unknown("part", self.kind, _KINDS))
-        draw = partial(_draw, _KINDS[self.kind]) if self.kind in _KINDS else _draw_bend
+        if self.kind != "bend" and self.kind not in KIND_BY_NOUN:
+            raise InputError(unknown("part", self.kind, KIND_BY_NOUN))
+        draw = partial(_draw, KIND_BY_NOUN[self.kind]) if self.kind in KIND_BY_NOUN else _draw_bend
         made = draw(sketch, self.stroke)
         if set(image := [_reflected(p, self.mirror) for p in self.stroke]) != set(self.stroke):
             with suppress(ValueError):  # The other side may have it already, or have no room.

@@ -11,7 +11,7 @@ from uuid import UUID, uuid4
 from murmel_sim.board.board import MURMEL7
 from murmel_sim.common.files.board_base import wrong_kind
 from murmel_sim.common.files.file_versions import ABSENT, ConflictError, version_of
-from murmel_sim.common.files.outputs import check_output
+from murmel_sim.common.files.outputs import BOARD_FILES, check_output
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import check_writable, replacing, unused_path
 from murmel_sim.common.files.text_files import TextFile, read_file, read_text
@@ -37,7 +37,7 @@ class BoardDocument:
         self.stem, self.is_bundled = path.stem, _is_bundled(path)
         self.first_edit: str | None = None  # the text with `--set` values, until the first save
         if output:
-            check_output(("yaml", "yml"), output)
+            check_output(BOARD_FILES, output)
             if _is_bundled(output):
                 message = "a bundled track is never written; choose another name"
                 raise InputError(Problem(message, source=str(output)))
@@ -91,7 +91,7 @@ class BoardDocument:
 def _opened(board: str) -> tuple[Path, TextFile]:
     """Return the board's file and its text, which is empty if the file is yet to be made."""
     path = Path(os.path.expanduser(board))  # noqa: PTH111 (no raise)
-    if path.suffix.lower() in (".yaml", ".yml") and not os.path.lexists(path):
+    if path.suffix[1:].lower() in BOARD_FILES and not os.path.lexists(path):
         check_writable(path)
         return path, TextFile("")
     path, source = find_track(board, MURMEL7)

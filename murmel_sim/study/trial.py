@@ -75,7 +75,6 @@ class Trial:
 
 def check_measure(board: Board, measure: Measure) -> None:
     """Refuse an unknown place now, and not once for each of many boards."""
-    measure.on(board)
     if measure.launches is not None:
         Trial(flights=1, games=1, seed=0).run(board, [measure])
 

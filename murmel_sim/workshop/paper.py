@@ -63,8 +63,7 @@ def size_of(box: Box) -> XY:
 def write_svg(drawing: Backdrop, path: Path) -> None:
     """Write an SVG whose own unit is the mm."""
     with _plain_style():
-        figure = _figure(size_of(drawing.view), _POINTS_PER_INCH)
-        drawing.draw(Canvas(figure.add_axes((0, 0, 1, 1)), drawing))
+        figure = _one_page(drawing, _POINTS_PER_INCH)
         figure.savefig(page := io.BytesIO(), format="svg", metadata={"Date": None})
     path.write_bytes(
         re.sub(rb'( (?:width|height)="[\d.]+)pt"', rb'\1mm"', page.getvalue(), count=2)
@@ -121,8 +120,8 @@ def _figure(size: XY, mm_per_inch: float = _MM_PER_INCH) -> Figure:
     return Figure(figsize=(size[0] / mm_per_inch, size[1] / mm_per_inch))
 
 
-def _one_page(drawing: Backdrop) -> Figure:
-    figure = _figure(size_of(drawing.view))
+def _one_page(drawing: Backdrop, mm_per_inch: float = _MM_PER_INCH) -> Figure:
+    figure = _figure(size_of(drawing.view), mm_per_inch)
     drawing.draw(Canvas(figure.add_axes((0, 0, 1, 1)), drawing))
     return figure
 

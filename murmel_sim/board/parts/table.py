@@ -19,3 +19,4 @@ _ROWS = (
 )
 
 KINDS: tuple[type[Part], ...] = tuple(resolve_name(f"{__package__}.{row}") for row in _ROWS)
+KIND_BY_NOUN = {kind.noun: kind for kind in KINDS}

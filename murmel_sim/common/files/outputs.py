@@ -8,6 +8,7 @@ from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import check_writable
 
 ANIMATIONS = ("html", "gif", "mp4")
+BOARD_FILES = ("yaml", "yml")
 PICTURES = ("png", "svg", "pdf")
 REPORT_FORMATS = ("html", "csv", *PICTURES)
 

@@ -5,7 +5,7 @@ import { layout } from "./editing.js";
 import { handleOf, onBoard, stretched } from "./handles.js";
 import { ARROWS, emit, isTyping, on, view } from "./page.js";
 import { choose, chosenPart, include, isLine, select } from "./selection.js";
-import { gridStep } from "./snapping.js";
+import { fixedParts, gridStep } from "./snapping.js";
 import { activeTool, backOut, cursor, moveCursor, press, landed } from "./tools.js";
 
 const SIDEWAYS_COST = 2.5;
@@ -38,12 +38,11 @@ function goToPart(event) {
 // With Shift it jumps to the next part, and with Alt it takes steps of 1 mm.
 function stepCursor({ key, shiftKey, altKey }) {
   const step = altKey ? 1 : Math.max(gridStep(), LEAST_CURSOR_STEP);
-  const fixed = layout.parts.filter((part) => !isLine(part) && !part.follows);
   const stepped = cursor.map((value, axis) => {
     const way = ARROWS[key][axis];
     return way ? step * (way > 0 ? Math.floor(value / step) + 1 : Math.ceil(value / step) - 1) : value;
   });
-  moveCursor(shiftKey ? (nextTowards(ARROWS[key], stretched(cursor), fixed)?.at ?? cursor) : stepped);
+  moveCursor(shiftKey ? (nextTowards(ARROWS[key], stretched(cursor), fixedParts())?.at ?? cursor) : stepped);
   emit("needs room", stretched(cursor));
   bringIntoView(byId("cursor"));
 }

@@ -7,7 +7,7 @@ import { asButton, emit, on, syncChildren, view } from "./page.js";
 import { chosenPart, include, isLine, isSelected, partById, selectedParts, select, titleOf, twinOf } from "./selection.js";
 import { isDragging, unit } from "./stage.js";
 
-const FAR = 1e4; // mm, beyond any view
+export const FAR = 1e4; // mm, beyond any view
 
 // Where parts are shown until the studio has caught up with a move.
 const held = new Map();

@@ -2,19 +2,18 @@
 // Points are the file's, before `stretch`.
 import { byId, setAttributes } from "./dom.js";
 import { layout } from "./editing.js";
-import { stretched } from "./handles.js";
+import { FAR, stretched } from "./handles.js";
 import { isLine } from "./selection.js";
 import { pixelsPerMm } from "./stage.js";
 
 const REACH_PIXELS = 4; // of a neighbour's line
 const NEIGHBOURS = 8;
-const FAR = 1e4;
 
 export const gridStep = () => Number(byId("grid").value);
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const tidy = (point) => point.map((value) => Number(value.toFixed(6)) + 0);
 
-const fixedParts = () => layout.parts.filter((part) => !isLine(part) && !part.follows);
+export const fixedParts = () => layout.parts.filter((part) => !isLine(part) && !part.follows);
 const byDistanceFrom = (point) => (a, b) => apart(a.at, point) - apart(b.at, point);
 
 // Guides show with which neighbours it lines up. Without a grid, it moves in whole mm from `from`.

@@ -33,10 +33,7 @@ def certainty(
     strengths, directions = np.linalg.eigh(information)
     covariance = directions / (strengths.clip(0) + RANGE_SPREAD**-2) @ directions.T
     spreads = np.sqrt(np.diag(covariance))
-    margins = {
-        knob.path: float(np.hypot(1.96 * spread * (knob.high - knob.low), knob.step))
-        for knob, spread in zip(knobs, spreads, strict=True)
-    }
+    margins = {knob.path: knob.margin(spread) for knob, spread in zip(knobs, spreads, strict=True)}
     return margins, list(doubts(knobs, covariance, "counts"))
 
 

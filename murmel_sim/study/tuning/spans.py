@@ -7,6 +7,7 @@ from typing import Any
 
 from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.stats.intervals import Z_95
 from murmel_sim.game.twins import changes_flights
 from murmel_sim.study.tuning.schema import Varied
 
@@ -35,6 +36,10 @@ class Span:
     mirror: str | None
     before: float  # the mean, if the pattern's matches differ
     changes_flights: bool
+
+    def margin(self, spread: float) -> float:
+        """Return the 95% margin of a rounded value, from its spread as a share of the range."""
+        return math.hypot(Z_95 * spread * (self.high - self.low), self.step)
 
     def value_at(self, share: float) -> float:
         """Return the value at this share of the range, rounded to a whole step."""

@@ -91,7 +91,8 @@ def read_task(
     for index, wish in enumerate(file.goals):
         known = len(problems)
         with blaming("goals", index, "set"):
-            board.with_values(wish.set)
+            if wish.set:
+                board.with_values(wish.set)
         if len(problems) > known:
             continue
         with blaming(
@@ -103,7 +104,8 @@ def read_task(
     if problems:
         raise InputError(*in_file_order(problems))
     files = tuple(folder / name for wish in file.goals if (name := wish.counts or wish.trace))
-    traces, others = (tuple(g for g in goals if bool(g.trace) == is_trace) for is_trace in (1, 0))
+    traces = tuple(goal for goal in goals if goal.trace)
+    others = tuple(goal for goal in goals if not goal.trace)
     return TuningTask(Knobs(tuple(knobs)), others, traces, files, tuple(notes), file.games_factor)
 
 
@@ -164,10 +166,8 @@ def _goals(
         for goal in goals:
             check_measure(board, goal.measure)
         return goals
-    measure, (low, high) = (
-        replace(measure_of(wish.measure, launches, board), values=wish.set),
-        _bounds(wish),
-    )
+    measure = replace(measure_of(wish.measure, launches, board), values=wish.set)
+    low, high = _bounds(wish)
     check_measure(board, measure)
     typed = (*(wish.between or ()), wish.at_least, wish.at_most, wish.target, wish.within)
     if measure.is_share and (wish.within == 1 or max(filter(None, typed), default=0) > 1):

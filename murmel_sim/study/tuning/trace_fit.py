@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.common.stats.intervals import Z_95, Mean
+from murmel_sim.common.stats.intervals import Mean
 from murmel_sim.study.trial import first_line
 from murmel_sim.study.tuning.calibration import RANGE_SPREAD, VAGUE, doubts
 from murmel_sim.study.tuning.goals import Goal
@@ -89,7 +89,7 @@ def fit_traces(board: Board, spans: Sequence[Span], goals: Sequence[Goal]) -> Tr
         if is_pinned or abs(share - span.share_of(span.before)) > _NUDGE / 3:
             changes |= span.changes(span.value_at(share))
         if is_pinned:
-            margins[span.path] = math.hypot(Z_95 * spread * (span.high - span.low), span.step)
+            margins[span.path] = span.margin(spread)
     return TraceFit(
         changes, margins, list(doubts(spans, covariance, "traces")), {f.trace: f for f in filmings}
     )
@@ -157,9 +157,9 @@ class _Problem:
 
     def _boards_at(self, shares: tuple[float, ...]) -> list[Board]:
         board = self.board_at(shares)
-        alike = {repr(goal.measure.values): goal for goal in self._goals}
+        alike = {goal.measure.experiment: goal for goal in self._goals}
         boards = {key: as_filmed(board, goal) for key, goal in alike.items()}
-        return [boards[repr(goal.measure.values)] for goal in self._goals]
+        return [boards[goal.measure.experiment] for goal in self._goals]
 
     def _misses(self, shares: _Floats, filmings: list[Filming]) -> _Floats:
         """The last ones hold a value that no trace shows where the designer had it."""

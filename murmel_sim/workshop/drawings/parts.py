@@ -7,7 +7,7 @@ from statistics import mode
 from typing import Any
 
 from murmel_sim.board.names import name_key
-from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.parts.table import KIND_BY_NOUN, KINDS
 from murmel_sim.board.schema import Defaults
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import printable
@@ -18,7 +18,6 @@ from murmel_sim.workshop.drawings.network import Network, Node, Stretch
 from murmel_sim.workshop.drawings.shapes import Curve
 from murmel_sim.workshop.drawings.sorting import Disc, Sorted
 
-_KINDS = {kind.noun: kind for kind in KINDS}
 _DEFAULTS = vars(Defaults())
 _SHORTEST_COMPARTMENT = 10.0  # mm
 
@@ -79,7 +78,7 @@ class DrawnParts:
         return [self._reading_order(node.at) for s in lane for node in (s.top, s.bottom)]
 
     def _add(self, noun: str, label: str, **keys: Any) -> str:
-        stem = _KINDS[noun].stem or noun
+        stem = KIND_BY_NOUN[noun].stem or noun
         wished = [printable(label).strip()[:100]] if label.strip() else []
         numbered = (f"{wished[0] if wished else stem}{n}" for n in count(1))
         names = (name for each in (wished, numbered) for name in each)

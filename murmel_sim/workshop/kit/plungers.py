@@ -9,6 +9,7 @@ import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import shapely
 from manifold3d import CrossSection, Manifold
@@ -38,7 +39,7 @@ class Plunger:
     def head(self) -> BaseGeometry:
         return capsule((self.pocket.at,), self.pocket.width - 2 * CLEARANCE)
 
-    @property
+    @cached_property
     def foot(self) -> BaseGeometry:
         """Its inner corners are as round as the cutter leaves them."""
         narrow, shapes = max(_NARROW_EAR, self.sizes.cutter), [self.head]

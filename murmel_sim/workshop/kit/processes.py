@@ -88,8 +88,9 @@ def laser_kit(board: Board) -> Kit:
     sheets[floor] = replace(
         sheets[floor], engraving=_island_marks(inner, holes, with_outlines=True)
     )
+    numbers = _island_marks(inner, holes, with_outlines=False)
     for k in range(floor + 1, len(sheets) - 1):
-        sheets[k] = replace(sheets[k], engraving=_island_marks(inner, holes, with_outlines=False))
+        sheets[k] = replace(sheets[k], engraving=numbers)
     plates = [*sheets, *[design.base_piece()] * bool(design.base)]
     pieces = [panel for plate in plates for panel in design.panels_of(plate)] + design.bend_pieces()
     for piece in _common_pieces(design):
