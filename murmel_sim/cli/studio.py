@@ -69,15 +69,15 @@ def run_studio(opening: Opening, port: int, no_browser: bool) -> None:
 def open_workspace(opening: Opening) -> "Workspace":
     from murmel_sim.board.board import board_file
     from murmel_sim.cli.games import PLAY
-    from murmel_sim.studio.document import BoardDocument
+    from murmel_sim.studio.storage import Storage
     from murmel_sim.studio.workspace import Workspace
 
-    document = BoardDocument(opening.board, opening.output)
+    storage = Storage(opening.board, opening.output)
     if opening.settings:
         board = PLAY.boards.for_work(opening.board, opening.settings)
-        document.first_edit = board_file(board).text
+        storage.first_edit = board_file(board).text
     return Workspace(
-        document,
+        storage,
         PLAY,
         saves={"murmel7": opening.murmel_save, "rotar": opening.rotar_save},
         rotar_board=opening.rotar_board,

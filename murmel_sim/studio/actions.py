@@ -21,18 +21,20 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import number, parse_name
 from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.common.files.write_back import as_typed
-from murmel_sim.studio.handles import is_item
+from murmel_sim.studio.grips import is_item
 from murmel_sim.studio.joints import ON_THE_LINE, leave_bends, take_over_bends, thread
 from murmel_sim.studio.sketch import Entry, Sketch
 
 MOST_COPIES = 50
 
 
-class _Action(BaseModel):
+class Form(BaseModel):
+    """Something that the page sends."""
+
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class Add(_Action):
+class Add(Form):
     """``kind`` is a part's noun, or "bend". ``mirror`` is the x of the axis, if it is to be."""
 
     do: Literal["add"]
@@ -51,7 +53,7 @@ class Add(_Action):
         return [made]
 
 
-class Move(_Action):
+class Move(Form):
     do: Literal["move"]
     to: dict[str, XY]
 
@@ -62,7 +64,7 @@ class Move(_Action):
         return []
 
 
-class Rename(_Action):
+class Rename(Form):
     do: Literal["rename"]
     path: str
     name: str
@@ -82,7 +84,7 @@ class Rename(_Action):
         return [sketch.path(entry)]
 
 
-class Delete(_Action):
+class Delete(Form):
     """A line that is left with one step goes too, and so does what stands by a place that goes."""
 
     do: Literal["delete"]
@@ -114,7 +116,7 @@ class Delete(_Action):
         return []
 
 
-class Repeat(_Action):
+class Repeat(Form):
     """Makes ``copies`` of parts and the lines between them, each ``shift`` beyond the last."""
 
     do: Literal["repeat"]
@@ -137,7 +139,7 @@ class Repeat(_Action):
         return [sketch.path(entry) for entry in made]
 
 
-Action = Annotated[Add | Move | Rename | Delete | Repeat, Field(discriminator="do")]
+PartAction = Annotated[Add | Move | Rename | Delete | Repeat, Field(discriminator="do")]
 
 
 def _draw(kind: type[Part], sketch: Sketch, stroke: Sequence[XY]) -> str:

@@ -21,7 +21,7 @@ from murmel_sim.common.files.wording import sentence
 from murmel_sim.common.files.write_back import written_back
 from murmel_sim.common.files.yaml_document import Document, dotted, fold, parse_yaml
 from murmel_sim.common.files.yaml_edit import edited
-from murmel_sim.studio.actions import Action
+from murmel_sim.studio.actions import PartAction
 from murmel_sim.studio.sketch import Sketch
 
 BLANK = """\
@@ -76,7 +76,7 @@ class Draft:
         except ValueError as error:
             raise InputError(f"{error}; change the YAML instead") from None
 
-    def text_after(self, action: Action) -> tuple[str, list[str]]:
+    def text_after(self, action: PartAction) -> tuple[str, list[str]]:
         """Return the text after an action, and the paths of what that has made."""
         if self.file is None or self.document is None:
             raise InputError(_UNREADABLE)

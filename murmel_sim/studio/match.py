@@ -29,7 +29,7 @@ from murmel_sim.studio.offers import Offer
 
 
 @dataclass(frozen=True)
-class Offering(Generic[BoardT, StateT, ActionT]):
+class Playable(Generic[BoardT, StateT, ActionT]):
     """A game as the studio offers it. ``commands`` are the terminal's, so saves come out the same.
 
     ``look`` is whatever in a position changes the board's picture.
@@ -44,8 +44,8 @@ class Offering(Generic[BoardT, StateT, ActionT]):
 class Match:
     """A game in the studio. Each answer has a scene of what just happened, and how it stands."""
 
-    def __init__(self, kind: Offering[Any, Any, Any], path: Path, seed: int) -> None:
-        self.kind, self._next_seed, self._lock = kind, seed, RLock()
+    def __init__(self, playable: Playable[Any, Any, Any], path: Path, seed: int) -> None:
+        self.playable, self._next_seed, self._lock = playable, seed, RLock()
         self._save = self._save_at(path)
         self.path_of_next_game = path
         self._steps: Iterator[tuple[Any, Any]] = iter(())
@@ -78,11 +78,11 @@ class Match:
 
     def begin(self, board: Any, players: Sequence[str], overwrite: bool) -> dict[str, Any]:
         """Start a new game. Raises ConflictError if the save holds something already."""
-        known = [HUMAN, *self.kind.commands.kind._bots]
+        known = [HUMAN, *self.playable.commands.kind._bots]
         if strangers := [name for name in players if name not in known]:
             raise InputError(unknown("player", strangers[0], known))
         with self._lock:
-            game = self.kind.commands.kind._begun(board, self._next_seed, tuple(players), [])
+            game = self.playable.commands.kind._begun(board, self._next_seed, tuple(players), [])
             save = self._save_at(self.path_of_next_game)
             try:
                 save.write(game, overwrite)
@@ -123,7 +123,7 @@ class Match:
 
     def backdrop(self, next_board: Callable[[], Any]) -> Backdrop:
         """Return the look of the game's board, or, before the first game, of the next one's."""
-        game = self.game or self.kind.commands.kind._begun(next_board(), 0, (HUMAN, HUMAN), [])
+        game = self.game or self.playable.commands.kind._begun(next_board(), 0, (HUMAN, HUMAN), [])
         return game._scene(range(now := len(game.actions), now)).board
 
     def follow_disk(self) -> str | None:
@@ -140,15 +140,15 @@ class Match:
         return SharedSave(path, self._playable_game)
 
     def _playable_game(self, path: Path) -> Any:
-        game = self.kind.commands.load(path)
-        strangers = set(game.players) - {HUMAN, *self.kind.commands.kind._bots}
+        game = self.playable.commands.load(path)
+        strangers = set(game.players) - {HUMAN, *self.playable.commands.kind._bots}
         if strangers and not game.state.winners:
             message = f"{quote(min(strangers))} is no bundled bot; replace it with play --bots"
             raise InputError(Problem(message, source=str(path)))
         return game
 
     def _take(self, game: AnyRecord) -> None:
-        commands = self.kind.commands
+        commands = self.playable.commands
         players = [commands.kind._bots.get(name, lambda *_: self._chosen) for name in game.players]
         self.game, self._steps = game, game._further_steps(players)
         self._games_taken += 1
@@ -163,7 +163,7 @@ class Match:
     def _is_pause(self, before: Any, after: Any) -> bool:
         is_news = before.is_chance or after.turn != before.turn or after.winners
         return bool(
-            is_news or self._offer(after) or self.kind.look(after) != self.kind.look(before)
+            is_news or self._offer(after) or self.playable.look(after) != self.playable.look(before)
         )
 
     def _offer(self, state: Any) -> Offer | None:
@@ -172,7 +172,7 @@ class Match:
             return None
         if state.is_chance:
             return Offer("it is your roll.") if state.phase == "roll" else None
-        return self.kind.offer(state)
+        return self.playable.offer(state)
 
     @staticmethod
     def _check(choice: int | None, offer: Offer) -> None:
@@ -186,13 +186,13 @@ class Match:
         return self._report(len(self.game.actions), whole_log=True) | {"notice": notice}
 
     def _report(self, since: int, whole_log: bool) -> dict[str, Any]:
-        game, commands, state = self.game, self.kind.commands, self.game.state
+        game, commands, state = self.game, self.playable.commands, self.game.state
         offer, now = self._offer(state), len(game.actions)
         return {
             "position": self._position(),
             "offeredFrom": str(self.path) if self.is_on_offer else None,
             "nextSave": str(self.path_of_next_game),
-            "look": f"{self._games_taken}/{self.kind.look(state)}",
+            "look": f"{self._games_taken}/{self.playable.look(state)}",
             "aim": f"{game._aim()}. {game.board.name}, seed {game.seed}.",
             "rules": commands.person(Dialogue(False), game.players).rules(state),
             "happened": scene_data(game._scene(range(since, now))) if since < now else None,

@@ -1,8 +1,17 @@
-"""A person's legal moves, as the page shows them."""
+"""A person's legal moves in each game, as the page shows them."""
 
 from dataclasses import dataclass, field
 
 from murmel_sim.common.drawing.scene import Die
+from murmel_sim.common.files.wording import listed, sentence
+from murmel_sim.game import choices
+from murmel_sim.game.actions import Action, Exchange, Keep, Launch, Open
+from murmel_sim.game.commentary import as_offered
+from murmel_sim.game.state import GameState
+from murmel_sim.render import palette
+from rotar.game.commentary import as_offered as as_offered_in_rotar
+from rotar.game.state import GameState as RotarState
+from rotar.render.plan import FIELD_RADIUS, plan_of, xy
 
 
 @dataclass(frozen=True)
@@ -31,3 +40,61 @@ class Choice:
 class Offer:
     question: str
     choices: list[Choice] = field(default_factory=list)
+
+
+def murmel_offer(state: GameState) -> Offer | None:
+    """Return the person's choices, or None if there is nothing to decide."""
+    legal = state.legal_actions()
+    if len(legal) == 1 or (state.phase == "keep" and not choices.can_act(state)):
+        return None
+    offered = [_choice(state, index, action) for index, action in enumerate(legal)]
+    if state.phase == "keep":
+        offered.sort(key=lambda choice: -sum(die.use == "kept" for die in choice.dice))
+        return Offer("keep up to two dice. Bright ones can be used at once.", offered)
+    return Offer("choose a move.", offered)
+
+
+def _choice(state: GameState, index: int, action: Action) -> Choice:
+    label = sentence(as_offered(state, action))[:-1]
+    match action:
+        case Keep(faces):
+            dice = tuple(_die(state, face) for face in faces)
+            return Choice(index, f"Keep {listed(faces) if faces else 'no dice'}", dice=dice)
+        case Launch(place) | Open(place):
+            return Choice(index, label, _spots(state, place))
+        case Exchange(ramps):
+            return Choice(index, label, _spots(state, *ramps))
+    return Choice(index, label)
+
+
+def _die(state: GameState, face: str) -> Die:
+    pays = any(start.die == face for start in choices.starts(state, (face,)))
+    use = "kept" if pays or choices.exchanges(state, [face]) else "dropped"
+    return Die(face, palette.GLYPHS[face], palette.DIE_COLORS[face], use)
+
+
+def _spots(state: GameState, *names: str) -> tuple[Spot, ...]:
+    board = state.board
+    return tuple(
+        Spot(name, *ramp.at.xy, ramp.diameter / 2)
+        if (ramp := board.ramps.get(name))
+        else Spot(name, *board.earth[name].at.xy, 0.6 * board.marble.diameter)
+        for name in names
+    )
+
+
+def rotar_offer(state: RotarState) -> Offer | None:
+    """Return the person's choices, or None if there is only one move."""
+    if len(state.moves) == 1:
+        return None
+    plan, offered = plan_of(state.setting.track, state.board.pieces), []
+    for index, move in enumerate(state.moves):
+        piece = state.pieces[state.seat].index(move.start)
+        start, end = (
+            Spot(field, *xy(plan.at(state.color, piece, field)), FIELD_RADIUS)
+            for field in (move.start, move.end)
+        )
+        offered.append(
+            Choice(index, sentence(as_offered_in_rotar(state, move))[:-1], (start,), end)
+        )
+    return Offer(f"move a piece by {state.rolled}.", offered)

@@ -23,7 +23,7 @@ from murmel_sim.render.view import unit_of, view_of
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft
-from murmel_sim.studio.handles import handles_of
+from murmel_sim.studio.grips import grips_of
 from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 
@@ -37,7 +37,7 @@ def draft_data(draft: Draft) -> dict[str, Any]:
     if (file := draft.file) is None or draft.document is None:
         return data | {"layout": None, "shape": None}
     board = draft.board or Layout(file)
-    parts, axis = handles_of(board, draft.document)
+    parts, axis = grips_of(board, draft.document)
     layout = {
         "name": file.name,
         "stretch": (file.stretch.x, file.stretch.y),

@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, Field
 
 from murmel_sim.board.board import MURMEL7
 from murmel_sim.common.drawing.player import scene_data, solid_data
@@ -20,8 +20,7 @@ from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import bundled_tracks
 from murmel_sim.render.board_drawing import backdrop_of
 from murmel_sim.render.flight_scene import flight_scene
-from murmel_sim.studio.actions import Action, Rename
-from murmel_sim.studio.document import Saved
+from murmel_sim.studio.actions import Form, PartAction, Rename
 from murmel_sim.studio.draft import BLANK
 from murmel_sim.studio.page_data import (
     draft_data,
@@ -32,31 +31,28 @@ from murmel_sim.studio.page_data import (
 )
 from murmel_sim.studio.planets import with_planets_following, with_planets_in_step
 from murmel_sim.studio.sampling import Setup
-from murmel_sim.studio.tuner import TuningRun, Wishes
+from murmel_sim.studio.storage import Saved
+from murmel_sim.studio.tuner import TuningRun, TypedTask
 from murmel_sim.studio.workspace import Workspace
 from murmel_sim.workshop.drawings.reading import NoUnitsError, board_from_drawing
 
 Game = Literal["murmel7", "rotar"]
 
 
-class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class _Text(_Form):
+class _Text(Form):
     text: Annotated[str, Field(max_length=10**6)]
 
 
 class _Edit(_Text):
-    values: dict[str, float | str | None] = {}
-    action: Action | None = None
+    values: dict[str, float | str | None] = Field(default_factory=dict)
+    action: PartAction | None = None
 
 
-class _Template(_Form):
+class _Template(Form):
     track: str | None = None
 
 
-class _Drawing(_Form):
+class _Drawing(Form):
     name: Annotated[str, Field(max_length=255)]
     content: Base64Bytes
     width: str | None = None
@@ -67,7 +63,7 @@ class _Number(_Text):
     unit: Literal["", "mm", "mm/s", "°"]
 
 
-class _Tab(_Form):
+class _Tab(Form):
     tab: UUID
 
 
@@ -111,10 +107,10 @@ class _Why(_Flights):
 
 
 class _Tuning(_Text):
-    wishes: Wishes
+    task: TypedTask
 
 
-class _Stop(_Form):
+class _Stop(Form):
     run: int
 
 
@@ -123,7 +119,7 @@ class _NewGame(_Text):
     overwrite: bool = False
 
 
-class _Move(_Form):
+class _Advance(Form):
     position: str
     choice: int | None = None
 
@@ -137,22 +133,22 @@ def add_routes(app: FastAPI, workspace: Workspace) -> None:
 
 
 def _add_editing(app: FastAPI, workspace: Workspace) -> None:
-    document = workspace.document
+    storage = workspace.storage
 
     @app.post("/api/open")
     def open_page() -> Response:
         games = {
             name: {
-                "title": match.kind.title,
+                "title": match.playable.title,
                 "save": str(match.path),
-                "bots": list(match.kind.commands.kind._bots),
+                "bots": list(match.playable.commands.kind._bots),
                 "begun": match.game is not None,
             }
             for name, match in workspace.matches.items()
         }
-        files = {"target": str(document.target), "bundled": document.is_bundled, "games": games}
+        files = {"target": str(storage.target), "bundled": storage.is_bundled, "games": games}
         offers = {"palette": palette_data(), "tracks": MURMEL7.tracks}
-        first = {"saved": document.saved(), "firstEdit": document.first_edit}
+        first = {"saved": storage.saved(), "firstEdit": storage.first_edit}
         return _json(first | files | offers)
 
     @app.post("/api/template")
@@ -178,7 +174,7 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
                 text = with_planets_following(text, old, rename.name.strip())
             return _json(draft_data(workspace.draft(text)) | {"made": made})
         after = workspace.draft(before.text_with(form.values)) if form.values else before
-        return _json(draft_data(with_planets_in_step(before, after, document.stem)))
+        return _json(draft_data(with_planets_in_step(before, after, storage.stem)))
 
     @app.post("/api/number")
     def number(form: _Number) -> Response:
@@ -202,30 +198,30 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
 
 
 def _add_saving(app: FastAPI, workspace: Workspace) -> None:
-    document = workspace.document
+    storage = workspace.storage
 
     @app.post("/api/save")
     def save(form: _Save) -> Response:
-        return _json(document.save(form.text, form.version, form.overwrite))
+        return _json(storage.save(form.text, form.version, form.overwrite))
 
     @app.post("/api/reread")
     def reread() -> Response:
-        return _json(document.saved(from_target=True))
+        return _json(storage.saved(from_target=True))
 
     @app.post("/api/disk")
     def disk(form: _Tab) -> Response:
-        return _json(document.on_disk(form.tab))
+        return _json(storage.on_disk(form.tab))
 
     @app.post("/api/keep")
     def keep(form: _Keep) -> None:
         if form.text is None:
-            document.unsaved.release(form.tab)
+            storage.unsaved.release(form.tab)
         else:
-            document.unsaved.keep(form.tab, form.text, form.base.text, form.base.version)
+            storage.unsaved.keep(form.tab, form.text, form.base.text, form.base.version)
 
     @app.post("/api/discard")
     def discard(form: _Discard) -> None:
-        document.unsaved.discard(form.text, spared_tab=form.tab)
+        storage.unsaved.discard(form.text, spared_tab=form.tab)
 
 
 def _add_flying(app: FastAPI, workspace: Workspace) -> None:
@@ -275,7 +271,7 @@ def _add_tuning(app: FastAPI, workspace: Workspace) -> None:
     def tune(form: _Tuning, request: Request) -> Response:
         """Stream the search's progress, and then its result. It ends if the page hangs up."""
         board = workspace.draft(form.text).checked()
-        run = TuningRun(board, form.wishes, workspace.seed, workspace.jobs)
+        run = TuningRun(board, form.task, workspace.seed, workspace.jobs)
         runs[id(run)] = run
 
         async def reports() -> AsyncIterator[str]:
@@ -297,8 +293,8 @@ def _add_tuning(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/tune/save")
     def save_goals(form: _Tuning) -> Response:
-        form.wishes.task(workspace.draft(form.text).checked())
-        return _json(str(workspace.goals_file.save(form.wishes)))
+        form.task.read(workspace.draft(form.text).checked())
+        return _json(str(workspace.goals_file.save(form.task)))
 
 
 def _add_playing(app: FastAPI, workspace: Workspace) -> None:
@@ -314,7 +310,7 @@ def _add_playing(app: FastAPI, workspace: Workspace) -> None:
         return _json(matches[game].begin(board, form.players, form.overwrite))
 
     @app.post("/api/{game}/advance")
-    def advance(game: Game, form: _Move) -> Response:
+    def advance(game: Game, form: _Advance) -> Response:
         return _json(matches[game].advance(form.position, form.choice))
 
     @app.post("/api/{game}/picture")

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from murmel_sim.board.board import Board, board_file
 from murmel_sim.common.files.file_versions import version_of
@@ -17,6 +17,7 @@ from murmel_sim.common.files.tracks import goals_beside
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.render.study_tables import tuning_tables
+from murmel_sim.studio.actions import Form
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import History
 from murmel_sim.study.tuning.schema import FORMAT
@@ -24,30 +25,26 @@ from murmel_sim.study.tuning.task import TuningTask, read_task
 from murmel_sim.study.tuning.tune import FLIGHTS, GAMES, GENERATIONS, Tuning, tuned_to
 
 
-class _Form(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class ShareWish(_Form):
+class TypedGoal(Form):
     """Numbers are as they were typed, and in percent."""
 
     place: str
     target: str
     within: str
     start: str | None = None
-    resting: list[str | tuple[float, float]] = []
+    resting: tuple[str | tuple[float, float], ...] = ()
     journey: bool = False
 
 
-class Range(_Form):
+class TypedRange(Form):
     low: str
     high: str
     mirror: str | None = None
 
 
-class Wishes(_Form):
-    goals: Annotated[list[ShareWish], Field(max_length=200)]
-    vary: dict[str, Range]
+class TypedTask(Form):
+    goals: Annotated[list[TypedGoal], Field(max_length=200)]
+    vary: dict[str, TypedRange]
 
     def data(self) -> dict[str, Any]:
         """Return what a goals file would hold."""
@@ -59,18 +56,18 @@ class Wishes(_Form):
             as_typed({"format": FORMAT, "vary": vary, "goals": list(map(_goal, self.goals))})
         )
 
-    def task(self, board: Board) -> TuningTask:
+    def read(self, board: Board) -> TuningTask:
         if not self.goals or not self.vary:
             raise InputError("Add a goal, and tick at least one value that may change.")
         return read_task(board, self.data())
 
 
-def _goal(wish: ShareWish) -> dict[str, Any]:
+def _goal(goal: TypedGoal) -> dict[str, Any]:
     target, within = (
-        f"{text.strip().removesuffix('%').strip()}%" for text in (wish.target, wish.within)
+        f"{text.strip().removesuffix('%').strip()}%" for text in (goal.target, goal.within)
     )
-    launches = {"start": wish.start, "resting": wish.resting, "journey": wish.journey and "true"}
-    bounds = {"measure": f"stops_at:{wish.place}", "target": target, "within": within}
+    launches = {"start": goal.start, "resting": goal.resting, "journey": goal.journey and "true"}
+    bounds = {"measure": f"stops_at:{goal.place}", "target": target, "within": within}
     return bounds | {key: value for key, value in launches.items() if value}
 
 
@@ -81,8 +78,8 @@ class _CutShortError(Exception):
 class TuningRun:
     """It finds what `murmel tune` finds with the same goals and seed."""
 
-    def __init__(self, board: Board, wishes: Wishes, seed: int, jobs: int | None) -> None:
-        self._board, self._task = board, wishes.task(board)
+    def __init__(self, board: Board, task: TypedTask, seed: int, jobs: int | None) -> None:
+        self._board, self._task = board, task.read(board)
         self._trial, self._history = Trial(FLIGHTS, GAMES, seed, jobs), History("", seed, {})
         self.stop, self.abandon = Event(), Event()  # After a stop, the best so far is judged.
         self.progress: dict[str, Any] = self._progress(0, 1)
@@ -136,10 +133,10 @@ class GoalsFile:
         self._usual = goals_beside(board)
         self.path, self._version = unused_path(self._usual), ""
 
-    def save(self, wishes: Wishes) -> Path:
+    def save(self, task: TypedTask) -> Path:
         if version_of(self.path) != self._version:
             self.path = unused_path(self._usual)
         with replacing(self.path) as temporary:
-            temporary.write_text(edited(f"format: {FORMAT}\n", wishes.data()), encoding="utf-8")
+            temporary.write_text(edited(f"format: {FORMAT}\n", task.data()), encoding="utf-8")
         self._version = version_of(self.path)
         return self.path

@@ -15,13 +15,12 @@ from murmel_sim.common.files.safe_write import unused_path
 from murmel_sim.common.terminal.play import PlayCommands
 from murmel_sim.game.actions import Action
 from murmel_sim.game.state import GameState
-from murmel_sim.studio.document import BoardDocument
 from murmel_sim.studio.draft import Draft, draft_of
-from murmel_sim.studio.match import Match, Offering
-from murmel_sim.studio.murmel_moves import murmel_offer
+from murmel_sim.studio.match import Match, Playable
+from murmel_sim.studio.offers import murmel_offer, rotar_offer
 from murmel_sim.studio.painter import Painter
-from murmel_sim.studio.rotar_moves import rotar_offer
 from murmel_sim.studio.sampling import Sample, Setup
+from murmel_sim.studio.storage import Storage
 from murmel_sim.studio.tuner import GoalsFile
 from rotar.board.board import load_board as load_rotar_board
 from rotar.cli.games import PLAY as ROTAR_COMMANDS
@@ -32,26 +31,27 @@ _SAMPLES_KEPT = 24
 class Workspace:
     def __init__(
         self,
-        document: BoardDocument,
+        storage: Storage,
         murmel_commands: PlayCommands[Board, GameState, Action],
         saves: Mapping[str, Path | None],
         rotar_board: str,
         seed: int,
         jobs: int | None,
     ) -> None:
-        self.document, self.seed, self.painter = document, seed, Painter()
-        self.jobs, self.goals_file = jobs, GoalsFile(document.target)
+        self.storage, self.seed, self.painter = storage, seed, Painter()
+        self.jobs, self.goals_file = jobs, GoalsFile(storage.target)
         self.first_flight = Thread()
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
-        kinds: dict[str, Offering[Any, Any, Any]] = {
-            "murmel7": Offering("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
-            "rotar": Offering("Rotar", ROTAR_COMMANDS, rotar_offer, lambda _: None),
+        playables: dict[str, Playable[Any, Any, Any]] = {
+            "murmel7": Playable("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
+            "rotar": Playable("Rotar", ROTAR_COMMANDS, rotar_offer, lambda _: None),
         }
         self._rotar_board = load_rotar_board(rotar_board)
         self.matches = {
-            name: Match(kind, _save_path(kind, saves[name]), seed) for name, kind in kinds.items()
+            name: Match(playable, _save_path(playable, saves[name]), seed)
+            for name, playable in playables.items()
         }
-        written = [document.target, *(match.path for match in self.matches.values())]
+        written = [storage.target, *(match.path for match in self.matches.values())]
         if len({path.resolve() for path in written}) < len(written):
             message = "the board and each game need a file of their own"
             raise InputError(Problem(message, source=str(written[1])))
@@ -59,10 +59,10 @@ class Workspace:
             if saves[name]:
                 match.follow_disk()
             else:
-                match.offer_unfinished(_default_saves(match.kind))
+                match.offer_unfinished(_default_saves(match.playable))
 
     def draft(self, text: str) -> Draft:
-        return draft_of(text, self.document.stem)
+        return draft_of(text, self.storage.stem)
 
     def sample(self, text: str, setup: Setup) -> Sample:
         return self._sample(self.draft(text).checked(), setup)
@@ -74,20 +74,20 @@ class Workspace:
     def warm_up(self) -> None:
         """Starts the painter, and compiles or loads the flight loop while the page opens."""
         self.painter.start()
-        text = self.document.first_edit or self.document.saved().text
+        text = self.storage.first_edit or self.storage.saved().text
         board = self.draft(text).board or load_board("single-ramp")
         self.first_flight = Thread(target=self._sample(board, Setup()).further, args=(1,))
         self.first_flight.start()
         gc.freeze()  # Or the collector walks all of numba in the middle of an edit.
 
     def notices(self) -> Iterator[str]:
-        document = self.document
-        bundled = "The bundled track stays as it is. " * document.is_bundled
-        if document.is_new:
+        storage = self.storage
+        bundled = "The bundled track stays as it is. " * storage.is_bundled
+        if storage.is_new:
             yield "There is no such file yet, so the page offers a board to begin with."
-        yield f"{bundled}Save writes {document.target}. The seed is {self.seed}."
+        yield f"{bundled}Save writes {storage.target}. The seed is {self.seed}."
         for match in self.matches.values():
-            title = match.kind.title
+            title = match.playable.title
             if match.is_on_offer:
                 yield f"Play offers the unfinished game of {title} in {match.path}."
                 yield f"A new game of {title} is saved to {match.path_of_next_game}."
@@ -96,14 +96,14 @@ class Workspace:
                 yield f"A game of {title} is {verb} {match.path}."
 
 
-def _save_path(kind: Offering[Any, Any, Any], named: Path | None) -> Path:
+def _save_path(playable: Playable[Any, Any, Any], named: Path | None) -> Path:
     if named:
         check_output(("json",), named)
-    return named or unused_path(kind.commands.default_save)
+    return named or unused_path(playable.commands.default_save)
 
 
-def _default_saves(kind: Offering[Any, Any, Any]) -> list[Path]:
+def _default_saves(playable: Playable[Any, Any, Any]) -> list[Path]:
     """Returns the saves in this folder that nobody gave a name, the last written first."""
-    name = rf"{kind.commands.default_save.stem}(-\d+)?\.json"
+    name = rf"{playable.commands.default_save.stem}(-\d+)?\.json"
     saves = (p for p in Path().glob("*.json") if re.fullmatch(name, p.name) and p.is_file())
     return sorted(saves, key=lambda path: path.stat().st_mtime, reverse=True)

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 import murmel_sim as ms
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.common.files.tracks import bundled_tracks
-from murmel_sim.studio.actions import Action
+from murmel_sim.studio.actions import PartAction
 from murmel_sim.studio.draft import BLANK, draft_of
 from murmel_sim.studio.page_data import draft_data
 
@@ -79,7 +79,7 @@ walls:
 
 def after(text, do, **form):
     return draft_of(text, "board").text_after(
-        TypeAdapter(Action).validate_python({"do": do, **form})
+        TypeAdapter(PartAction).validate_python({"do": do, **form})
     )[0]
 
 

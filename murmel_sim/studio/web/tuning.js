@@ -59,7 +59,7 @@ async function run() {
   setSearch(own);
   emptied(byId("verdict"));
   try {
-    for await (last of stream("tune", { text, wishes: wishes() }, own.controller.signal)) {
+    for await (last of stream("tune", { text, task: wishes() }, own.controller.signal)) {
       own.run ??= last.run;
       showProgress(last);
     }
@@ -83,6 +83,6 @@ byId("stop").addEventListener("click", async () => {
   await post("tune/stop", { run: search.run });
 });
 byId("save-goals").addEventListener("click", async () => {
-  tell(`Saved the goals in ${await post("tune/save", { text: draft.text, wishes: wishes() })}`);
+  tell(`Saved the goals in ${await post("tune/save", { text: draft.text, task: wishes() })}`);
 });
 on("editing", () => search?.controller.abort());

@@ -45,7 +45,7 @@ def is_item(handle: Handle) -> bool:
     return any(isinstance(step, int) for step in handle.point)
 
 
-def handles_of(layout: Layout, document: Document) -> tuple[list[Grip], float]:
+def grips_of(layout: Layout, document: Document) -> tuple[list[Grip], float]:
     """All grips, and the x about which they mirror. One on that line is opposite itself."""
     grips = _grips(before_stretch(layout._file), document)
     _put_on_planets(grips, layout)
