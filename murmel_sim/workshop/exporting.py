@@ -13,7 +13,12 @@ from murmel_sim.common.files.arguments import Progress, path_of, seed_or_new, wh
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.outputs import check_output
 from murmel_sim.common.files.problems import InputError, Problem, unknown
-from murmel_sim.common.files.safe_write import new_folder, refuse_overwriting, replacing
+from murmel_sim.common.files.safe_write import (
+    check_new_folder,
+    new_folder,
+    refuse_overwriting,
+    replacing,
+)
 from murmel_sim.workshop.cutter import cutter_warnings
 from murmel_sim.workshop.extra import needing_the_extra
 from murmel_sim.workshop.levers import lever_warnings
@@ -125,19 +130,20 @@ def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | N
         raise InputError(
             Problem("a kit is a folder; name one without an ending", source=str(folder))
         )
+    check_new_folder(folder)
+    if order.kit == "cnc":  # The others are as thick as they need to be.
+        _check_stock(board)
+    kit, shift = KITS[order.kit](board), None
+    piece = kit.design.wood
+    faults = [*_wood_warnings(piece), *shortfalls_of(kit.design), *kit.warnings]
+    faults += cutter_warnings(piece) if order.kit == "cnc" else ()
+    hops = _hops(kit.design.board, order, progress, faults)
+    if kit.changes and order.flights:
+        trial = Trial(order.flights, 1, seed_or_new(order.seed), order.jobs)
+        faults += (shift := shift_of(board, kit.changes, kit.why, trial, progress)).warnings()
+    elif kit.changes:
+        faults.append(Fault(("stock",), f"{kit.why}, and that board was not flown"))
     with new_folder(folder) as temporary:
-        if order.kit == "cnc":  # The others are as thick as they need to be.
-            _check_stock(board)
-        kit, shift = KITS[order.kit](board), None
-        piece = kit.design.wood
-        faults = [*_wood_warnings(piece), *shortfalls_of(kit.design), *kit.warnings]
-        faults += cutter_warnings(piece) if order.kit == "cnc" else ()
-        hops = _hops(kit.design.board, order, progress, faults)
-        if kit.changes and order.flights:
-            trial = Trial(order.flights, 1, seed_or_new(order.seed), order.jobs)
-            faults += (shift := shift_of(board, kit.changes, kit.why, trial, progress)).warnings()
-        elif kit.changes:
-            faults.append(Fault(("stock",), f"{kit.why}, and that board was not flown"))
         write_kit(kit, order.kit, temporary, order.paper)
     return Exported(piece, hops, shift, tuple(board._origin.located(faults)))
 

@@ -1,9 +1,8 @@
-"""Write a file so that it is either whole or untouched."""
+"""Write a file or a folder so that it is either whole or untouched."""
 
 import os
 import secrets
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from murmel_sim.common.files.problems import InputError, Problem
 
-_unfinished: set[Path] = set()
+_unfinished: dict[object, list[Path]] = {}
 
 
 def check_writable(path: Path) -> None:
@@ -27,10 +26,16 @@ def check_writable(path: Path) -> None:
             reason = "it is read-only"
         else:
             # Only trying tells: on Windows, os.access passes any folder.
-            (probe := _temporary_beside(path)).touch()
-            probe.unlink()
+            _probe(path.resolve().parent)
             return
     raise _refusal(path, reason)
+
+
+def check_new_folder(path: Path) -> None:
+    """Refuse a path that cannot become a folder of ours, before any long work is done for it."""
+    with _explained(path):
+        _refuse_taken(path)
+        _probe(_nearest_existing(path))
 
 
 def refuse_overwriting(source: Path, output: Path, what: str = "the board") -> None:
@@ -43,31 +48,33 @@ def refuse_overwriting(source: Path, output: Path, what: str = "the board") -> N
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path, which replaces ``path`` once the block has succeeded."""
     check_writable(path)
-    target, temporary = path.resolve(), _temporary_beside(path)
-    _unfinished.add(temporary)
-    try:
-        with _explained(path):
-            yield temporary
-            if target.exists():
-                shutil.copymode(target, temporary)
-            temporary.replace(target)
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
-        _unfinished.discard(temporary)
+    target = path.resolve()
+    temporary = _temporary_in(target.parent, path.suffix)
+    with _explained(path), _deleted_on_failure([temporary]):
+        yield temporary
+        if target.exists():
+            shutil.copymode(target, temporary)
+        temporary.replace(target)
 
 
 @contextmanager
 def new_folder(path: Path) -> Iterator[Path]:
     """Yield a temporary folder, whose files go to ``path`` once the block has succeeded."""
-    with _explained(path):
-        if os.path.lexists(path) and (not path.is_dir() or any(path.iterdir())):
-            raise _refusal(path, "it is no empty folder; name a new one")
-        with tempfile.TemporaryDirectory() as temporary:
-            yield Path(temporary)
-            path.mkdir(parents=True, exist_ok=True)
-            for file in Path(temporary).iterdir():
-                shutil.move(file, path)
+    check_new_folder(path)
+    target, home = path.resolve(), _nearest_existing(path)
+    temporary = _temporary_in(home)
+    with _explained(path), _deleted_on_failure(made := [temporary]):
+        temporary.mkdir()
+        yield temporary
+        _refuse_taken(path, temporary)
+        if home == target:  # It is filled and not replaced, as a shell may stand in it.
+            for file in list(temporary.iterdir()):
+                made.append(target / file.name)
+                file.rename(target / file.name)
+            temporary.rmdir()
+        else:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary.rename(target)
 
 
 @contextmanager
@@ -75,22 +82,14 @@ def standing_in(path: Path, text: str) -> Iterator[None]:
     """Write a file for the block to replace. If the block fails or is interrupted, it goes."""
     with replacing(path) as temporary:
         temporary.write_text(text, encoding="utf-8")
-    _unfinished.add(path)
-    try:
+    with _deleted_on_failure([path]):
         yield
-    except BaseException:
-        with suppress(OSError):
-            path.unlink()
-        raise
-    finally:
-        _unfinished.discard(path)
 
 
 def discard_unfinished() -> None:
-    """Delete the temporary files, for a process that is about to end without unwinding."""
-    for temporary in list(_unfinished):
-        with suppress(OSError):
-            temporary.unlink()
+    """Delete what is half written, for a process that is about to end without unwinding."""
+    for paths in list(_unfinished.values()):
+        _delete(paths)
 
 
 def make_folder(path: Path) -> None:
@@ -109,8 +108,45 @@ def _is_read_only(path: Path) -> bool:
     return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
-def _temporary_beside(path: Path) -> Path:
-    return path.resolve().with_name(f".{secrets.token_hex(6)}{path.suffix}")
+def _refuse_taken(folder: Path, ours: Path | None = None) -> None:
+    if os.path.lexists(folder) and (
+        not folder.is_dir() or set(folder.resolve().iterdir()) - {ours}
+    ):
+        raise _refusal(folder, "it is no empty folder; name a new one")
+
+
+def _nearest_existing(path: Path) -> Path:
+    return next(filter(Path.exists, (path.resolve(), *path.resolve().parents)))
+
+
+def _probe(folder: Path) -> None:
+    with _deleted_on_failure([probe := _temporary_in(folder)]):
+        probe.touch()
+        probe.unlink()
+
+
+def _temporary_in(folder: Path, suffix: str = "") -> Path:
+    return folder / f".{secrets.token_hex(6)}{suffix}"
+
+
+@contextmanager
+def _deleted_on_failure(paths: list[Path]) -> Iterator[None]:
+    """A path must be in the list before it is made, as Ctrl-C can come between any two lines."""
+    key = object()
+    try:
+        _unfinished[key] = paths
+        yield
+    except BaseException:
+        _delete(paths)
+        raise
+    finally:
+        _unfinished.pop(key, None)
+
+
+def _delete(paths: list[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 @contextmanager
