@@ -4,15 +4,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import gravity, profile_of
+from murmel_sim.board.layout import gravity, primitives, profile_of
 from murmel_sim.board.panels import folds_between, panels_between
+from murmel_sim.board.primitives import Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY
-from murmel_sim.common.files.wording import shortened
+from murmel_sim.workshop.lettering import labels_for
 from murmel_sim.workshop.workpiece import Workpiece, millimetres, plungers_of, pocket_depth
 
 Row = str | tuple[str, ...]  # a sentence, or a table's cells
 
 _LONGEST_NAMES = 20
+
+
+def place_labels(piece: Workpiece) -> dict[str, str]:
+    kinds = (Pocket, Pad, ScoringArea)
+    return labels_for((p.name for kind in kinds for p in primitives(piece.layout, kind)), 10)
 
 
 def tilt_notes(piece: Workpiece) -> Iterator[Row]:
@@ -65,12 +71,12 @@ def sanding_notes(piece: Workpiece) -> Iterator[Row]:
 
 
 def plunger_notes(piece: Workpiece) -> Iterator[Row]:
-    alike = defaultdict(list)
+    alike, labels = defaultdict(list), place_labels(piece)
     for pocket in plungers_of(piece.layout):
         assert pocket.lift
         lengths = (pocket.width, pocket_depth(piece.layout, pocket), pocket.stroke)
         figures = (f"{pocket.lift.slope:g}°", f"{pocket.lift.seconds:g} s")
-        alike[*(millimetres(length, 2) for length in lengths), *figures].append(pocket.name)
+        alike[*(millimetres(length, 2) for length in lengths), *figures].append(labels[pocket.name])
     if not alike:
         return
     yield ""
@@ -91,9 +97,9 @@ def _fold_notes(piece: Workpiece) -> Iterator[Row]:
 
 
 def _lines(names: list[str]) -> list[str]:
-    """The names as the template gives them, in lines that fit a table's first column."""
+    """The names in lines that fit a table's first column."""
     lines: list[str] = []
-    for name in (shortened(name, 10) for name in names):
+    for name in names:
         if lines and len(f"{lines[-1]}, {name}") <= _LONGEST_NAMES:
             lines[-1] += f", {name}"
         else:

@@ -9,8 +9,9 @@ from murmel_sim.board.primitives import Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, polygons
 from murmel_sim.common.files.wording import shortened
+from murmel_sim.workshop.lettering import labels_for
 from murmel_sim.workshop.levers import NAME_WIDTH
-from murmel_sim.workshop.notes import Row, plunger_notes, sanding_notes, tilt_notes
+from murmel_sim.workshop.notes import Row, place_labels, plunger_notes, sanding_notes, tilt_notes
 from murmel_sim.workshop.paper import INK, LINE, TEXT, draw_bar, draw_cross
 from murmel_sim.workshop.workpiece import Workpiece, millimetres, pocket_depth, rings_of, size_text
 
@@ -76,8 +77,9 @@ def _draw_folds(piece: Workpiece, canvas: Canvas) -> None:
 
 
 def _draw_levers(piece: Workpiece, canvas: Canvas) -> None:
+    labels = labels_for((lever.name for lever in piece.levers), 14)
     for number, lever in enumerate(piece.levers, 1):
-        name, (x, y) = shortened(lever.name, 14), lever.hinge
+        name, (x, y) = labels[lever.name], lever.hinge
         canvas.shape(polygons(rings_of(lever.outline)), _WOOD, INK, LINE, gid=f"lever-{number}")
         left, _, _, bottom = lever.outline.bounds
         canvas.text((left, bottom + TEXT), name, TEXT, INK, ha="left")
@@ -87,16 +89,16 @@ def _draw_levers(piece: Workpiece, canvas: Canvas) -> None:
 
 
 def _draw_labels(piece: Workpiece, canvas: Canvas) -> None:
-    layout = piece.layout
+    layout, labels = piece.layout, place_labels(piece)
     for pocket in primitives(layout, Pocket):
         depth = "through" if pocket.lift else f"{millimetres(pocket_depth(layout, pocket))} mm"
-        _draw_place(canvas, pocket.at, pocket.name, depth, pocket.width)
+        _draw_place(canvas, pocket.at, labels[pocket.name], depth, pocket.width)
         if pocket.gradient:
             _draw_arrow(canvas, pocket)
     level: list[Pad | ScoringArea] = [*primitives(layout, Pad), *primitives(layout, ScoringArea)]
     for place in level:
         depth = f"{millimetres(layout.stock.lane_depth)} mm"
-        _draw_place(canvas, place.at, place.name, depth, place.width)
+        _draw_place(canvas, place.at, labels[place.name], depth, place.width)
     for post in primitives(layout, Post):
         draw_cross(canvas, post.at, min(1.5, 2 * post.radius / 3))
 
@@ -104,7 +106,7 @@ def _draw_labels(piece: Workpiece, canvas: Canvas) -> None:
 def _draw_place(canvas: Canvas, at: XY, name: str, depth: str, width: float) -> None:
     (x, y), size = at, min(TEXT, width / 8)
     draw_cross(canvas, at, size / 2)
-    canvas.text((x, y - 1.3 * size), shortened(name, 10), size, INK)
+    canvas.text((x, y - 1.3 * size), name, size, INK)
     canvas.text((x, y + 1.3 * size), depth, size, INK)
 
 

@@ -189,6 +189,31 @@ def test_wood_that_a_wide_cutter_leaves_is_flown(load):
     assert re.search(r"stops_at:end from \d+(\.\d)?% to 0(\.0)?%", str(warnings[-1]))
 
 
+def peg_in_a_lane(x, y):
+    """The same board for any stretch. A marble passes the peg, but the cutter does not."""
+    return ms.load_board(
+        {
+            "stretch": [x, y],
+            "marble": {"diameter": 8},
+            "defaults": {"lane_width": 26},
+            "stock": {"cutter": 12},
+            "earth": {"top": {"at": [40 / x, 0]}},
+            "pegs": {"p": {"at": [40 / x, 100 / y], "diameter": 6}},
+            "walls": [[[30 / x, 40 / y], [30 / x, 60 / y]]],
+            "milky_way": {"goal": {"at": [40 / x, 160 / y], "points": 1}},
+            "lanes": [["top", "goal"]],
+        }
+    )
+
+
+def test_a_stretched_board_gets_the_kit_and_the_shift_of_its_typed_out_twin(empty_folder):
+    options = {"kit": "cnc", "flights": 30, "seed": 1, "jobs": 1}
+    plain = ms.export(peg_in_a_lane(1, 1), "plain", **options)
+    assert re.search(r"stops_at:goal from [\d.]+% to 0(\.0)?%", str(plain[-1]))
+    assert ms.export(peg_in_a_lane(0.5, 4), "stretched", **options) == plain
+    assert layers_of("stretched/board.dxf") == layers_of("plain/board.dxf")
+
+
 @pytest.mark.parametrize(
     ("kind", "values", "message"),
     [

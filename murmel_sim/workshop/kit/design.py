@@ -21,10 +21,12 @@ from murmel_sim.workshop.kit.plungers import (
     rim_sanding,
 )
 from murmel_sim.workshop.kit.sizes import CHIP_RADIUS, GUIDE, PIN, Sizes
+from murmel_sim.workshop.lettering import labels_for
 from murmel_sim.workshop.workpiece import millimetres, plungers_of, workpiece_of
 
 _BEYOND_A_BEND, _FURTHEST_BEYOND = 3, 20  # mm of flat board on each end of a bent block
 _TIP_RADIUS = 2.0  # mm
+_LETTER = 3.0  # mm of a plunger's width that each letter of its label needs
 
 
 class Design:
@@ -46,6 +48,9 @@ class Design:
         ]
         self.plungers = plungers_for(plungers_of(board), sizes, shapely.union_all(in_the_way))
         self.chambers += [plunger.chamber for plunger in self.plungers]
+        narrowest = min((plunger.pocket.width for plunger in self.plungers), default=0)
+        ramps = (pocket.name for pocket in primitives(board, Pocket))
+        self.ramp_labels = labels_for(ramps, min(max(int(narrowest / _LETTER), 3), 8))
         self.base = sizes.base if self.plungers or self.hinges else 0.0
         self.delicate = shapely.union_all(list(self._delicate_spots()))
         self.bends = self._bent_bands()

@@ -11,12 +11,11 @@ from ezdxf import colors
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.common.files.wording import shortened
 from murmel_sim.workshop.dxf import Layer, write_layers
 from murmel_sim.workshop.kit.design import Design
-from murmel_sim.workshop.kit.marks import lettering
 from murmel_sim.workshop.kit.nesting import LARGE, Files, by_file, in_rows
 from murmel_sim.workshop.kit.pieces import Cut, Piece, areas_of, filled
+from murmel_sim.workshop.lettering import labels_for, lettering
 from murmel_sim.workshop.paper import size_of
 from murmel_sim.workshop.workpiece import millimetres, rings_of
 
@@ -29,6 +28,7 @@ _Placed = tuple[Piece, Callable[[BaseGeometry], BaseGeometry]]  # with its way o
 def write_for_mill(design: Design, pieces: Sequence[Piece], folder: Path) -> Files:
     """What is cut from below is drawn as it lies after the wood is turned over, left to right."""
     files, gap = {}, 2 * design.sizes.cutter + 2 * _LABEL
+    engraving = _engravings(pieces, design.sizes.cutter)
     for name, page in _pages(design, pieces, gap):
         stock = stock_for([piece for piece, _ in page])
         shapes = defaultdict(list)
@@ -44,7 +44,7 @@ def write_for_mill(design: Design, pieces: Sequence[Piece], folder: Path) -> Fil
                 )
                 color = colors.BLUE if side == "top" else colors.MAGENTA
                 shapes[f"{side.upper()}_{millimetres(depth, 2)}MM", color].append(put(seen))
-            shapes["ENGRAVE", colors.GREEN].append(put(_engraving(piece, design.sizes.cutter)))
+            shapes["ENGRAVE", colors.GREEN].append(put(engraving[piece]))
             if piece.group == "board" and (rim := design.board.edges.rim):
                 rims = areas_of(design.wood.rims & whole)
                 shapes[f"ROUND_OVER_{millimetres(rim)}MM", colors.GRAY].append(put(rims))
@@ -57,14 +57,14 @@ def write_for_mill(design: Design, pieces: Sequence[Piece], folder: Path) -> Fil
 
 def write_for_laser(design: Design, pieces: Sequence[Piece], folder: Path) -> Files:
     """The beam's middle runs outside each piece by half the kerf."""
-    files, half = Files(), design.board.stock.kerf / 2
+    files, half, engraving = Files(), design.board.stock.kerf / 2, _engravings(pieces, 0)
     for name, page in _pages(design, pieces, 3 * _LABEL):
         files |= {piece: f"{name}.svg" for piece, _ in page}
         cut = [
             put(piece.outline.buffer(half, join_style="mitre", mitre_limit=2))
             for piece, put in page
         ]
-        engraved = [put(_engraving(piece, 0)) for piece, put in page]
+        engraved = [put(engraving[piece]) for piece, put in page]
         layers = [
             Layer("ENGRAVE", colors.WHITE, shapely.GeometryCollection(engraved)),
             Layer("CUT", colors.RED, shapely.GeometryCollection(cut)),
@@ -105,13 +105,16 @@ def _putting(piece: Piece, x: float, y: float) -> Callable[[BaseGeometry], BaseG
     return lambda shape: affinity.affine_transform(shape, [1, 0, 0, -1, x - left, y + bottom])
 
 
-def _engraving(piece: Piece, cutter: float) -> BaseGeometry:
-    """A small piece's name stands on the waste above it."""
-    if piece.group in (*LARGE, "chips"):
-        return piece.engraving
-    left, top, right, _ = piece.outline.bounds
-    name = piece.name.removeprefix("plunger ").replace(" layer ", "/")
-    return lettering(shortened(name, 14), ((left + right) / 2, top - cutter - _LABEL), _LABEL)
+def _engravings(pieces: Sequence[Piece], cutter: float) -> dict[Piece, BaseGeometry]:
+    """A small piece's label stands on the waste above it."""
+    small = [piece for piece in pieces if piece.group not in (*LARGE, "chips")]
+    names = [piece.name.removeprefix("plunger ").replace(" layer ", "/") for piece in small]
+    labels, engravings = labels_for(names, 14), {piece: piece.engraving for piece in pieces}
+    for piece, name in zip(small, names, strict=True):
+        left, top, right, _ = piece.outline.bounds
+        above = ((left + right) / 2, top - cutter - _LABEL)
+        engravings[piece] = lettering(labels[name], above, _LABEL)
+    return engravings
 
 
 def _write_svg(layers: Sequence[Layer], path: Path) -> None:

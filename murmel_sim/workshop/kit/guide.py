@@ -112,7 +112,7 @@ def _draw_plan(canvas: Canvas, kit: Kit, box: Box) -> None:
     put = _picture(canvas, "The board, from above", shapes, box)
     for plunger in design.plungers:
         x, y = shapely.get_coordinates(affinity.affine_transform(plunger.head.centroid, put))[0]
-        canvas.text((x, y), shortened(plunger.pocket.name, 6), 2, INK)
+        canvas.text((x, y), design.ramp_labels[plunger.pocket.name], 2, INK)
     lowest = (p for p in kit.pieces if p.group in ("board", "bends") and p.z <= -design.under)
     if len(tiles := list(lowest)) > 1:
         for piece in tiles:

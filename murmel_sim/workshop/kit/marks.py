@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.textpath import TextPath
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
@@ -15,14 +13,13 @@ from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Globe, Pad, Pocket, ScoringArea, capsule
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import Fault
-from murmel_sim.common.files.wording import shortened
-from murmel_sim.workshop.kit.pieces import NOTHING, areas_of
+from murmel_sim.workshop.kit.pieces import areas_of
 from murmel_sim.workshop.kit.sizes import CHIP_RADIUS, CLEARANCE, PLANET_RADIUS
+from murmel_sim.workshop.lettering import labels_for, lettering
 
 NAME_SIZE, POINTS_SIZE = 3.2, 9.0  # mm
 LINE_WIDTH = 0.4
 
-_FONT = FontProperties(family="DejaVu Sans", weight="bold")
 _EDGE = 1.2  # mm of wood around a chip's recess
 _FURTHEST = 45.0  # mm from its place's edge, beyond which a mark would seem another's
 
@@ -60,8 +57,10 @@ def marks_on(layout: Layout, wood: BaseGeometry) -> tuple[list[Mark], list[Fault
     free, marks = wood.difference(planets), []
     others = [Mark(area, area.point(area.length)) for area in primitives(layout, ScoringArea)]
     others += [Mark(pad, pad.at) for pad in primitives(layout, Pad)]
+    named = (mark for mark in (*chips, *others) if not isinstance(mark.place, ScoringArea))
+    labels = labels_for(((mark.planet or mark.place).name for mark in named), 8)
     for mark in (*others, *chips):
-        if text := _text_for(mark, free):
+        if text := _text_for(mark, labels, free):
             free = free.difference(lettering(*text).envelope.buffer(NAME_SIZE / 2))
         marks.append(mark._replace(texts=(text,) if text else ()))
     return marks, faults
@@ -87,12 +86,13 @@ def _chips(layout: Layout, wood: BaseGeometry) -> tuple[list[Mark], list[Fault]]
     return chips, faults
 
 
-def _text_for(mark: Mark, free: BaseGeometry) -> Text | None:
+def _text_for(mark: Mark, labels: dict[str, str], free: BaseGeometry) -> Text | None:
     """Return its name or its points, if they fit nearby."""
     place, reach = mark.place, 2 * PLANET_RADIUS + (0 if mark.is_chip else mark.place.width)
-    words, size = shortened((mark.planet or place).name, 8), NAME_SIZE
     if isinstance(place, ScoringArea):
         words, size = str(place.points), POINTS_SIZE
+    else:
+        words, size = labels[(mark.planet or place).name], NAME_SIZE
     half = np.nan_to_num(lettering(words, (0, 0), size).bounds[2])
     near = (free & capsule((mark.at,), 2 * (reach + half + size))).buffer(-size / 2 - LINE_WIDTH)
     shifts = np.linspace(-1, 1, 5) * max(half - size / 4, 0)
@@ -113,25 +113,6 @@ def lines_of(mark: Mark) -> Iterator[BaseGeometry]:
         disc = capsule((mark.at,), 2 * PLANET_RADIUS)
         yield disc.boundary
         yield shapely.LineString([mark.at, mark.place.at]).difference(disc)
-
-
-def lettering(text: str, middle: XY, size: float) -> BaseGeometry:
-    """Return the letters' shapes, so that no file depends on a font, or holds a user's markup."""
-    path = TextPath((0, 0), text.replace("$", r"\$"), 100, _FONT, usetex=False)
-    rings = [
-        shapely.LinearRing(ring) for ring in map(np.array, path.to_polygons()) if len(ring) > 3
-    ]
-    if (letters := shapely.build_area(shapely.union_all(rings))).is_empty:
-        return NOTHING
-    left, bottom, right, top = letters.bounds
-    centred = affinity.translate(letters, -(left + right) / 2, -(bottom + top) / 2)
-    return affinity.affine_transform(
-        centred.simplify(0.7), [size / 100, 0, 0, -size / 100, *middle]
-    )
-
-
-def can_letter(text: str) -> bool:
-    return all(map(get_font(findfont(_FONT)).get_char_index, map(ord, text)))
 
 
 def _nearest(room: BaseGeometry, point: XY) -> XY | None:

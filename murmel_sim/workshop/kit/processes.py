@@ -21,17 +21,20 @@ from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.study.trial import first_line
 from murmel_sim.workshop.cutter import reached_by
 from murmel_sim.workshop.kit.design import Design, least_under, refusal
-from murmel_sim.workshop.kit.marks import LINE_WIDTH, lettering
+from murmel_sim.workshop.kit.marks import LINE_WIDTH
 from murmel_sim.workshop.kit.pieces import NOTHING, Cut, Piece, areas_of, filled
+from murmel_sim.workshop.kit.plungers import Plunger
 from murmel_sim.workshop.kit.seams import cells_of, keyed
 from murmel_sim.workshop.kit.sizes import PIN, Sizes
 from murmel_sim.workshop.kit.stand import Stand
+from murmel_sim.workshop.lettering import lettering
 from murmel_sim.workshop.paper import size_of
 from murmel_sim.workshop.workpiece import widest_circle
 
 _RECESS, _MILLED_PLATE, _PRINTED_PLATE = 1.5, 12.0, 6.0  # mm
 _ENGRAVED = 0.4  # mm deep, in a print
 _THIN_WALL = 0.1  # mm
+_LABEL_SIZE = 4.0  # mm, under a printed plunger that has room for it
 _MOST_SHEETS = 40
 
 
@@ -118,9 +121,10 @@ def print_kit(board: Board) -> Kit:
     # The base's seams keep off the board's, so that each holds the other together.
     plates = _tiles(plates, bed, holes, seams.buffer(20))
     pieces += keyed(plates, -design.under - design.base, -design.under, holes)
-    for piece in _common_pieces(design):
+    pieces += [_marked(plunger, design) for plunger in design.plungers]
+    for piece in (piece for piece in _common_pieces(design) if piece.group != "plungers"):
         if piece.pose is None:
-            pieces.append(_with_its_name(piece) if piece.group == "plungers" else piece)
+            pieces.append(piece)
         else:  # Seams keep off the stand's slots and corners.
             corners = piece.outline.buffer(8).buffer(-8.1).difference(piece.outline).buffer(12)
             pieces += keyed(_tiles([piece], bed, corners, NOTHING), piece.z, -piece.z, NOTHING)
@@ -146,13 +150,18 @@ def _refusal(board: Board, key: str, message: str) -> InputError:
 
 
 def _walls_left(board: Board, left: BaseGeometry, reached: BaseGeometry) -> Iterator[Any]:
-    """Yield thin walls along the edge of uncut wood that a marble could touch."""
+    """Yield thin walls along the edge of uncut wood that a marble could touch.
+
+    They are values for the board's file, so their points are those before its stretch.
+    """
+    stretch = (board.value("stretch.x"), board.value("stretch.y"))
     swept = free_space(board).buffer(board.marble.diameter / 2 - _THIN_WALL)
     for wood in (wood for wood in areas_of(left).geoms if wood.intersects(swept)):
         edge = shapely.line_merge(reached.buffer(_THIN_WALL / 2).boundary & wood)
         for line in shapely.get_parts(edge.simplify(_THIN_WALL / 2)):
             if line.length > _THIN_WALL:
-                yield {"through": [list(point) for point in line.coords], "thickness": _THIN_WALL}
+                typed = shapely.get_coordinates(line) / stretch
+                yield {"through": typed.tolist(), "thickness": _THIN_WALL}
 
 
 def _in_whole_sheets(board: Board, sizes: Sizes) -> tuple[dict[str, float], dict[str, float]]:
@@ -230,13 +239,11 @@ def _tiles(
     return tiles
 
 
-def _with_its_name(piece: Piece) -> Piece:
-    """Return a plunger with its ramp's name in its underside, as it reads from below."""
-    x, y = piece.outline.centroid.coords[0]
-    name = lettering(piece.name.partition(" ")[2][:5], (0, 0), 4)
-    mirrored = affinity.affine_transform(name, [-1, 0, 0, 1, x, y])
-    return replace(
-        piece,
-        cuts=(*piece.cuts, Cut("bottom", _ENGRAVED, mirrored & piece.outline.buffer(-3))),
-        note="",
-    )
+def _marked(plunger: Plunger, design: Design) -> Piece:
+    """Return it with the whole of its ramp's label in its underside, as that reads from below."""
+    piece, pocket = plunger.piece(design.under), plunger.pocket
+    letters = lettering(label := design.ramp_labels[pocket.name], (0, 0), _LABEL_SIZE)
+    scale = min(1, 0.85 * pocket.width / math.hypot(*size_of(letters.bounds)))
+    mirrored = affinity.affine_transform(letters, [-scale, 0, 0, scale, *pocket.at])
+    note = f"It is marked {label}" * (label != pocket.name)
+    return replace(piece, cuts=(*piece.cuts, Cut("bottom", _ENGRAVED, mirrored)), note=note)

@@ -9,8 +9,8 @@ from murmel_sim.board.primitives import Globe, Pad, Pocket
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.workshop.kit.design import Design
-from murmel_sim.workshop.kit.marks import can_letter
 from murmel_sim.workshop.kit.sizes import CHIP_RADIUS, CLEARANCE
+from murmel_sim.workshop.lettering import can_letter
 
 _MARGIN = ("stock", "margin")
 _FINGER = 10.0  # mm

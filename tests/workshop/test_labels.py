@@ -1,0 +1,76 @@
+"""No two parts get the same label, however alike their names are."""
+
+import csv
+from itertools import combinations
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import shapely
+from kit_helpers import kit_of
+from shapely import affinity
+
+import murmel_sim as ms
+
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")
+
+LONG = ["the upper left pocket", "the upper right pocket", "the upper middle pocket"]
+
+
+def lifted(names, width=22):
+    return ms.load_board(
+        {
+            "marble": {"diameter": 0.7 * width},
+            "defaults": {"release": "lift", "ramp_diameter": width, "ramp_depth": 2},
+            "stock": {"thickness": 24},
+            "earth": {"top": {"at": [0, 0]}},
+            "ramps": {n: {"at": [0, 40 * k], "color": "red"} for k, n in enumerate(names, 1)},
+            "milky_way": {"goal": {"at": [0, 40 * len(names) + 30], "points": 1, "length": 20}},
+            "lanes": [["top", *names, "goal"]],
+        }
+    )
+
+
+def centred(shape):
+    middle = shape.envelope.centroid
+    return affinity.translate(shape, -middle.x, -middle.y)
+
+
+@pytest.mark.parametrize(
+    ("names", "width"),
+    [
+        (["pocket1", "pocket2"], 22),
+        ([*LONG, "the u#2"], 22),
+        (["WWWW1", "WWWW2"], 10),
+        (["火星", "水星"], 22),
+        (["a1", "\N{CYRILLIC SMALL LETTER A}1"], 22),
+    ],
+    ids=["end", "middle", "small", "no letters", "two alphabets"],
+)
+def test_printed_plungers_have_distinct_marks(names, width):
+    plungers = [p for p in kit_of(lifted(names, width), "print").pieces if p.group == "plungers"]
+    marks = [centred(plunger.outline - plunger.section(0.1)) for plunger in plungers]
+    assert len(marks) == len(names)
+    for one, other in combinations(marks, 2):
+        assert (one ^ other).area > 0.05 * one.area > 0
+    for plunger in plungers:  # Nothing of a mark runs over the edge.
+        assert (plunger.outline - plunger.section(0.1)).distance(plunger.outline.boundary) > 0.3
+
+
+def test_the_parts_list_tells_whose_a_numbered_plunger_is(empty_folder):
+    ms.export(lifted(LONG), "kit", kit="print", flights=0)
+    with Path("kit/parts.csv").open(encoding="utf-8") as file:
+        notes = {row["part"]: row["note"] for row in csv.DictReader(file)}
+    assert [notes[f"plunger {name}"] for name in LONG] == [f"It is marked the u#{n}" for n in "123"]
+
+
+def test_names_engraved_on_the_board_are_distinct():
+    engraving = kit_of(lifted(LONG), "cnc").design.engraving
+    beside = [centred(engraving & shapely.box(-99, y - 20, 99, y + 20)) for y in (40, 80, 120)]
+    assert all(abs(one.area - other.area) > 0.01 for one, other in combinations(beside, 2))
+
+
+def test_a_template_tells_long_names_apart(empty_folder):
+    ms.export(lifted(LONG), "x.svg", flights=0)
+    texts = [text.text for text in ElementTree.parse("x.svg").iterfind(".//{*}text")]
+    assert len({text for text in texts if text.startswith("the ")}) == 3
