@@ -1,6 +1,7 @@
 """What programs can rely on, as a line for each name, argument, option, key and column.
 
-At a release, store it in a new folder: python tests/release/surface.py > FOLDER/surface.txt
+At a release, make a new folder whose boards have all keys and names of the last one's, point
+LATEST at it, and run: python tests/release/surface.py > FOLDER/surface.txt
 """
 
 import inspect
@@ -19,12 +20,12 @@ import rotar
 from murmel_sim.cli.main import app as murmel_app
 from rotar.cli.main import app as rotar_app
 
-FIRST_RELEASE = Path(__file__).parent / "0.1.0"
+LATEST = Path(__file__).parent / "0.1.0-62febc0"
 APPS = {"murmel": murmel_app, "rotar": rotar_app}
-TRACKS = ("murmel7", "single-ramp", "galton", "serpentine")
+TRACKS = ("murmel7", "single-ramp", "galton", "serpentine", "counter", "cascade", "test-piece")
 
-_BOARD, _GOALS = FIRST_RELEASE / "board.yaml", FIRST_RELEASE / "goals.yaml"
-_BARE_BOARD = FIRST_RELEASE / "bare-board.yaml"
+_BOARD, _GOALS = LATEST / "board.yaml", LATEST / "goals.yaml"
+_BARE_BOARD = LATEST / "bare-board.yaml"
 # These come only from the package's functions, so their constructors are not promised.
 _RESULTS = r"Balance|Board|Flight|GameState|Solution|Stops|Sweep|Tolerance|Tuning|Verdict"
 _FEW = "--seed 1 -n 4 --jobs 1"
@@ -32,15 +33,22 @@ _FEW = "--seed 1 -n 4 --jobs 1"
 _RUNS = (
     "murmel demo single-ramp --seed 1 -n 4 -o demo",
     "murmel new -o new.yaml",
+    "murmel new --from lane.svg -o drawn.yaml",
+    "murmel new single-ramp --materials BOARD -o calibrated.yaml",
     "murmel check",
     "murmel draw BOARD -o x.svg",
     "murmel fly BOARD --seed 1 --resting first -o x.csv",
+    "murmel fly BOARD --seed 1 --why",
     "murmel watch BOARD --seed 1 --duration 0.01 -o x.html",
     f"murmel stops BOARD --resting first {_FEW} -o x.csv",
+    f"murmel stops BOARD --why first {_FEW} -o x.csv",
+    f"murmel stops BOARD --marbles 2 {_FEW} -o x.csv",
     f"murmel sweep BOARD --vary tilt=3:4:2 {_FEW} -o x.csv",
-    f"murmel tune BOARD GOALS --generations 0 --games 1 {_FEW}",
+    f"murmel tune BOARD GOALS --generations 0 --games 4 {_FEW}",
     f"murmel tolerance BOARD one-goal.yaml --boards 1 {_FEW} -o x.csv",
+    "murmel tolerance single-ramp --error tilt=2.5 --no-materials --seed 1 -n 50 --jobs 1",
     "murmel export BOARD -n 1 --seed 1 -o x.svg",
+    "murmel export single-ramp --kit laser -n 1 --seed 1 -o kit",
     "murmel play BOARD --bots greedy,greedy --seed 1 -o murmel.json",
     "murmel replay murmel.json --turns 1 -o x.html",
     f"murmel balance BOARD --bots greedy,random --skill-games 1 {_FEW} -o x.csv",
@@ -52,6 +60,10 @@ _RUNS = (
     "rotar replay rotar.json --turns 1 -o x.html",
     f"rotar balance --set pieces=1 --bots greedy,random --skill-games 1 {_FEW} -o x.csv",
 )
+# With these options, a command's output has other keys or columns.
+_MODES = ("--from", "--materials", "--why", "--marbles", "--no-materials", "--kit")
+_LANE = """<svg xmlns="http://www.w3.org/2000/svg" width="100mm" height="200mm"
+viewBox="0 0 100 200"><path d="M 50,20 V 180" fill="none" stroke="gray" stroke-width="22"/></svg>"""
 # Keys that are data, and not names of ours: numbers, Rotar's fields, and goals as text.
 _DATA_KEY = re.compile(r"\d\w*|F\d|.*\s.*")
 
@@ -81,16 +93,16 @@ def members():
 def boards():
     """The keys of board files with their defaults, and the names on the bundled tracks."""
     bare, settings = ms.load_board(_BARE_BOARD), "tilt side_tilt marble floor wall hand defaults"
-    sections = "earth ramps junctions milky_way planets pegs lanes"
-    for key in f"{settings} stock rules {sections}".split():
+    sections = "earth ramps junctions milky_way planets pegs lanes walls levers slopes"
+    for key in f"{settings} edges lift stock rules {sections}".split():
         yield from _values(f"board.{key}", getattr(bare, key))
-    race = rotar.load_board(FIRST_RELEASE / "bare-rotar.yaml")
+    race = rotar.load_board(LATEST / "bare-rotar.yaml")
     for key in ("sectors", "pieces", "goal_fields", "brown", "blue", "rules"):
         yield from _values(f"Rotar board.{key}", getattr(race, key))
     for track in TRACKS:
         board = ms.load_board(track)
-        names = (*board.earth, *board.ramps, *board.junctions, *board.milky_way, *board.planets)
-        yield from (f"track {track} has {name}" for name in names)
+        parts = "earth ramps junctions milky_way planets levers"
+        yield from (f"track {track} has {n}" for s in parts.split() for n in getattr(board, s))
 
 
 def commands():
@@ -105,7 +117,8 @@ def commands():
             yield f"{label} requires {[p.name for p in command.params if p.required]}"
             for option in (p for p in command.params if p not in arguments):
                 kind = "flag" if option.is_flag else "repeatable" if option.multiple else "value"
-                yield from (f"{label} {flag} ({kind}) = {option.default}" for flag in option.opts)
+                flags = (*option.opts, *option.secondary_opts)
+                yield from (f"{label} {flag} ({kind}) = {option.default}" for flag in flags)
 
 
 def outputs():
@@ -113,12 +126,14 @@ def outputs():
     files = {"BOARD": str(_BOARD), "GOALS": str(_GOALS)}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("one-goal.yaml").write_text("goals: [{measure: tapped, at_most: 0.5}]")
+        Path("lane.svg").write_text(_LANE)
         for line in _RUNS:
             program, *words = (files.get(word, word) for word in line.split())
             result = CliRunner().invoke(APPS[program], [*words, "--json"], catch_exceptions=False)
-            yield from _keys(f"{program} {words[0]} --json: ", json.loads(result.stdout))
+            label = " ".join([program, words[0], *(word for word in words if word in _MODES)])
+            yield from _keys(f"{label} --json: ", json.loads(result.stdout))
             if line.endswith(".csv"):
-                yield from _columns(f"{program} {words[0]}")
+                yield from _columns(label)
         ms.save(_tuning(), "x.csv")
         yield from _columns("a tuning's")
 
@@ -142,13 +157,16 @@ def _tuning():
 
 def _examples():
     board, race, tuning = ms.load_board(_BOARD), rotar.load_board(), _tuning()
-    game = ms.load_game(FIRST_RELEASE / "murmel-game.json")
-    rotar_game = rotar.load_game(FIRST_RELEASE / "rotar-game.json")
+    game = ms.load_game(LATEST / "murmel-game.json")
+    rotar_game = rotar.load_game(LATEST / "rotar-game.json")
     flight, stops = ms.fly(board, seed=1), ms.sample_stops(board, 4, seed=1)
+    errors, ramp = {"tilt": 2.5}, ms.load_board("single-ramp")
+    tolerance = ms.tolerance(ramp, flights=50, errors=errors, materials=False, seed=1)
     things = (
         *(board, flight, flight.marbles[0], stops, stops.tapped, stops.points),
+        world := ms.World(board, seed=1),
         *(tuning, tuning.verdicts[0], ms.sweep(board, {"tilt": [3]}, flights=4, seed=1)),
-        ms.tolerance(board, flights=4, seed=1),
+        tolerance,
         *(game, game.state, game.state.marbles[0], ms.balance(board, 1, players=2, seed=1)),
         *(ms.Problem("message"), ms.InputError("message")),
     )
@@ -159,14 +177,16 @@ def _examples():
         rotar.solve(race),
         rotar.balance(race, 1, seed=1),
     )
-    return {type(t).__name__: t for t in things} | {
-        f"rotar.{type(t).__name__}": t for t in of_rotar
-    }
+    # Their classes are not exported, so they go by the way to them.
+    unnamed = {"launched": world.launch(), "contacts": flight.contacts[0], "why": flight.why[0]}
+    unnamed |= {"stops_why": stops.why("first"), "moves": tolerance.moves[0]}
+    named = {type(t).__name__: t for t in things} | unnamed
+    return named | {f"rotar.{type(t).__name__}": t for t in of_rotar}
 
 
 def _values(label, value):
     if isinstance(value, BaseModel | dict):
-        for key, item in dict(value).items():
+        for key, item in (value if isinstance(value, dict) else vars(value)).items():
             yield from _values(f"{label}.{key}", item)
     elif isinstance(value, tuple):
         for index, item in enumerate(value):
@@ -191,8 +211,10 @@ def _columns(label):
 
 
 def _is_documented(line, docs):
+    if name := re.fullmatch(r"track \S+ has (.*)", line):
+        return re.search(rf"\b{re.escape(name[1])}\b", docs)
     member = re.match(r"(?:rotar\.)?\w+\.(\w+)", line)[1]
-    return member.startswith("_repr_") or re.search(rf"`{member}[`(\[]", docs)
+    return member.startswith("_repr_") or re.search(rf"[`.]{member}[`(\[]", docs)
 
 
 if __name__ == "__main__":
@@ -200,5 +222,7 @@ if __name__ == "__main__":
     docs = "".join(page.read_text(encoding="utf-8") for page in pages)
     for part in PARTS:
         print(f"# {part.__name__}")
-        lines = (line for line in part() if part is not members or _is_documented(line, docs))
-        print(*dict.fromkeys(lines), sep="\n")
+        for line in dict.fromkeys(part()):
+            is_chosen = part is members or line.startswith("track ")
+            if not is_chosen or _is_documented(line, docs):
+                print(line)

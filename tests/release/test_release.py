@@ -29,7 +29,9 @@ def value_path(steps):
     """A typed list may be a point, or short for a lane's `through`."""
     if steps[0] == "lanes" and steps[2].isdigit():
         steps = (*steps[:2], "through", *steps[2:])
-    is_corner = (steps[0], len(steps)) in [("lanes", 5), ("walls", 4)]
+    if steps[0] == "walls" and steps[2] == "through":
+        steps = (*steps[:2], *steps[3:])
+    is_corner = (steps[0], len(steps)) in [("lanes", 5), ("walls", 4), ("levers", 5)]
     if is_corner or steps[-2:-1] in [("at",), ("stretch",)]:
         steps = (*steps[:-1], "xy"[int(steps[-1]) - 1])
     return ".".join(steps)
@@ -57,10 +59,10 @@ def test_a_board_opens_whole(release, package, name):
 def test_goals_and_counts_open_whole(release):
     board = ms.load_board(release / "board.yaml")
     tuning = ms.tune(board, release / "goals.yaml", 4, games=1, generations=0, seed=1)
-    assert tuning.values == {"tilt": (5, 5), "ramps.left.at.x": (-45, -45)}
+    assert (tuning.values["tilt"], tuning.values["ramps.left.at.x"]) == ((5, 5), (-45, -45))
     bounds = {verdict.goal: (verdict.low, verdict.high) for verdict in tuning.verdicts}
-    # Twelve goals, each also with pockets too shallow and too deep; two tilts; two starts' counts.
-    assert len(bounds) == 12 * 3 + 2 + 2
+    # Each measure also with pockets too shallow and too deep; two tilts; two starts' counts.
+    assert len(bounds) == (release / "goals.yaml").read_text().count("{measure:") * 3 + 2 + 2
     assert bounds["caught_first, tilt +0.2"] == (0.55, 0.75)
     assert bounds["pushed_out (from top among first)"] == (0.7, 0.9)
     assert bounds["stops_at:left+r* (journeys), defaults.ramp_depth -0.05"][1] == 0.3
@@ -69,6 +71,13 @@ def test_goals_and_counts_open_whole(release):
         starts = [row["start"] for row in csv.DictReader(file)]
     for start in set(starts):
         assert f"misfit of {starts.count(start)} marbles in counts.csv (from {start})" in bounds
+
+
+def test_goals_with_a_trace_open():
+    goals = surface.LATEST / "trace-goals.yaml"
+    (verdict,) = ms.tune(ms.load_board("test-piece"), goals, generations=0, seed=1).verdicts
+    assert "roll.txt" in verdict.goal
+    assert 0 < verdict.before.value < 50
 
 
 @each_release
