@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -76,13 +77,11 @@ def _corners(ring: BaseGeometry) -> tuple[XY, ...]:
 
 def _mitres(route: Route) -> Iterator[BaseGeometry]:
     """Fill the outside of each seam in a bend, so that the bend's wall is made of equal pieces."""
-    points = [complex(*point) for point in route.points]
-    for before, at, after, width in zip(
-        points, points[1:], points[2:], route.widths[1:], strict=False
-    ):
-        turn = cmath.phase((after - at) / (at - before))
+    for before, after in pairwise(map(Floor, pairwise(route.points), pairwise(route.widths))):
+        start, at, end = (complex(*point) for point in (*before.ends, after.ends[1]))
+        turn = cmath.phase((end - at) / (at - start))
         if 1e-3 < abs(turn) < GENTLE_TURN:
-            out = cmath.rect(width / 2, cmath.phase(at - before) - math.copysign(math.pi / 2, turn))
+            out = after.widths[0] / 2 * before.outwards(-math.copysign(1, turn))
             tip = out * cmath.rect(1 / math.cos(turn / 2), turn / 2)
             corners = (at, at + out, at + tip, at + out * cmath.rect(1, turn))
             yield shapely.Polygon([(corner.real, corner.imag) for corner in corners])

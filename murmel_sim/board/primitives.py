@@ -1,5 +1,6 @@
 """What parts are made of. Physics, drawing, workshop and studio read these, and know no parts."""
 
+import cmath
 import math
 from dataclasses import dataclass
 from functools import lru_cache
@@ -37,7 +38,20 @@ class Floor(Primitive):
         if len(set(self.widths)) == 1:
             return capsule(self.ends, self.widths[0])
         discs = [capsule((end,), width) for end, width in zip(self.ends, self.widths, strict=True)]
-        return shapely.GeometryCollection(discs).convex_hull
+        # A disc is a polygon, so the sides must be given the very points at which they touch it.
+        touching = [
+            complex(*end) + width / 2 * normal
+            for end, width in zip(self.ends, self.widths, strict=True)
+            for normal in (self.outwards(-1), self.outwards(1))
+        ]
+        sides = shapely.MultiPoint([(point.real, point.imag) for point in touching])
+        return shapely.GeometryCollection([*discs, sides]).convex_hull
+
+    def outwards(self, side: float) -> complex:
+        """The normal of a groove's side, where 1 is the side to which +x turns to +y."""
+        along = complex(*self.ends[1]) - complex(*self.ends[0])
+        narrowing = (self.widths[0] - self.widths[1]) / 2 / abs(along)
+        return cmath.rect(1, cmath.phase(along) + side * math.acos(np.clip(narrowing, -1, 1)))
 
 
 @dataclass(frozen=True, kw_only=True)

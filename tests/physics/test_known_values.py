@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pymunk
 import pytest
 from helpers import G, frame_at, open_lane, rig
 
@@ -152,6 +153,35 @@ def test_half_a_circle_along_a_frictionless_wall(radius, speed):
     )
     marble = ms.fly(board, duration=(90 + math.pi * (radius + 3)) / speed).marbles[0]
     assert marble.vy == pytest.approx(-speed, rel=0.005)
+
+
+@pytest.mark.parametrize("radius", [20, 300])
+@pytest.mark.parametrize("width", [[22, 22.01], [22, 20], [22, 40], [40, 22]], ids=str)
+def test_half_a_circle_along_a_wall_that_tapers(width, radius):
+    through = ["start", [0, 70 + radius], [2 * radius, 70 + radius], "end"]
+    slant = math.asin((width[1] - width[0]) / 2 / (240 + math.pi * radius))
+    world = ms.World(
+        rig(
+            tilt=0,
+            floor__friction=0,
+            milky_way__end={"at": [2 * radius, -100], "heading": 180, "points": 1},
+            ramps={},
+            lanes=[{"through": through, "bend_radius": radius, "width": width}],
+        )
+    )
+    along_wall = pymunk.Vec2d(0, 1).rotated(slant)
+    at = (width[0] / 2 - RADIUS - 0.002) * along_wall.perpendicular() + 20 * along_wall
+    marble = world.place(tuple(at), velocity=1000 * along_wall)
+    world.run((90 + math.pi * (radius + 12)) / 1000)
+    assert marble.body.velocity.y == pytest.approx(-1000, rel=0.005)
+
+
+@pytest.mark.parametrize("width", [[22, 22.01], [22.01, 22]], ids=str)
+def test_a_taper_of_a_hair_moves_no_stops_on_a_winding_lane(width):
+    even = ms.load_board("serpentine")
+    boards = (even, even.with_values({"lanes.serpent.width": width}))
+    before, after = (ms.sample_stops(board, 300, seed=1).stops_at("loop") for board in boards)
+    assert after.value == pytest.approx(before.value, abs=0.03)
 
 
 def test_topspin_lifts_a_marble_up_a_wall():
