@@ -188,6 +188,12 @@ class OpenSimulation:
                 "do that in space.add_post_step_callback"
             )
         space, marbles = self.rig.space, self.rig.marbles[: self.run.marbles]
+        outline = (self.rig.plane.marble.diameter / 2, (0, 0))
+        if any((circle.radius, circle.offset) != outline for _, circle in marbles):
+            raise InputError(
+                "a marble's shape must keep its radius and offset; for marbles of another size, "
+                "change the board's marble.diameter"
+            )
         bodies = [(body, body.mass, body.body_type) for body in space.bodies]
         if (seen := (space._changes, space.gravity, bodies)) == self._seen:
             return

@@ -5,6 +5,8 @@ from typing import Any
 
 import pymunk
 
+from murmel_sim.physics.callback_errors import raising_callback_errors
+
 
 class OpenSpace(pymunk.Space):
     """A pymunk Space that notes what is added and removed, and whose `step` steps its world.
@@ -21,7 +23,8 @@ class OpenSpace(pymunk.Space):
 
     def remove(self, *objs: Any) -> None:
         self._changes += len(objs)
-        super().remove(*objs)
+        with raising_callback_errors():  # It calls `separate`.
+            super().remove(*objs)
 
     def step(self, dt: float) -> None:
         """Go on by this time, in the world's own steps, so that the floor counts too."""

@@ -9,6 +9,7 @@ from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields, get_body_layout
 
 from murmel_sim.physics import callbacks
+from murmel_sim.physics.callback_errors import raising_callback_errors
 from murmel_sim.physics.compiled import compiled_callback
 from murmel_sim.physics.kernel import dtype_of, records
 from murmel_sim.physics.open_space import OpenSpace
@@ -99,14 +100,15 @@ class Rig:
         if handler.preSolveFunc != self._pre_solve:
             is_users = handler.preSolveFunc == lib.ext_cpCollisionPreSolveFunc
             self.links[0].has_users_pre_solve, handler.preSolveFunc = is_users, self._pre_solve
-        afterwards = self._tidy_up()
-        space._locked = True
-        try:
-            result = work()
-        finally:
-            afterwards |= self._tidy_up()
-        for callback in afterwards.values():
-            callback(space)
+        with raising_callback_errors():
+            afterwards = self._tidy_up()
+            space._locked = True
+            try:
+                result = work()
+            finally:
+                afterwards |= self._tidy_up()
+            for callback in afterwards.values():
+                callback(space)
         return result
 
     def _tidy_up(self) -> dict[Any, Callable[[pymunk.Space], None]]:

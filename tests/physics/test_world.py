@@ -312,6 +312,47 @@ def test_a_marble_must_stay_dynamic():
         world.step()
 
 
+@pytest.mark.parametrize(("change", "value"), [("radius", 5), ("offset", (1, 0))])
+def test_a_marble_must_keep_its_shape(change, value):
+    world = ice()
+    getattr(world.launch().shape, f"unsafe_set_{change}")(value)
+    with pytest.raises(ms.InputError, match="keep its radius and offset"):
+        world.step()
+
+
+def fail(*_):
+    raise KeyError("a user's slip")
+
+
+@pytest.mark.parametrize("moment", ["begin", "pre_solve", "post_solve", "separate"])
+def test_a_handler_s_exception_stops_the_run(moment, capfd):
+    world = ice(walls=ACROSS)
+    world.space.on_collision(ms.World.MARBLE, ms.World.WALL, **{moment: fail})
+    marble = world.launch(speed=200, heading=0)
+    with pytest.raises(KeyError, match="a user's slip") as caught:
+        world.run(2)
+    assert caught.traceback[-1].name == "fail"
+    assert world.time == pytest.approx((60 - 1 - 8) / 200, abs=0.005)
+    assert "slip" not in capfd.readouterr().err
+
+    world.space.on_collision(ms.World.MARBLE, ms.World.WALL, **{moment: pymunk.empty_callback})
+    world.run(0.05)
+    assert marble.body.velocity.y < 0
+
+
+@pytest.mark.parametrize("step", [ms.World.step, lambda world: world.space.step(0.01)])
+def test_an_exception_in_a_body_s_or_a_joint_s_function_is_raised_too(step):
+    world = ice()
+    body = free_disc(world, 5, (0, 100))
+    world.space.add(joint := pymunk.PinJoint(world.space.static_body, body))
+    joint.pre_solve = fail
+    with pytest.raises(KeyError):
+        step(world)
+    joint.pre_solve, body.velocity_func = None, fail
+    with pytest.raises(KeyError):
+        step(world)
+
+
 def test_a_launch_waits_for_its_start():
     world = ice()
     world.launch(), world.launch()
