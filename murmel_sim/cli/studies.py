@@ -110,7 +110,8 @@ def run_tolerance(
     hint = (
         [] if goals else ["For the share of built boards that meet your goals, name a goals file."]
     )
-    notes = [*map(sentence, tolerance_verdicts(result)), *result.notes, *hint]
+    verdicts = map(sentence, tolerance_verdicts(result))
+    notes = [*verdicts, *tables.without_effect(result), *result.notes, *hint]
     text = Report(heading, tables.tolerance_tables(result), notes)
     tell(result, tables.tolerance_data(result) if as_json else text, save, output)
 

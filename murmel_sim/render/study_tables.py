@@ -1,8 +1,10 @@
 """Sweeps, tunings and tolerances as tables and JSON-ready data."""
 
 import math
+from collections.abc import Iterator
 from typing import Any
 
+from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
@@ -120,28 +122,32 @@ def tuning_data(tuning: Tuning) -> dict[str, Any]:
 def tolerance_tables(result: Tolerance) -> list[Table]:
     """What matters most comes last, where a terminal leaves it in view."""
     tables = []
-    steady: list[tuple[str, ...]] = []
     for name, drawn in result.as_drawn.items():
-        text = _text(result, name, drawn)
-        rows = [
+        rows: list[tuple[str, ...]] = [
             (range_label(result, path), *(_text(result, name, end) for end in ends))
             for path, ends in result._all_effects(name).items()
         ]
-        if all(row[1:] == (text, text) for row in rows):
-            steady.append((name, text))
-        else:
-            tables.append(Table((f"{name}: {text}", "too low", "too high"), rows))
+        tables.append(Table((f"{name}: {_text(result, name, drawn)}", "too low", "too high"), rows))
     moves: list[tuple[str, ...]] = [
         (f"{move.measure}, {move._change}", str(move.as_drawn), str(move.changed))
         for move in largest_moves(result)
     ]
     tables += [
-        Table(("The same in all that was tried", ""), steady),
         Table(("Places that move most", "as drawn", "changed"), moves),
         _built_table(result),
         _misses_table(result),
     ]
     return [table for table in tables if table.rows]
+
+
+def without_effect(result: Tolerance) -> Iterator[str]:
+    """Sentences on what the tables leave out: measures that never changed, and idle values."""
+    effects = {name: result._all_effects(name) for name in result.as_drawn}
+    if steady := [name for name, paths in effects.items() if not paths]:
+        yield f"Nothing that was tried changes {listed(steady)}."
+    acting = {move.path for move in result.moves}.union(*effects.values())
+    if acting and (idle := [path for path in result._ends if path not in acting]):
+        yield f"No effect was seen of {listed(idle)}."
 
 
 def _built_table(result: Tolerance) -> Table:
@@ -157,7 +163,7 @@ def _misses_table(result: Tolerance) -> Table:
         for goal in goals:
             name, end = measures[goal], result.materials[path].index(value)
             figure = _text(result, name, result.material_effects[name][path][end])
-            rows.append((f"{path} at {value:g} misses {goal}", figure))
+            rows.append((f"{path} at {value:g} breaks {goal}", figure))
     return Table(("One material at an end of its range", "figure"), rows)
 
 

@@ -31,10 +31,10 @@ def plot_tolerance(result: Tolerance, ax: Axes | None = None) -> Axes:
     panels: Panels = {name: partial(_draw_tornado, result, name) for name in result.effects}
     moves = largest_moves(result)
     if moves and ax is None:  # Beside them, a tornado without bars only takes room.
-        panels = {name: draw for name, draw in panels.items() if not _is_unchanged(result, name)}
+        panels = {name: draw for name, draw in panels.items() if result._all_effects(name)}
     if moves and (ax is None or not panels):
         panels = {"Places that move most": partial(_draw_moves, moves), **panels}
-    rows = max(len(result._ends), 1.3 * len(moves))
+    rows = max(3, 1.3 * len(moves), *(len(result._all_effects(name)) for name in result.effects))
     return plot_panels(heading, panels, (5.6, 0.9 + 0.34 * rows), ax)
 
 
@@ -63,11 +63,6 @@ def _draw_moves(moves: list[Move], ax: Axes) -> None:
     scale(ax.xaxis, in_percent=True)
 
 
-def _is_unchanged(result: Tolerance, name: str) -> bool:
-    drawn, effects = result.as_drawn[name], result._all_effects(name)
-    return all(end.value == drawn.value for ends in effects.values() for end in ends)
-
-
 def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
     drawn, effects = result.as_drawn[name], result._all_effects(name)
     ax.use_sticky_edges = False
@@ -78,7 +73,7 @@ def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
     for x, style in [(drawn.value, "-"), (drawn.low, ":"), (drawn.high, ":")]:
         if not math.isnan(drawn.value + x):
             ax.axvline(x, color=theme.TEXT, lw=0.9, ls=style)
-    if _is_unchanged(result, name):
+    if not effects:
         ax.set_title("no change", loc="right", color=theme.MUTED, size=9)
     if name in result._in_percent:
         left, right = ax.get_xlim()
@@ -89,6 +84,6 @@ def _draw_tornado(result: Tolerance, name: str, ax: Axes) -> None:
             shade_goal(ax, goal.low, goal.high, name in result._in_percent)
     labels = [range_label(result, path, 24) for path in effects]
     ax.set_yticks(range(len(effects)), labels, **text_style())
-    ax.set_ylim(len(effects) - 0.4, -0.6)
+    ax.set_ylim(max(len(effects), 3) - 0.4, -0.6)
     ax.grid(axis="y", visible=False)
     scale(ax.xaxis, name in result._in_percent)

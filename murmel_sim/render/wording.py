@@ -92,13 +92,13 @@ def largest_moves(result: Tolerance) -> list[Move]:
 
 def tolerance_verdicts(result: Tolerance) -> list[str]:
     """What the result comes to, for build errors and for materials apart."""
-    built, misses, verdicts = result.meeting_goals, result.material_misses, []
+    built, ends, verdicts = result.meeting_goals, result._ends_meeting_goals, []
     if built.total:
         verdicts.append(f"{built.count} of {built.total} built boards meet the goals")
-    if misses:
+    if ends.total:
         verdicts.append(
-            f"{sum(not goals for goals in misses.values())} of {len(misses)} boards with one "
-            "material at an end of its range meet the goals"
+            f"{ends.count} of {ends.total} boards with one material at an end of its range meet "
+            "the goals"
         )
     for move in result.moves[:1]:
         before, after = (percent(share.value) for share in (move.as_drawn, move.changed))

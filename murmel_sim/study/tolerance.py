@@ -49,7 +49,7 @@ class Tolerance(ShownAsPicture, TabularByRows):
     all goals, and ``meeting`` that for each goal. Built boards have the materials as drawn.
 
     ``materials`` has each one's range, and ``material_effects`` the figures at its ends.
-    ``material_misses`` has the goals that are missed at each end, by path and value.
+    ``material_misses`` has, by path and value, the goals that are met as drawn but not at that end.
     Without goals, ``moves`` has the places whose shares move by more than chance.
     """
 
@@ -67,6 +67,7 @@ class Tolerance(ShownAsPicture, TabularByRows):
     notes: tuple[str, ...]
     _ends: Mapping[str, tuple[Change, Change]]
     _goals: Sequence[Goal]
+    _ends_meeting_goals: Share
     _in_percent: frozenset[str]
     _sample: str
 
@@ -85,9 +86,10 @@ class Tolerance(ShownAsPicture, TabularByRows):
         return f"<Tolerance of {self.board.name!r}, seed {self.seed}>"
 
     def _all_effects(self, measure: str) -> Effects:
-        """Those of build errors and materials in one ranking."""
+        """Those of build errors and materials in one ranking, without the ones that have none."""
         both = {**self.effects[measure], **self.material_effects[measure]}
-        return _ranked(both, self.as_drawn[measure])
+        drawn = self.as_drawn[measure]
+        return _ranked({path: ends for path, ends in both.items() if _swing(ends, drawn)}, drawn)
 
 
 def tolerance(
@@ -148,6 +150,12 @@ def tolerance(
             for name in named
         }
 
+    missed_as_drawn = _missed(judged, drawn)
+    missed_at_ends = {
+        (change.path, change.to): _missed(judged, figures)
+        for change, figures in changed
+        if judged and change.to is not None
+    }
     moves = moves_of(list(places), drawn, changed)
     return Tolerance(
         board=board,
@@ -163,12 +171,12 @@ def tolerance(
         materials={material.name: (material.low, material.high) for material in uncertain},
         material_effects=effects(material.name for material in uncertain),
         material_misses={
-            (change.path, change.to): _missed(judged, figures)
-            for change, figures in changed
-            if judged and change.to is not None
+            end: tuple(goal for goal in missed if goal not in missed_as_drawn)
+            for end, missed in missed_at_ends.items()
         },
         moves=moves,
         notes=(
+            *(f"As drawn, the board already misses {goal}." for goal in missed_as_drawn),
             *_goal_notes(task),
             *error_notes(board, sizes),
             *material_notes,
@@ -177,6 +185,7 @@ def tolerance(
         ),
         _ends=ends,
         _goals=judged,
+        _ends_meeting_goals=Share([*missed_at_ends.values()].count(()), len(missed_at_ends)),
         _in_percent=frozenset(n for n, measure in named.items() if measure.shows_percent(drawn[n])),
         _sample=trial.told(list(wanted.values())),
     )
@@ -244,8 +253,12 @@ def _fault_notes(changes: Sequence[Change], variants: Sequence[Variant]) -> Iter
 
 
 def _ranked(effects: Effects, as_drawn: Estimate) -> Effects:
-    def swing(path: str) -> float:
-        moves = (abs(figure.value - as_drawn.value) for figure in effects[path])
-        return max(math.inf if math.isnan(move) else move for move in moves)
+    return dict(sorted(effects.items(), key=lambda effect: -_swing(effect[1], as_drawn)))
 
-    return {path: effects[path] for path in sorted(effects, key=swing, reverse=True)}
+
+def _swing(ends: Iterable[Estimate], as_drawn: Estimate) -> float:
+    """To gain or lose the figure altogether is the largest effect."""
+    if math.isnan(as_drawn.value):
+        return 0.0 if all(math.isnan(end.value) for end in ends) else math.inf
+    moves = (abs(end.value - as_drawn.value) for end in ends)
+    return max(math.inf if math.isnan(move) else move for move in moves)

@@ -5,6 +5,8 @@ import pytest
 from helpers import REBOUND, rig, steady
 
 import murmel_sim as ms
+from murmel_sim.render.study_tables import tolerance_tables
+from murmel_sim.render.wording import tolerance_verdicts
 from murmel_sim.study.build_errors import built, error_ends, error_sizes
 from murmel_sim.study.materials import materials_of
 from murmel_sim.study.moves import moves_of
@@ -78,6 +80,25 @@ def test_built_boards_and_materials_are_judged_apart():
     alone = ms.tolerance(board, goals, 4, materials=False, boards=3, seed=1)
     assert (alone.errors, alone.effects) == (both.errors, both.effects)
     assert (alone.materials, alone.material_misses, both.moves) == ({}, {}, ())
+
+
+def test_no_material_is_blamed_for_a_goal_that_is_missed_as_drawn():
+    # Far too fast for the pocket in any wood, and it never comes near a wall before it.
+    goals = {"goals": [{"measure": "caught_first", "at_least": 0.5}]}
+    result = ms.tolerance(steady(900), goals, 2, boards=1, seed=1)
+    assert set(result.material_misses.values()) == {()}
+    assert "As drawn, the board already misses caught_first: at least 50%." in result.notes
+    assert f"0 of {len(result.material_misses)} boards with one" in tolerance_verdicts(result)[1]
+
+
+def test_what_has_no_effect_gets_no_row_and_no_bar():
+    errors = NO_ERRORS | {"ramps.*.depth": 0.2, "side_tilt": 0.001}
+    result = ms.tolerance(
+        steady(228), None, 2, measures=["caught_first", "tapped"], errors=errors, materials=False
+    )
+    rows = [row[0] for table in tolerance_tables(result) for row in table.rows]
+    assert rows == [label.get_text() for label in result.plot().get_yticklabels()]
+    assert rows == ["ramps.*.depth ±0.2"]
 
 
 def test_chance_seldom_passes_for_a_move_and_a_real_one_does():
