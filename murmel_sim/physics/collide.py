@@ -116,6 +116,8 @@ def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
             break
         contact = _add(sim, index, NONE, link.found_ids[k])
         contact.mover = bridge.mover_of(sim.movers, link.found_bodies[k])
+        if contact.mover != NONE:
+            journal.note_seat(sim, index)
         contact.nx, contact.ny, contact.nz = link.found[k, 0], link.found[k, 1], 0.0
         contact.gap = link.found[k, 2]
         if contact.against < len(sim.obstacles):

@@ -14,7 +14,7 @@ from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Pocket, rim_reach
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.contacts import Impact
-from murmel_sim.physics.events import Caught, Event, Launched, Queued
+from murmel_sim.physics.events import Caught, Event, Launched, Pushed, Queued
 
 _HARD = 0.2  # A hit that changes the speed by a smaller share only grazes.
 _LONGEST_FRAME = 0.009  # seconds. In a longer one, a marble can climb a rim and come back unseen.
@@ -26,6 +26,8 @@ _VERBS = {
     "blocked": "stops it inside the pocket",
     "slope": "brings it back",
 }
+
+_Stay = Caught | Queued | Pushed  # Only a marble that a ramp has caught can be pushed out of it.
 
 
 class Motions(NamedTuple):
@@ -102,7 +104,7 @@ def encounters_in(
         for begin, end in pairwise([0.0, *launches, math.inf]):
             frames = slice(*np.searchsorted(motions.times, (begin, end)))
             way = _Way(board.marble.diameter, marble, *(each[frames] for each in motions))
-            ends = (e for e in own if isinstance(e, Caught | Queued) and begin < e.time <= end)
+            ends = (e for e in own if isinstance(e, _Stay) and begin < e.time <= end)
             stays = {event.place: event for event in reversed(list(ends))}
             found += way.encounters(pockets, stays, hits[marble])
     return tuple(sorted(found, key=lambda encounter: encounter.time))
@@ -117,7 +119,7 @@ class _Way:
         self._xy, self._velocity = positions[:, marble, :2], velocities[:, marble]
 
     def encounters(
-        self, pockets: Sequence[Pocket], stays: dict[str, Caught | Queued], hits: Sequence[Impact]
+        self, pockets: Sequence[Pocket], stays: dict[str, _Stay], hits: Sequence[Impact]
     ) -> Iterator[Encounter]:
         if len(self._times) < 2:
             return
@@ -128,7 +130,7 @@ class _Way:
                 yield from self._encounter(pocket, stay, hits)
 
     def _encounter(
-        self, pocket: Pocket, stay: Caught | Queued | None, all_hits: Sequence[Impact]
+        self, pocket: Pocket, stay: _Stay | None, all_hits: Sequence[Impact]
     ) -> Iterator[Encounter]:
         times, away = self._times, np.hypot(*(self._xy - pocket.at).T)
         is_inside = away < pocket.mouth

@@ -16,6 +16,7 @@ from murmel_sim.physics.state import (
     JournalLine,
     Simulation,
 )
+from murmel_sim.physics.whereabouts import over_pocket
 
 (
     RETRACTED,
@@ -49,7 +50,7 @@ def begin_story(sim: Simulation, index: int) -> None:
     m, story = sim.balls[index], sim.stories[index]
     story.former_state, story.former_place = m.state, m.place
     story.seat, story.struck_by = m.place if m.state == SEATED else NONE, NONE
-    story.launched = story.disturbed = story.entered_empty = False
+    story.launched = story.disturbed = story.entered_empty = story.has_turned = False
     story.entered_at = sim.run[0].time
     for other in range(index):
         sim.met[index, other] = False
@@ -79,13 +80,48 @@ def note_zone_change(sim: Simulation, index: int, zone: int) -> None:
             note(sim, PUSHED, index, m.zone).other = story.struck_by
         elif story.entered_empty and not _already_left(sim, index, m.zone):
             note(sim, CARRIED_OVER, index, m.zone)
-    story.entered_at = run.time
+    story.entered_at, story.has_turned = run.time, False
     story.entered_empty = zone != story.former_place or story.former_state != SEATED
     if 0 <= zone < ramps and story.entered_empty and story.first_ramp == NONE:
         story.first_ramp = zone
     for other in range(run.marbles):
         if other != index and sim.balls[other].zone == zone:
             story.entered_empty = False
+
+
+@hot_kernel
+def note_turns(sim: Simulation) -> None:
+    """A marble that turns back in a closed pocket is caught, though it rocks for a while yet."""
+    for k in range(sim.run[0].awake):
+        m = sim.balls[sim.awake[k]]
+        if over_pocket(sim, m) and m.vy < 0.0 and sim.plungers[m.zone].height == 0.0:
+            sim.stories[sim.awake[k]].has_turned = True
+
+
+@hot_kernel
+def note_seat(sim: Simulation, index: int) -> None:
+    """Something touches the marble. If it was caught since the launch, it can be pushed out."""
+    if sim.stories[index].has_turned and sim.stories[index].seat == NONE:
+        _take_seat(sim, index)
+
+
+@hot_kernel
+def give_up_seat(sim: Simulation, index: int) -> None:
+    """Its ramp is opened, so it is not pushed when it leaves."""
+    sim.stories[index].seat, sim.stories[index].has_turned = NONE, False
+
+
+@kernel
+def _take_seat(sim: Simulation, index: int) -> None:
+    run, m = sim.run[0], sim.balls[index]
+    for other in range(run.marbles):
+        if sim.balls[other].zone == m.zone and sim.balls[other].y > m.y:
+            return
+    sim.stories[index].seat = m.zone
+    for k in range(run.first_line, run.lines):
+        line = sim.journal[k]
+        if line.kind in (CARRIED_OVER, PUSHED) and line.marble == index and line.place == m.zone:
+            line.kind = RETRACTED  # It left, and was thrown back.
 
 
 @hot_kernel
@@ -103,6 +139,7 @@ def note_touch(sim: Simulation, contact: Contact) -> None:
     struck = sim.stories[contact.marble + contact.other - striker]
     if struck.struck_by == NONE:
         struck.struck_by = striker
+    note_seat(sim, contact.marble if contact.ny > 0.0 else contact.other)  # the one further down
 
 
 @kernel

@@ -158,6 +158,8 @@ def _run_to_rest(sim: Simulation, samples: Samples) -> bool:
 @hot_kernel
 def _has_come_to_rest(sim: Simulation) -> bool:
     run = sim.run[0]
+    if run.marbles > 1 or len(sim.movers):
+        journal.note_turns(sim)
     fall_asleep(sim)
     if run.hurry and is_decided(sim):
         for k in range(run.awake):

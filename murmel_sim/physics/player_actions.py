@@ -43,7 +43,8 @@ def launch(sim: Simulation, index: int, origin: int, speed: float, heading: floa
         run.open_ramp, run.opened_for = origin, index
         for k in range(run.marbles):
             if sim.balls[k].zone == origin:
-                sim.balls[k].z, sim.stories[k].seat = c.radius, NONE
+                sim.balls[k].z = c.radius
+                journal.give_up_seat(sim, k)
                 wake(sim, k)
     else:
         m.x, m.y, m.z, m.state = site.x, site.y, c.radius, MOVING
@@ -58,7 +59,7 @@ def launch(sim: Simulation, index: int, origin: int, speed: float, heading: floa
 def _lift(sim: Simulation, index: int, ramp: int) -> None:
     site = sim.sites[ramp]
     seconds = site.seconds + site.seconds_spread * normal(sim.run[0])
-    sim.stories[index].seat = NONE
+    journal.give_up_seat(sim, index)
     wake(sim, index)
     raise_plunger(sim, ramp, index, max(seconds, _QUICKEST_STROKE * site.seconds))
     _note_launch(sim, index, ramp, 0.0, site.heading)

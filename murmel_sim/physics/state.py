@@ -184,6 +184,7 @@ class Story:
     struck_by: int
     entered_at: float
     entered_empty: bool
+    has_turned: bool  # back, since it entered its zone
     start: int
     first_ramp: int
 

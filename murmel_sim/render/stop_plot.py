@@ -151,7 +151,7 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
     ]
     charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]
     if by_name(stops.board, Pocket):
-        carried = grouped(stops.carried_over)
+        carried = grouped(stops.carried_over, stops.carried_over_at_least)
         charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
     height = (up - 0.115) / len(charts)
     for title, bars, color in charts:

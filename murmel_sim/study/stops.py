@@ -16,7 +16,7 @@ from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
 from murmel_sim.common.files.columns import ROWS_AT_A_TIME, Columns, Tabular
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.common.stats.intervals import Mean, Share, mean_of
+from murmel_sim.common.stats.intervals import Mean, Share, mean_of, share_in_groups
 from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.physics import state
 from murmel_sim.physics.engine import Experiment, fly_batch, prepare
@@ -62,7 +62,7 @@ class Stops(ShownAsPicture, Tabular):
     """The result of `sample_stops`. Each figure is a `Share`, with its 95% interval.
 
     Each of the ``flights`` launches ``marbles`` marbles, and shares count every one. Those of one
-    pour are not independent, so for pours the intervals are only a guide.
+    pour are not independent, so the intervals take the pours as the samples.
     """
 
     board: Board
@@ -81,16 +81,13 @@ class Stops(ShownAsPicture, Tabular):
     @property
     def shares(self) -> dict[str, Share]:
         """For each ramp and compartment, the marbles that ended in it or in its queue."""
-        names = [*self.board.ramps, *self.board.milky_way]
-        places = self._details.outcomes.place
-        counts = np.bincount(places[places >= 0], minlength=len(names))
-        return {name: Share(int(n), self._total) for name, n in zip(names, counts, strict=True)}
+        return {name: self._share(self._ended(name)) for name in self._places}
 
     def stops_at(self, *places: str) -> Share:
         """The marbles that ended at any of these places. A name may be a pattern, such as "b*"."""
-        shares = self.shares
-        names = matching(places, shares, "ramp or compartment")
-        return Share(sum(shares[name].count for name in names), self._total)
+        names = matching(places, self._places, "ramp or compartment")
+        numbers = [self._details.place_names.index(name) for name in names]
+        return self._share(np.isin(self._details.outcomes.place, numbers))
 
     def passes(self, *places: str) -> Share:
         """The marbles that came to any of these ramps, junctions or named lanes, and went on."""
@@ -116,7 +113,7 @@ class Stops(ShownAsPicture, Tabular):
         points = np.zeros(self._total)
         for name, compartment in self.board.milky_way.items():
             points[self._ended(name)] = compartment.points
-        return mean_of(points.tolist(), least=-math.inf)
+        return mean_of(points.reshape(-1, self.marbles).mean(axis=1).tolist(), least=-math.inf)
 
     @property
     def seconds(self) -> Mean:
@@ -126,8 +123,8 @@ class Stops(ShownAsPicture, Tabular):
     @property
     def carried_over(self) -> dict[int, Share]:
         """For each number, the marbles that rolled over exactly that many empty ramps."""
-        counts = np.bincount(self._details.outcomes.carried_over)
-        return {ramps: Share(int(count), self._total) for ramps, count in enumerate(counts)}
+        numbers = self._details.outcomes.carried_over
+        return {ramps: self._share(numbers == ramps) for ramps in range(numbers.max() + 1)}
 
     def carried_over_at_least(self, ramps: int) -> Share:
         return self._share(self._details.outcomes.carried_over >= ramps)
@@ -141,7 +138,7 @@ class Stops(ShownAsPicture, Tabular):
     def pushed_out(self) -> Share:
         """Of the launched marbles that hit a seated one, those that unseated one."""
         outcomes = self._details.outcomes
-        return self._share(outcomes.pushed_out[outcomes.hit_seated])
+        return self._share(outcomes.pushed_out, among=outcomes.hit_seated)
 
     @property
     def tapped(self) -> Share:
@@ -187,6 +184,10 @@ class Stops(ShownAsPicture, Tabular):
     def _total(self) -> int:
         return len(self._details.outcomes)
 
+    @property
+    def _places(self) -> list[str]:
+        return [*self.board.ramps, *self.board.milky_way]
+
     def _table_in_parts(self) -> Iterator[Columns]:
         """Whole columns would take several times the memory of the sample."""
         return (self._rows(k, k + ROWS_AT_A_TIME) for k in range(0, self._total, ROWS_AT_A_TIME))
@@ -219,9 +220,12 @@ class Stops(ShownAsPicture, Tabular):
         number = names.index(name) if name in names else len(names)
         return self._details.outcomes.place == number  # type: ignore[no-any-return]
 
-    @staticmethod
-    def _share(cases: NDArray[np.bool_]) -> Share:
-        return Share(int(np.count_nonzero(cases)), len(cases))
+    def _share(self, cases: NDArray[np.bool_], among: NDArray[np.bool_] | None = None) -> Share:
+        among = np.ones_like(cases) if among is None else among
+        if self.marbles == 1:
+            return Share(int(np.count_nonzero(cases)), int(np.count_nonzero(among)))
+        by_pour = (each.reshape(-1, self.marbles).sum(axis=1).tolist() for each in (cases, among))
+        return share_in_groups(*by_pour)
 
 
 def sample_stops(

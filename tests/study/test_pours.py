@@ -1,6 +1,8 @@
 """Pours, on `counter`, whose flip-flops send every marble to a bin that the rules can name."""
 
 import csv
+import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -75,6 +77,33 @@ def test_marbles_that_find_no_room_are_reported_pour_by_pour():
     assert (stops.stops_at("end").count, stops.unlaunched.count) == (6, 194)
     assert stops_data(stops)["unlaunched"] == 194
     assert ("Never launched: start blocked", stops.unlaunched) in headline_shares(stops)
+
+
+def test_the_pours_are_the_samples_of_an_interval(counter, stops):
+    one = ms.sample_stops(counter, 1, marbles=8, seed=1)
+    assert (one.stops_at("bin1").low, one.stops_at("bin1").high) == pytest.approx(
+        (ms.Share(0.5, 1).low, ms.Share(0.5, 1).high)
+    )
+    assert math.isnan(one.points.low)
+    # Each pour scores alike, though its marbles do not. And a mishap might befall a whole pour.
+    assert stops.points.low == stops.points.high
+    assert stops.unlaunched.high == pytest.approx(ms.Share(0, 3).high)
+
+
+def test_a_marble_that_is_caught_and_then_pushed_out_was_not_carried_over():
+    board, pushed = ms.load_board("murmel7"), 0
+    for number in range(12):
+        fly = partial(ms.fly, board, start="earth2", marbles=2, every=8, seed=1, flight=number)
+        pour, first = fly(), fly(duration=7.9)
+        met = [(e.place, e.outcome, e.cause) for e in pour.why if e.marble == 0]
+        assert met[: len(first.why)] == [(e.place, e.outcome, e.cause) for e in first.why]
+        seat = first.marbles[0].place
+        if seat in board.ramps and pour.marbles[0].place != seat:
+            pushed += 1
+            at_seat = [e for e in pour.events if e.marble == 0 and getattr(e, "place", "") == seat]
+            assert [(type(e), e.by) for e in at_seat] == [(ms.Pushed, 1)]
+    stops = ms.sample_stops(board, 12, start="earth2", marbles=2, every=8, seed=1)
+    assert stops.pushed_out.count == pushed > 0
 
 
 def test_what_a_ramp_holds_is_not_measured_on_pours():

@@ -1,6 +1,6 @@
 """Bar charts of shares with their intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -65,9 +65,13 @@ def style_chart(ax: Axes) -> None:
     ax.spines[:].set_visible(False)
 
 
-def grouped(counts: Mapping[int, Share]) -> dict[str, Share]:
+def grouped(
+    counts: Mapping[int, Share], at_least: Callable[[int], Share] | None = None
+) -> dict[str, Share]:
+    """The high numbers share a bar. ``at_least`` gives it, where cases are not independent."""
     last = MOST_BARS_LABELLED - 3
     groups = {str(number): share for number, share in counts.items() if number < last}
     if rest := sum(share.count for number, share in counts.items() if number >= last):
-        groups[f"{last}+"] = Share(rest, next(iter(counts.values())).total)
+        total = next(iter(counts.values())).total
+        groups[f"{last}+"] = at_least(last) if at_least else Share(rest, total)
     return groups

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from statistics import NormalDist, fmean
 
 Z_95 = NormalDist().inv_cdf(0.975)
@@ -18,6 +18,8 @@ class Share:
 
     count: float  # whole, unless wins were shared
     total: int
+    # Where the cases are not independent: how many independent ones they are worth.
+    _worth: float | None = field(default=None, kw_only=True, repr=False, compare=False)
 
     @property
     def value(self) -> float:
@@ -32,8 +34,10 @@ class Share:
         return self._bound(1) if self.count < self.total else 1.0
 
     def _bound(self, side: int) -> float:
-        spread = Z_95 * math.sqrt(self.count * (1 - self.value) + Z_95**2 / 4)
-        return (self.count + Z_95**2 / 2 + side * spread) / (self.total + Z_95**2)
+        total = self._worth or self.total
+        count = self.value * total
+        spread = Z_95 * math.sqrt(count * (1 - self.value) + Z_95**2 / 4)
+        return (count + Z_95**2 / 2 + side * spread) / (total + Z_95**2)
 
     def __float__(self) -> float:
         return self.value
@@ -92,7 +96,30 @@ def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:
     0.25
     """
     ratio, size = sum(parts) / sum(wholes), fmean(wholes)
-    return mean_of([ratio + (p - ratio * w) / size for p, w in zip(parts, wholes, strict=True)])
+    mean = mean_of([ratio + (p - ratio * w) / size for p, w in zip(parts, wholes, strict=True)])
+    return replace(mean, high=1.0) if mean.high > 1 else mean
+
+
+def share_in_groups(counts: Sequence[int], totals: Sequence[int]) -> Share:
+    """All counts out of all totals, where the groups are independent but their cases are not.
+
+    Wilson's interval gets the number of cases that would spread as the groups do (Kish's design
+    effect), and at least the number of groups.
+
+    >>> print(share_in_groups([0, 50, 0, 50], [50] * 4), Share(2, 4))
+    50.0% (15.0–85.0%) 50.0% (15.0–85.0%)
+    """
+    from scipy.special import stdtrit
+
+    count, total, groups = sum(counts), sum(totals), sum(map(bool, totals))
+    if groups < 2:
+        return Share(count, total, _worth=groups)
+    share = count / total
+    # The 1 is a case that might have gone otherwise, lest groups that agree give no interval.
+    squares = 1 + math.fsum((c - share * t) ** 2 for c, t in zip(counts, totals, strict=True))
+    variance = squares / total**2 * groups / (groups - 1)
+    worth = share * (1 - share) / variance * (Z_95 / float(stdtrit(groups - 1, 0.975))) ** 2
+    return Share(count, total, _worth=max(worth, groups))
 
 
 def differs(share: Share, expected: float, comparisons: int = 1) -> bool:
@@ -106,7 +133,7 @@ def percent(fraction: float) -> str:
     """One decimal, or more where that would make 'rarely' read as never or always."""
     value = 100 * fraction
     margin = min(value, 100 - value)
-    if margin == 0:
+    if not margin > 0:
         return f"{value:.0f}"
     return f"{value:.{max(1, -math.floor(math.log10(margin)))}f}"
 
