@@ -5,10 +5,13 @@ from pathlib import Path
 
 import numpy as np
 from manifold3d import Manifold
+from typer.testing import CliRunner
 
 import murmel_sim as ms
 from murmel_sim.board.layout import profile_of
-from murmel_sim.workshop.kit.processes import KITS
+from murmel_sim.cli.main import app
+from murmel_sim.workshop.pieces.kit import KITS
+from murmel_sim.workshop.pieces.solids import in_place
 
 # It has one of everything, none of it on an axis, and is too wide and too long for its bed.
 WHOLE_GAME = """\
@@ -37,6 +40,13 @@ lanes:
 """
 
 
+def export_command(line):
+    """Runs `murmel export` in this process."""
+    result = CliRunner().invoke(app, f"export {line}", catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result
+
+
 @cache
 def whole_game():
     with tempfile.TemporaryDirectory() as folder:
@@ -52,7 +62,7 @@ def kit_of(board, kind):
 @cache
 def assembled(board, kind):
     profile = profile_of(board)
-    return {piece: piece.in_place(profile) for piece in kit_of(board, kind).pieces}
+    return {piece: in_place(piece, profile) for piece in kit_of(board, kind).pieces}
 
 
 # manifold3d complains of solids that outlive the interpreter.

@@ -11,7 +11,7 @@ import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.common.files.tracks import find_goals
 from murmel_sim.study.tuning.task import read_task
-from murmel_sim.workshop.workpiece import workpiece_of
+from murmel_sim.workshop.pieces.wood import Wood
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +52,7 @@ def test_its_floor_is_its_own_mirror_image(board):
 def test_it_can_be_built(board, tmp_path):
     assert {ramp.release for ramp in board.ramps.values()} == {"lift"}
     assert min(board.edges.rim, board.edges.tip, board.wall.roughness) >= 0.5
-    width, length, _ = workpiece_of(board).size
+    width, length, _ = Wood(board).size
     assert (width <= 480, length <= 720) == (True, True)
     assert not ms.export(board, tmp_path / "board.svg", flights=100, seed=1)
 

@@ -9,11 +9,12 @@ from murmel_sim.common.files.wording import counted, sentence
 from murmel_sim.common.stats.intervals import figure_data
 from murmel_sim.common.terminal.console import print_json, progress, remark, say
 from murmel_sim.workshop.exporting import Order, run_export
-from murmel_sim.workshop.notes import panel_table
-from murmel_sim.workshop.workpiece import millimetres, plungers_of, size_text
+from murmel_sim.workshop.formats.notes import panel_table
+from murmel_sim.workshop.pieces.sizes import millimetres
+from murmel_sim.workshop.pieces.wood import lifted_pockets
 
 if TYPE_CHECKING:
-    from murmel_sim.workshop.kit.shift import Shift
+    from murmel_sim.workshop.checks.shift import Shift
 
 
 def export_board(
@@ -23,7 +24,7 @@ def export_board(
     ending = "kit" if order.kit else "template.pdf"
     output = output or unused_path(Path(f"{Path(name).stem}-{ending}"))
     with progress("Flying") as report:
-        piece, hops, shift, warnings = run_export(board, output, order, report)
+        wood, hops, shift, warnings = run_export(board, output, order, report)
     for warning in warnings:
         remark(f"warning: {warning}")
     if as_json:
@@ -31,8 +32,8 @@ def export_board(
             {
                 "output": str(output),
                 "warnings": [str(warning) for warning in (*board.warnings, *warnings)],
-                "size": [round(length, 3) for length in piece.size],
-                "depths": list(piece.cuts),
+                "size": [round(length, 3) for length in wood.size],
+                "depths": list(wood.cuts),
                 "flights": flights,
                 "seed": hops.seed if hops else None,
                 "highest_centre": round(hops.highest, 3) if hops else None,
@@ -40,17 +41,17 @@ def export_board(
             }
         )
         return
-    depths = ", ".join(map(millimetres, piece.cuts))
-    plungers = len(plungers_of(board))
+    depths = ", ".join(map(millimetres, wood.cuts))
+    plungers = len(lifted_pockets(board))
     bored = f", and right through for {counted(plungers, 'plunger')}" if plungers else ""
     what = "a board" if order.kit else "wood"
-    say(f"{board.name}: {what} of {size_text(piece)}, cut {depths} mm deep{bored}")
-    for title, *figures in panel_table(piece) if piece.folds else ():
+    say(f"{board.name}: {what} of {wood.size_text}, cut {depths} mm deep{bored}")
+    for title, *figures in panel_table(wood) if wood.folds else ():
         say(f"  {title:18}" + " ".join(f"{figure:>11}" for figure in figures))
     if hops:
         say(
             f"In {counted(flights, 'journey')} (seed {hops.seed}), the marble's centre rose to "
-            f"{hops.highest:.2f} mm; the lanes' edge is at {piece.layout.stock.lane_depth:g} mm"
+            f"{hops.highest:.2f} mm; the lanes' edge is at {wood.layout.stock.lane_depth:g} mm"
         )
     else:
         say("Hops were not checked")

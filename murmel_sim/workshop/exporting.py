@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple
 
 from murmel_sim.board.board import Board, expect_board
@@ -19,24 +18,19 @@ from murmel_sim.common.files.safe_write import (
     refuse_overwriting,
     replacing,
 )
-from murmel_sim.workshop.cutter import cutter_warnings
+from murmel_sim.workshop.checks.cutter import cutter_warnings
+from murmel_sim.workshop.checks.stock import stock_errors, stock_warnings
 from murmel_sim.workshop.extra import needing_the_extra
-from murmel_sim.workshop.levers import lever_warnings
-from murmel_sim.workshop.strength import strength_warnings
-from murmel_sim.workshop.workpiece import (
-    Workpiece,
-    bore_warnings,
-    stock_errors,
-    stock_warnings,
-    workpiece_of,
-)
+from murmel_sim.workshop.formats.paper import PAPERS, write_page_svg, write_pdf
+from murmel_sim.workshop.formats.template import template_of
+from murmel_sim.workshop.pieces.wood import Wood
 
 if TYPE_CHECKING:
-    from murmel_sim.workshop.hops import Hops
-    from murmel_sim.workshop.kit.shift import Shift
+    from murmel_sim.workshop.checks.hops import Hops
+    from murmel_sim.workshop.checks.shift import Shift
 
 _FORMATS = ("svg", "pdf", "dxf", "stl")
-_KITS, _PAPERS = ("cnc", "laser", "print"), ("a4", "letter")
+_KITS = ("cnc", "laser", "print")
 _MAX_FLIGHTS = 1_000_000
 _UNROLLED = (
     "the STL is the board unrolled and flat, without its folds; "
@@ -56,9 +50,9 @@ class Order:
 
 
 class Exported(NamedTuple):
-    """A kit's ``piece`` is the board as that is built, and its ``shift`` what this changes."""
+    """A kit's ``wood`` is the board as that is built, and its ``shift`` what this changes."""
 
-    piece: Workpiece
+    wood: Wood
     hops: "Hops | None"
     shift: "Shift | None"
     warnings: tuple[Problem, ...]
@@ -91,7 +85,7 @@ def export(
 def run_export(board: Board, path: Path, order: Order, progress: Progress | None) -> Exported:
     order = Order(
         kit=_one_of("kit", order.kit, _KITS),
-        paper=_one_of("paper", order.paper, _PAPERS),
+        paper=_one_of("paper", order.paper, list(PAPERS)),
         flights=whole_number("the number of flights", order.flights, 0, _MAX_FLIGHTS),
         seed=seed_or_new(order.seed),
         jobs=order.jobs,
@@ -108,22 +102,22 @@ def _export_file(board: Board, path: Path, order: Order, progress: Progress | No
     if os.path.isfile(origin.source):  # noqa: PTH113 (Path's raises for a long name)
         refuse_overwriting(Path(origin.source), path)
     _check_stock(board)
-    piece = workpiece_of(board)
-    faults = [*_wood_warnings(piece), *cutter_warnings(piece)]
-    if piece.folds and ending == "stl":
+    wood = Wood(board)
+    faults = [*stock_warnings(wood), *cutter_warnings(wood)]
+    if wood.folds and ending == "stl":
         faults.append(Fault(("slopes",), _UNROLLED))
     hops = _hops(board, order, progress, faults)
     with replacing(path) as temporary:
-        write(piece, temporary)
-    return Exported(piece, hops, None, tuple(origin.located(faults)))
+        write(wood, temporary)
+    return Exported(wood, hops, None, tuple(origin.located(faults)))
 
 
 def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | None) -> Exported:
     from murmel_sim.study.trial import Trial
-    from murmel_sim.workshop.kit.processes import KITS
-    from murmel_sim.workshop.kit.shift import shift_of
-    from murmel_sim.workshop.kit.shortfalls import shortfalls_of
-    from murmel_sim.workshop.kit.writing import write_kit
+    from murmel_sim.workshop.checks.shift import shift_of
+    from murmel_sim.workshop.checks.shortfalls import shortfalls_of
+    from murmel_sim.workshop.formats.kit_folder import write_kit
+    from murmel_sim.workshop.pieces.kit import KITS
 
     assert order.kit
     if folder.suffix[1:].casefold() in _FORMATS:
@@ -134,18 +128,18 @@ def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | N
     if order.kit == "cnc":  # The others are as thick as they need to be.
         _check_stock(board)
     kit, shift = KITS[order.kit](board), None
-    piece = kit.design.wood
-    faults = [*_wood_warnings(piece), *shortfalls_of(kit.design), *kit.warnings]
-    faults += cutter_warnings(piece) if order.kit == "cnc" else ()
+    wood = kit.design.wood
+    faults = [*stock_warnings(wood), *shortfalls_of(kit.design), *kit.warnings]
+    faults += cutter_warnings(wood) if order.kit == "cnc" else ()
     hops = _hops(kit.design.board, order, progress, faults)
     if kit.changes and order.flights:
         trial = Trial(order.flights, 1, seed_or_new(order.seed), order.jobs)
-        faults += (shift := shift_of(board, kit.changes, kit.why, trial, progress)).warnings()
+        faults += (shift := shift_of(board, kit, trial, progress)).warnings()
     elif kit.changes:
         faults.append(Fault(("stock",), f"{kit.why}, and that board was not flown"))
     with new_folder(folder) as temporary:
-        write_kit(kit, order.kit, temporary, order.paper)
-    return Exported(piece, hops, shift, tuple(board._origin.located(faults)))
+        write_kit(kit, temporary, order.paper)
+    return Exported(wood, hops, shift, tuple(board._origin.located(faults)))
 
 
 def _one_of(what: str, word: str | None, choices: Sequence[str]) -> str | None:
@@ -159,33 +153,29 @@ def _check_stock(board: Board) -> None:
         raise InputError(*errors)
 
 
-def _wood_warnings(piece: Workpiece) -> list[Fault]:
-    of_layout = (*stock_warnings(piece.layout), *lever_warnings(piece.layout))
-    return [*of_layout, *strength_warnings(piece), *bore_warnings(piece)]
-
-
 def _hops(
     board: Board, order: Order, progress: Progress | None, faults: list[Fault]
 ) -> "Hops | None":
     """Look for hops, and add a warning if there are any. Without flights, numba need not load."""
     if not order.flights:
         return None
-    from murmel_sim.workshop.hops import hop_warnings, sample_hops
+    from murmel_sim.workshop.checks.hops import hop_warnings, sample_hops
 
     hops = sample_hops(board, order.flights, seed_or_new(order.seed), order.jobs, progress)
     faults += hop_warnings(board, hops)
     return hops
 
 
-def _writer(ending: str, paper: str | None) -> Callable[[Workpiece, Path], None]:
-    """Each loads only when it is asked for, as two need the workshop extra."""
-    if ending in ("dxf", "stl"):
-        write: Callable[[Workpiece, Path], None] = resolve_name(
-            f"{__package__}.{ending}:write_{ending}"
-        )
-        return write
-    from murmel_sim.workshop.paper import write_pdf, write_svg
-    from murmel_sim.workshop.template import template_of
+def _writer(ending: str, paper: str | None) -> Callable[[Wood, Path], None]:
+    """Two formats need the workshop extra, and so load only when they are asked for."""
+    if ending == "dxf":
+        from murmel_sim.workshop.formats.dxf import write_dxf
+        from murmel_sim.workshop.formats.layers import board_layers
 
-    write_page = write_svg if ending == "svg" else partial(write_pdf, paper=paper)
-    return lambda piece, path: write_page(template_of(piece), path)
+        return lambda wood, path: write_dxf(board_layers(wood), path)
+    if ending == "stl":
+        from murmel_sim.workshop.formats.mesh import write_stl
+
+        return write_stl
+    write_page = write_page_svg if ending == "svg" else partial(write_pdf, paper=paper)
+    return lambda wood, path: write_page(template_of(wood), path)

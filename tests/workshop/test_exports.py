@@ -7,13 +7,15 @@ import subprocess
 import sys
 from collections import Counter, defaultdict
 from pathlib import Path
+from random import Random
 from xml.etree import ElementTree
 
 import matplotlib
 import numpy as np
 import pytest
 import shapely
-from helpers import HOSTILE, SMALL, murmel, program, run
+from helpers import HOSTILE, SMALL, program, run
+from kit_helpers import export_command
 from PIL import Image
 
 import murmel_sim as ms
@@ -96,7 +98,10 @@ def svg_text(board):
     return [text.text for text in ElementTree.parse("x.svg").iter(f"{SVG}text")]
 
 
-@pytest.mark.parametrize("track", ["murmel7", "galton", "serpentine", "single-ramp"])
+@pytest.mark.parametrize(
+    "track",
+    [pytest.param("murmel7", marks=pytest.mark.slow), "galton", "serpentine", "single-ramp"],
+)
 def test_bundled_tracks_make_solids_of_the_simulated_floor(track):
     board = ms.load_board(track)
     floor, stock = geometry_of(board).floor, board.stock
@@ -159,6 +164,25 @@ lanes: [[s, m], [t, n]]
 """)
     volume = (60 + x) * 260 * 18 - 2 * LANE * 10 - POCKET * (3 + 2)
     assert solid_volume(stl_triangles(board)) == pytest.approx(volume, abs=10)
+
+
+def test_parts_that_all_but_touch_make_a_watertight_stl(load):
+    """Also at the far end of a long board, where 32 bits cannot tell 0.0002 mm apart."""
+    random = Random(1)
+    board = load(STRAIGHT + "pegs: {p: {at: [-17, 120]}, q: {at: [-11, 120]}}\n")
+    for _ in range(12):
+        gaps = random.choices([0, 1e-7, 1e-5, -1e-5, 4e-4, -4e-4, 2e-3], k=3)
+        values = {
+            "pegs.*.diameter": 6,
+            "pegs.p.at.x": gaps[0] - 17,
+            "pegs.q.at.x": gaps[1] - 11,
+            "ramps.a.at.x": gaps[2] + 10,
+            "ramps.a.release": random.choice(["lift", "flick"]),
+            "edges.rim": random.choice([0, 0.003, 2]),
+            "stock.margin": random.choice([0, 10]),
+            "milky_way.end.at.y": random.choice([150, 4500]),
+        }
+        assert solid_volume(stl_triangles(board.with_values(values))) > 0
 
 
 def test_the_stl_is_not_mirrored(load):
@@ -317,7 +341,7 @@ def test_bad_arguments(name, options, message):
 
 def test_the_command_reports_as_json(load):
     load(STRAIGHT)
-    result = murmel("export board.yaml -o x.stl -n 5 --seed 4 --json --set stock.margin=0")
+    result = export_command("board.yaml -o x.stl -n 5 --seed 4 --json --set stock.margin=0")
     report = json.loads(result.stdout)
     assert (report["output"], report["size"], report["seed"]) == ("x.stl", [40, 240, 18], 4)
     assert report["warnings"] == re.findall("warning: (.*)", result.stderr)
@@ -326,7 +350,7 @@ def test_the_command_reports_as_json(load):
 
 def test_without_the_extra_a_template_is_written_and_a_dxf_gets_a_hint(load):
     load(STRAIGHT)
-    hide = "import sys; sys.modules.update(ezdxf=None, trimesh=None, mapbox_earcut=None)"
+    hide = "import sys; sys.modules.update(ezdxf=None, manifold3d=None, trimesh=None)"
     bare = [sys.executable, "-c", f"{hide}; from murmel_sim.cli.main import main; main()"]
     Path("board-template.pdf").write_text("mine")
     assert "Wrote board-template-2.pdf" in run(bare, "export board.yaml -n 0").stdout
@@ -417,9 +441,9 @@ def rim_volume(radius, rim):
     ],
 )
 def test_solids_have_rounded_rims_and_bores(load, values, cut):
-    """A rim's six chords lie inside its arc, by 5.5 mm³ in all at a radius of 3 mm."""
+    """A rim's nine chords lie inside its arc, by 2.5 mm³ in all at a radius of 3 mm."""
     triangles = stl_triangles(load(STRAIGHT).with_values(values))
-    assert solid_volume(triangles) == pytest.approx(WOOD - cut, abs=6)
+    assert solid_volume(triangles) == pytest.approx(WOOD - cut, abs=3)
 
 
 def test_a_rim_that_runs_into_a_wall_leaves_the_wall_upright(load):

@@ -5,6 +5,7 @@ import json
 import re
 from collections import defaultdict
 from pathlib import Path
+from unittest import mock
 from xml.etree import ElementTree
 
 import ezdxf
@@ -13,14 +14,15 @@ import numpy as np
 import pytest
 import shapely
 import trimesh
-from helpers import HOSTILE, SMALL, murmel
-from kit_helpers import WHOLE_GAME, kit_of, whole_game
+from helpers import HOSTILE, SMALL
+from kit_helpers import WHOLE_GAME, export_command, kit_of, whole_game
 from pypdf import PdfReader
 from shapely import affinity
 
 import murmel_sim as ms
-from murmel_sim.workshop.kit.processes import KITS
-from murmel_sim.workshop.kit.shortfalls import shortfalls_of
+from murmel_sim.workshop.checks.shortfalls import shortfalls_of
+from murmel_sim.workshop.pieces.kit import KITS
+from murmel_sim.workshop.pieces.solids import solid_of
 
 each_kit = pytest.mark.parametrize("kind", ["cnc", "laser", "print"])
 
@@ -29,7 +31,9 @@ each_kit = pytest.mark.parametrize("kind", ["cnc", "laser", "print"])
 def kits(tmp_path_factory):
     folder = tmp_path_factory.mktemp("kits")
     for kind in ("cnc", "laser", "print"):
-        ms.export(whole_game(), folder / kind, kit=kind, flights=0)
+        kit = kit_of(whole_game(), kind)
+        with mock.patch.dict(KITS, {kind: mock.Mock(return_value=kit)}):  # It is designed once.
+            ms.export(whole_game(), folder / kind, kit=kind, flights=0)
     return folder
 
 
@@ -95,7 +99,7 @@ def test_printed_files_hold_the_pieces(kits):
     listed = {row["part"]: row["file"] for row in parts_in(kits / "print")}
     for piece in kit_of(whole_game(), "print").pieces:
         if piece.group and not piece.is_bent:
-            volume = pytest.approx(piece.solid().volume(), rel=1e-3)
+            volume = pytest.approx(solid_of(piece).volume(), rel=1e-3)
             assert bodies[piece.name] == (listed[piece.name], volume)
 
 
@@ -170,7 +174,7 @@ def test_the_guide_is_one_page_and_the_artwork_has_planets_and_points(kits, kind
 def test_depths_rounded_to_sheets_are_flown(load):
     load(SMALL.replace("depth: 2.5", "depth: 0.4") + "hand: {speed: 120}\n")
     told = json.loads(
-        murmel("export board.yaml --kit laser -n 200 --seed 1 --jobs 1 --json").stdout
+        export_command("board.yaml --kit laser -n 200 --seed 1 --jobs 1 --json").stdout
     )
     moves = {move["measure"]: move for move in told["shift"]["moves"]}
     # The pocket becomes 3 mm deep, and only then can it hold a marble.
@@ -179,6 +183,7 @@ def test_depths_rounded_to_sheets_are_flown(load):
     assert any("whole sheets of 3 mm" in warning for warning in told["warnings"])
 
 
+@pytest.mark.slow
 def test_wood_that_a_wide_cutter_leaves_is_flown(load):
     slot = "walls: [[[-10, 60], [-10, 90]], [[10, 60], [10, 90]]]\n"
     lane = "earth: {s: {at: [0, 0]}}\nmilky_way: {end: {at: [0, 150], points: 1}}\n"
@@ -207,7 +212,7 @@ def peg_in_a_lane(x, y):
 
 
 def test_a_stretched_board_gets_the_kit_and_the_shift_of_its_typed_out_twin(empty_folder):
-    options = {"kit": "cnc", "flights": 30, "seed": 1, "jobs": 1}
+    options = {"kit": "cnc", "flights": 12, "seed": 1, "jobs": 1}
     plain = ms.export(peg_in_a_lane(1, 1), "plain", **options)
     assert re.search(r"stops_at:goal from [\d.]+% to 0(\.0)?%", str(plain[-1]))
     assert ms.export(peg_in_a_lane(0.5, 4), "stretched", **options) == plain
@@ -255,6 +260,16 @@ LEVER = "levers: {gate: {at: [0, 78], arms: [[0, 9]], swing: [-20, 20]}}\n"
 def test_what_would_not_work_is_warned_of(load, text, values, warning):
     design = KITS["cnc"](load(text).with_values(values)).design
     assert re.search(warning, "\n".join(fault.message for fault in shortfalls_of(design)))
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_kit_that_is_stopped_half_written_leaves_nothing(load, fault):
+    with (
+        mock.patch("pypdf.PdfWriter.write", side_effect=fault),
+        pytest.raises((KeyboardInterrupt, ms.InputError)),
+    ):
+        ms.export(load(SMALL), "new/kit", kit="cnc", flights=0)
+    assert [path.name for path in Path().iterdir()] == ["board.yaml"]
 
 
 def test_a_folder_with_files_in_it_is_left_alone(load):

@@ -12,7 +12,7 @@ from murmel_sim.board.geometry import free_space, geometry_of
 from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import Pocket
 from murmel_sim.physics.placing import centre_at
-from murmel_sim.workshop.kit.pieces import union
+from murmel_sim.workshop.pieces.solids import union
 
 CLEARANCE = 0.2  # as the docs state it
 each_kit = pytest.mark.parametrize("kind", ["cnc", "laser", "print"])

@@ -39,6 +39,7 @@ def ink(page):
     return (page.max(axis=2) < 170) & ~is_mark(page)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_tiles_laid_by_their_marks_are_the_template(paper, size):
     board = ms.load_board("serpentine")

@@ -1,0 +1,1 @@
+"""Where the wood would be too weak, or would differ from the simulated board."""
