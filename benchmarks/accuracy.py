@@ -20,7 +20,7 @@ from benchmarks.stop_scene import (
     our_stops,
     total_variation,
 )
-from murmel_sim.physics.board_arrays import STEP
+from murmel_sim.physics.model.board_arrays import STEP
 
 CONVERGENCE_FLIGHTS, SHORTCUT_FLIGHTS = 20_000, 40_000
 

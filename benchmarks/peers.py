@@ -7,8 +7,8 @@ import murmel_sim as ms
 from benchmarks.measuring import seconds
 from benchmarks.plain_loop import PlainLoop
 from benchmarks.stop_scene import launches
-from murmel_sim.physics.board_arrays import STEP
-from murmel_sim.physics.engine import fly_batch
+from murmel_sim.physics.experiment import fly_batch
+from murmel_sim.physics.model.board_arrays import STEP
 from murmel_sim.physics.placing import plan_flights
 
 MUJOCO_SECONDS = 4  # about as long as a flight lasts

@@ -12,21 +12,20 @@ import pymunk
 
 from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import ScoringArea
-from murmel_sim.physics.board_arrays import arrays_of
-from murmel_sim.physics.collide import measure
-from murmel_sim.physics.engine import new_balls
-from murmel_sim.physics.hit import LEAST_LANDING_SPEED
-from murmel_sim.physics.impulses import closing_speed, forget, press, resist_rolling
-from murmel_sim.physics.kernel import records
-from murmel_sim.physics.long_steps import rocks
-from murmel_sim.physics.motion import catch_up, move, rewind
-from murmel_sim.physics.player_actions import MAX_TAPS
-from murmel_sim.physics.rest import QUIET_DISTANCE
-from murmel_sim.physics.roll import roll
-from murmel_sim.physics.sampling import TICKS_PER_FRAME
-from murmel_sim.physics.space import make_marble, make_space
-from murmel_sim.physics.state import FLAT, NONE, RIM, Contact
-from murmel_sim.physics.upright import LEAST_HIT_SPEED
+from murmel_sim.physics.chipmunk.space import make_marble, make_space
+from murmel_sim.physics.jit.kernel import records
+from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.motion import catch_up, move, rewind
+from murmel_sim.physics.model.state import FLAT, NONE, QUIET_DISTANCE, RIM, Contact
+from murmel_sim.physics.record.frames import TICKS_PER_FRAME
+from murmel_sim.physics.solver.buffers import new_balls
+from murmel_sim.physics.solver.collide import measure
+from murmel_sim.physics.solver.hit import LEAST_LANDING_SPEED
+from murmel_sim.physics.solver.impulses import closing_speed, forget, press, resist_rolling
+from murmel_sim.physics.solver.player_actions import MAX_TAPS
+from murmel_sim.physics.solver.roll import roll
+from murmel_sim.physics.solver.step_length import rocks
+from murmel_sim.physics.solver.upright import LEAST_HIT_SPEED
 
 _MARBLE_ONLY = pymunk.ShapeFilter(categories=1)
 _NOT_THE_MARBLE = pymunk.ShapeFilter(mask=pymunk.ShapeFilter.ALL_MASKS() ^ 1)

@@ -13,10 +13,11 @@ from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import primitives, profile_of
 from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.settings import GRAVITY
-from murmel_sim.physics.board_arrays import arrays_of
-from murmel_sim.physics.engine import Experiment, new_balls, record_flight
+from murmel_sim.physics.experiment import Experiment, record_flight
+from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.state import NONE
 from murmel_sim.physics.placing import centre_at, plan_flights, spots
-from murmel_sim.physics.state import NONE
+from murmel_sim.physics.solver.buffers import new_balls
 
 _SETTLING = 3  # seconds
 _TRIES = 10  # at a shape that fits the board

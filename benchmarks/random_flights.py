@@ -15,9 +15,9 @@ import numpy as np
 import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.random_boards import energy_gain, launch_for, random_board, random_shaped_board
-from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.experiment import record_flight
+from murmel_sim.physics.model.state import ESCAPED
 from murmel_sim.physics.placing import plan_flights
-from murmel_sim.physics.state import ESCAPED
 
 FLIGHTS_A_BOARD = 500
 SECONDS = 1.0

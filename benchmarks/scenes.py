@@ -14,10 +14,10 @@ from pathlib import Path
 import numpy as np
 
 import murmel_sim as ms
-from murmel_sim.physics import journal
-from murmel_sim.physics.board_arrays import STEP, arrays_of
-from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.experiment import record_flight
+from murmel_sim.physics.model.board_arrays import STEP, arrays_of
 from murmel_sim.physics.placing import plan_flights
+from murmel_sim.physics.record import journal
 
 BOARDS = Path(__file__).parent.parent / "tests" / "boards"
 

@@ -13,8 +13,8 @@ import yaml
 import murmel_sim as ms
 from benchmarks.scenes import BOARDS
 from murmel_sim.common.stats.parallel import run_batches
-from murmel_sim.physics.board_arrays import STEP, arrays_of
-from murmel_sim.physics.engine import fly_batch
+from murmel_sim.physics.experiment import fly_batch
+from murmel_sim.physics.model.board_arrays import STEP, arrays_of
 from murmel_sim.physics.placing import plan_flights
 
 RESULTS = Path(__file__).parent / "mujoco_peer" / "results.json"

@@ -9,7 +9,7 @@ import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.random_boards import deepest_overlap
 from benchmarks.stop_scene import STOP_BOARDS
-from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.experiment import record_flight
 from murmel_sim.physics.flight import marble_states
 from murmel_sim.physics.placing import plan_flights
 

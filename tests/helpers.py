@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import murmel_sim as ms
-from murmel_sim.physics.engine import record_flight
+from murmel_sim.physics.experiment import record_flight
 from murmel_sim.physics.placing import plan_flights
 
 G = 9810.0

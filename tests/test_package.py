@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -27,6 +28,7 @@ LAYERS = {
     ],
     "rotar": ["board", "game", "study", "render", "cli"],
 }
+PHYSICS = ["jit", "model", "chipmunk", "record", "solver"]
 DISPLAY_METHODS = {"plot", "_header_and_rows", "_page", "_scene"}
 COMMON_FOLDERS = ["files", "stats", "tabletop", "drawing", "terminal"]
 
@@ -81,6 +83,21 @@ def test_no_modules_import_each_other_in_a_circle():
     assert len(list(TopologicalSorter(graph).static_order())) >= len(trees)  # or a CycleError
 
 
+def test_the_folders_and_modules_in_a_folder_import_one_way():
+    graph = defaultdict(set)
+    for path in (path for package in LAYERS for path in (ROOT / package).rglob("*.py")):
+        own = path.relative_to(ROOT).with_suffix("").parts
+        for module, function in imports(ast.parse(path.read_bytes())):
+            other = tuple(module.split("."))
+            if other[0] == own[0] and function not in DISPLAY_METHODS:
+                fork = next(k for k in range(1, 9) if own[:k] != other[:k])
+                graph[own[:fork]].add(other[:fork])
+    TopologicalSorter(graph).prepare()  # or a CycleError
+    rooms = [("murmel_sim", "physics", name) for name in PHYSICS]
+    assert [graph[room] - set(rooms[:k]) for k, room in enumerate(rooms)] == [set()] * len(rooms)
+    assert graph[rooms[-1]] == set(rooms[:-1])
+
+
 def test_common_has_five_folders_that_name_neither_game():
     common = ROOT / "murmel_sim" / "common"
     assert [path.name for path in common.glob("*.py")] == ["__init__.py"]
@@ -94,7 +111,7 @@ def test_common_has_five_folders_that_name_neither_game():
 def test_parts_are_read_as_primitives(layer):
     sections = "|".join(kind.section for kind in KINDS)
     asks = re.compile(rf"board\.parts|\b(board|layout)\.({sections})\b")
-    paths = (ROOT / "murmel_sim" / layer).glob("*.py")
+    paths = (p for p in (ROOT / "murmel_sim" / layer).rglob("*.py") if "drawings" not in p.parts)
     assert [path.name for path in paths if asks.search(path.read_text(encoding="utf-8"))] == []
 
 

@@ -65,7 +65,7 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the board."""
-        from murmel_sim.render.figures import plot_board
+        from murmel_sim.render.plots.figures import plot_board
 
         return plot_board(self, ax)
 

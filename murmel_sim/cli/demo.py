@@ -10,15 +10,15 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions, sample, save_animation
-from murmel_sim.common.drawing.waiting import waiting_page
+from murmel_sim.common.drawing.player import waiting_page
 from murmel_sim.common.files.arguments import job_count, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import make_folder, standing_in, unused_path
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.common.terminal.console import open_in_browser, print_json, remark, say
-from murmel_sim.physics.events import Launched
 from murmel_sim.physics.flight import MAX_FLIGHTS, Flight, fly
-from murmel_sim.render.board_drawing import backdrop_of
+from murmel_sim.physics.record.events import Launched
+from murmel_sim.render.board.drawing import backdrop_of
 from murmel_sim.render.saving import save
 from murmel_sim.render.wording import headline_shares, sample_title
 

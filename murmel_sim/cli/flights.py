@@ -28,7 +28,13 @@ from murmel_sim.common.terminal.console import (
 from murmel_sim.physics.flight import Flight, MarbleState, fly
 from murmel_sim.physics.placing import EVERY, place_or_point
 from murmel_sim.render.saving import check_ending, save
-from murmel_sim.render.tables import flight_data, last_angles, ramp_data, stops_data, why_data
+from murmel_sim.render.tables.flights import (
+    flight_data,
+    last_angles,
+    ramp_data,
+    stops_data,
+    why_data,
+)
 from murmel_sim.render.wording import (
     ending_label,
     flight_title,

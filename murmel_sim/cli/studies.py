@@ -18,8 +18,8 @@ from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
 from murmel_sim.common.files.wording import counted, sentence
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.terminal.console import Report, farewell, progress, remark, tell
-from murmel_sim.render import study_tables as tables
 from murmel_sim.render.saving import check_ending, save
+from murmel_sim.render.tables import studies as tables
 from murmel_sim.render.wording import tolerance_verdicts
 from murmel_sim.study.sweep import MAX_POINTS, Sweep, sweep
 from murmel_sim.study.tolerance import Tolerance, tolerance

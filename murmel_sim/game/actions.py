@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from murmel_sim.board.settings import SPECIAL_FACES
 from murmel_sim.board.values import RAMP_COLORS
 from murmel_sim.common.tabletop.saves import SAVED_IF_ANY
-from murmel_sim.physics.events import Event
 from murmel_sim.physics.game_flight import Rest
+from murmel_sim.physics.record.events import Event
 
 _FACE_ORDER = {face: rank for rank, face in enumerate((*RAMP_COLORS, *SPECIAL_FACES))}
 

@@ -17,9 +17,9 @@ from murmel_sim.game.actions import Landing, Launch, Path, Roll, Swing
 from murmel_sim.game.copies import changed
 from murmel_sim.game.state import GameState
 from murmel_sim.game.twins import twin_of
-from murmel_sim.physics.events import Event, Scored
 from murmel_sim.physics.game_flight import Motion, Rest, fly_from
-from murmel_sim.physics.rest import QUIET_DISTANCE
+from murmel_sim.physics.model.state import QUIET_DISTANCE
+from murmel_sim.physics.record.events import Event, Scored
 
 _PATH_TOLERANCE = 0.2  # mm
 

@@ -7,7 +7,7 @@ from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Keep, Landing, Launch, Open, Roll, Start
 from murmel_sim.game.situation import Marble
 from murmel_sim.game.state import GameState
-from murmel_sim.physics.events import CarriedOver, Pushed, Tapped
+from murmel_sim.physics.record.events import CarriedOver, Pushed, Tapped
 
 _LOST = {"stalled": "gets stuck", "escaped": "leaves the board", "moving": "never comes to rest"}
 

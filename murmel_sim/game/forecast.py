@@ -12,8 +12,8 @@ from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.turning import stops_of
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.twins import twin_of
-from murmel_sim.physics.events import CarriedOver, Hit
 from murmel_sim.physics.game_flight import Motion, fly_from, position_for
+from murmel_sim.physics.record.events import CarriedOver, Hit
 
 _FLIGHTS_FROM_EARTH = 200
 _FLIGHTS_FROM_A_RAMP = 60

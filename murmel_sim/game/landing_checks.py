@@ -10,9 +10,9 @@ from murmel_sim.board.primitives import Rotor
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.game.actions import Landing
 from murmel_sim.game.situation import Situation
-from murmel_sim.physics import events
 from murmel_sim.physics.game_flight import Rest
-from murmel_sim.physics.state import STATE_NAMES
+from murmel_sim.physics.model.state import STATE_NAMES
+from murmel_sim.physics.record import events
 
 _LONGEST_LANDING = 3600.0  # seconds
 _MOST_DEGREES = 1e9  # A spinner's angle grows from flight to flight.

@@ -20,9 +20,9 @@ from murmel_sim.game.chance import flown_landing, motions_from, on_earth, outcom
 from murmel_sim.game.copies import changed
 from murmel_sim.game.state import GameState
 from murmel_sim.game.twins import twin_of
-from murmel_sim.physics.events import CarriedOver, Event, Pushed, Tapped
 from murmel_sim.physics.game_flight import Rest, fly_from
 from murmel_sim.physics.placing import centre_at, spots
+from murmel_sim.physics.record.events import CarriedOver, Event, Pushed, Tapped
 
 THROWS = 64  # from a ramp
 _EARTH_FACTOR = 6  # Launches differ most from each other, and decide most about the colours.

@@ -17,8 +17,8 @@ from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import draw_chance, roll
 from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.state import GameState, new_game
-from murmel_sim.physics.events import Event
 from murmel_sim.physics.game_flight import Rest
+from murmel_sim.physics.record.events import Event
 
 if TYPE_CHECKING:
     from murmel_sim.common.drawing.scene import Scene
@@ -43,7 +43,7 @@ class Game(Record[Board, GameState, Action]):
         return f"{counted(self.board.rules.points_to_win, 'point')} to win"
 
     def _scene(self, steps: range | None = None) -> "Scene":
-        from murmel_sim.render.game_scene import game_scene
+        from murmel_sim.render.scenes.game import game_scene
 
         return game_scene(self, range(len(self.actions)) if steps is None else steps)
 

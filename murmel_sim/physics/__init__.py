@@ -1,1 +1,1 @@
-"""Marbles in motion. Begin with step.py; World drives it from Python, and loop.py compiled."""
+"""Marbles in motion. The ways in are `flight`, `world`, `game_flight` and `experiment`."""

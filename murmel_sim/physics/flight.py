@@ -16,13 +16,14 @@ from murmel_sim.common.files.arguments import seed_or_new, whole_number
 from murmel_sim.common.files.columns import Columns, Tabular
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
-from murmel_sim.physics.contacts import Impact, impacts_from
-from murmel_sim.physics.encounters import Encounter, Motions, encounters_in
-from murmel_sim.physics.engine import Recording, record_flight
-from murmel_sim.physics.events import Event, events_from
+from murmel_sim.physics.experiment import record_flight
+from murmel_sim.physics.model.board_arrays import BoardArrays, arrays_of
+from murmel_sim.physics.model.state import STATE_NAMES
 from murmel_sim.physics.placing import EVERY, Resting, plan_flights
-from murmel_sim.physics.state import STATE_NAMES
+from murmel_sim.physics.record.encounters import Encounter, Motions, encounters_in
+from murmel_sim.physics.record.events import Event, events_from
+from murmel_sim.physics.record.impacts import Impact, impacts_from
+from murmel_sim.physics.solver.buffers import Recording
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -97,12 +98,12 @@ class Flight(ShownInPlayer, Tabular, Plottable):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw each marble's path on the board."""
-        from murmel_sim.render.figures import plot_flight
+        from murmel_sim.render.plots.figures import plot_flight
 
         return plot_flight(self, ax)
 
     def _scene(self) -> "Scene":
-        from murmel_sim.render.flight_scene import flight_scene
+        from murmel_sim.render.scenes.flight import flight_scene
 
         return flight_scene(self)
 

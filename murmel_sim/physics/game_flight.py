@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.layout import Layout
-from murmel_sim.physics.board_arrays import BoardArrays, arrays_of
-from murmel_sim.physics.engine import Experiment, new_balls, record_flight
-from murmel_sim.physics.events import Event, events_from
+from murmel_sim.physics.experiment import Experiment, record_flight
+from murmel_sim.physics.model.board_arrays import BoardArrays, arrays_of
+from murmel_sim.physics.model.state import NONE, STATE_NAMES
 from murmel_sim.physics.placing import plan_flights
-from murmel_sim.physics.state import NONE, STATE_NAMES
+from murmel_sim.physics.record.events import Event, events_from
+from murmel_sim.physics.solver.buffers import new_balls
 
 _COLUMNS = ("state", "place", "x", "y", "z")
 

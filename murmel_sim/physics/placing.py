@@ -17,10 +17,11 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, whole_number
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote, unknown
-from murmel_sim.physics.board_arrays import arrays_of
-from murmel_sim.physics.engine import MAX_POUR, Experiment, new_balls, settle
-from murmel_sim.physics.loop import LONGEST_FLIGHT
-from murmel_sim.physics.state import MOVING, SEATED, UNLAUNCHED
+from murmel_sim.physics.experiment import Experiment, settle
+from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.state import MOVING, SEATED, UNLAUNCHED
+from murmel_sim.physics.solver.buffers import MAX_POUR, new_balls
+from murmel_sim.physics.solver.loop import LONGEST_FLIGHT
 
 Resting = str | Sequence[float]
 

@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.board.layout import Layout
-from murmel_sim.physics.board_arrays import arrays_of
-from murmel_sim.physics.engine import Experiment, new_balls, record_flight
+from murmel_sim.physics.experiment import Experiment, record_flight
+from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.state import NONE
 from murmel_sim.physics.placing import centre_at
-from murmel_sim.physics.state import NONE
+from murmel_sim.physics.solver.buffers import new_balls
 
 
 class Roll(NamedTuple):

@@ -16,12 +16,10 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, seed_or_new
 from murmel_sim.common.files.fields import parse_number, two_of
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.physics import space
-from murmel_sim.physics.board_arrays import arrays_of
-from murmel_sim.physics.classify import classify
+from murmel_sim.physics.chipmunk import space
 from murmel_sim.physics.flight import Flight, flight_from, positive_seconds
-from murmel_sim.physics.loop import LONGEST_FLIGHT
-from murmel_sim.physics.open_simulation import OpenSimulation
+from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.state import ESCAPED, SEATED
 from murmel_sim.physics.placing import (
     Resting,
     centre_at,
@@ -30,8 +28,10 @@ from murmel_sim.physics.placing import (
     spots,
     start_name,
 )
-from murmel_sim.physics.player_actions import draw_throw, is_blocked, launch, release
-from murmel_sim.physics.state import ESCAPED, SEATED
+from murmel_sim.physics.solver.classify import classify
+from murmel_sim.physics.solver.loop import LONGEST_FLIGHT
+from murmel_sim.physics.solver.open_simulation import OpenSimulation
+from murmel_sim.physics.solver.player_actions import draw_throw, is_blocked, launch, release
 
 _FASTEST = 10_000  # mm/s, as for a board's hand
 _TOUCH = 0.05  # mm of overlap, which marbles at rest may have
@@ -164,7 +164,7 @@ class World:
             ball = settled(self.board, [spot, *queue])[0][0]
             return self._new_marble(self._open.add_sleeping(ball, is_launched))
         vx, vy = _velocity(velocity)
-        return self._new_marble(self._open.add_rolling(self.board, spot, vx, vy))
+        return self._new_marble(self._open.add_rolling(centre_at(self.board, spot), vx, vy))
 
     def _check_room(self, spot: XY) -> None:
         """By the Space as it is now, and not by the board's file."""

@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 
 from murmel_sim.board.board import Board, board_file
-from murmel_sim.common.drawing.saving import Writers, formats_of, save_result
 from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.outputs import BOARD_FILES, check_output
+from murmel_sim.common.tabletop.results import Writers, formats_of, save_result
 from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight
 from murmel_sim.study.balance import Balance

@@ -11,8 +11,8 @@ from murmel_sim.board.primitives import Globe, Handle, Pocket
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import KeyPath
 from murmel_sim.common.files.yaml_document import Document, dotted
-from murmel_sim.render.free_spots import PLANET_RADIUS, place_planets
-from murmel_sim.render.view import unit_of
+from murmel_sim.render.board.free_spots import PLANET_RADIUS, place_planets
+from murmel_sim.render.board.view import unit_of
 from murmel_sim.studio.controls import Slider, Swatch, part_sliders, swatches
 
 

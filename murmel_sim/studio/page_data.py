@@ -17,9 +17,9 @@ from murmel_sim.board.settings import Settings
 from murmel_sim.common.files.problems import Problem
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.stats.intervals import Share, interval_text, percent
-from murmel_sim.render.levers import swivel_of
-from murmel_sim.render.ramp_plot import endings_of, surroundings
-from murmel_sim.render.view import unit_of, view_of
+from murmel_sim.render.board.levers import swivel_of
+from murmel_sim.render.board.view import unit_of, view_of
+from murmel_sim.render.plots.ramp import endings_of, surroundings
 from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft

@@ -18,8 +18,8 @@ from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, Problem, unknown
 from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import bundled_tracks
-from murmel_sim.render.board_drawing import backdrop_of
-from murmel_sim.render.flight_scene import flight_scene
+from murmel_sim.render.board.drawing import backdrop_of
+from murmel_sim.render.scenes.flight import flight_scene
 from murmel_sim.studio.actions import Form, PartAction, Rename
 from murmel_sim.studio.draft import BLANK
 from murmel_sim.studio.page_data import (

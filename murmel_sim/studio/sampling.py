@@ -14,7 +14,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.common.stats.parallel import run_batches
-from murmel_sim.physics.engine import fly_batch
+from murmel_sim.physics.experiment import fly_batch
 from murmel_sim.physics.flight import Flight, fly, marble_states
 from murmel_sim.physics.placing import places_of_rest, plan_flights
 from murmel_sim.study.ramp_sample import RampSample

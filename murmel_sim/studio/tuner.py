@@ -16,7 +16,7 @@ from murmel_sim.common.files.safe_write import replacing, unused_path
 from murmel_sim.common.files.tracks import goals_beside
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
-from murmel_sim.render.study_tables import tuning_tables
+from murmel_sim.render.tables.studies import tuning_tables
 from murmel_sim.studio.actions import Form
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import History

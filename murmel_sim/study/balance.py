@@ -18,7 +18,7 @@ from murmel_sim.game.chance import flown_landing
 from murmel_sim.game.record import Game, rngs_of_steps, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.game.twins import twin_of
-from murmel_sim.physics.engine import prepare
+from murmel_sim.physics.experiment import prepare
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.study.findings import findings_of
 from murmel_sim.study.game_tally import Tally, tally_of
@@ -67,12 +67,12 @@ class Balance(Contest[Board, Tally]):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the report's charts; on given Axes, only the wins by seat and colour."""
-        from murmel_sim.render.balance_report import plot_balance
+        from murmel_sim.render.plots.balance import plot_balance
 
         return plot_balance(self, ax)
 
     def _page(self) -> str:
-        from murmel_sim.render.balance_report import balance_report
+        from murmel_sim.render.plots.balance import balance_report
 
         return balance_report(self).page()
 

@@ -8,7 +8,7 @@ from murmel_sim.game import choices
 from murmel_sim.game.actions import Exchange, Keep, Landing, Open
 from murmel_sim.game.record import Game
 from murmel_sim.game.state import GameState
-from murmel_sim.physics.events import Pushed, Tapped
+from murmel_sim.physics.record.events import Pushed, Tapped
 
 # Estimates of the time that people take, beside the flights themselves. None was measured.
 SECONDS_PER_TURN = 10

@@ -15,9 +15,9 @@ from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.stats.intervals import Share
-from murmel_sim.physics.encounters import Encounter
-from murmel_sim.physics.engine import Experiment, record_flight
+from murmel_sim.physics.experiment import Experiment, record_flight
 from murmel_sim.physics.flight import Flight, flight_from
+from murmel_sim.physics.record.encounters import Encounter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -50,7 +50,7 @@ class RampSample(ShownAsPicture, TabularByRows):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw entry offset against speed; in a new figure, beside the pocket with its tracks."""
-        from murmel_sim.render.ramp_plot import plot_ramp
+        from murmel_sim.render.plots.ramp import plot_ramp
 
         return plot_ramp(self, ax)
 

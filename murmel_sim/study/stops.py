@@ -18,9 +18,9 @@ from murmel_sim.common.files.columns import ROWS_AT_A_TIME, Columns, Tabular
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Mean, Share, mean_of, share_in_groups
 from murmel_sim.common.stats.parallel import run_numbered
-from murmel_sim.physics import state
-from murmel_sim.physics.engine import Experiment, fly_batch, prepare
+from murmel_sim.physics.experiment import Experiment, fly_batch, prepare
 from murmel_sim.physics.flight import MAX_FLIGHTS, MarbleState, marble_states
+from murmel_sim.physics.model import state
 from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 from murmel_sim.study.ramp_sample import RampSample, ramp_to_explain, sample_ramp
 
@@ -172,7 +172,7 @@ class Stops(ShownAsPicture, Tabular):
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw shares and traffic on the board, with histograms beside it."""
-        from murmel_sim.render.figures import plot_stops
+        from murmel_sim.render.plots.figures import plot_stops
 
         return plot_stops(self, ax)
 

@@ -43,13 +43,13 @@ class Sweep(ShownAsPicture, TabularByRows):
     _sample: str
 
     def _header_and_rows(self) -> Iterable[Sequence[Any]]:
-        from murmel_sim.render.study_rows import sweep_rows
+        from murmel_sim.render.tables.rows import sweep_rows
 
         return sweep_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Curves with their intervals, or heat maps. On given Axes, only the first measure."""
-        from murmel_sim.render.sweep_plot import plot_sweep
+        from murmel_sim.render.plots.sweep import plot_sweep
 
         return plot_sweep(self, ax)
 

@@ -72,13 +72,13 @@ class Tolerance(ShownAsPicture, TabularByRows):
     _sample: str
 
     def _header_and_rows(self) -> Iterable[Sequence[Any]]:
-        from murmel_sim.render.study_rows import tolerance_rows
+        from murmel_sim.render.tables.rows import tolerance_rows
 
         return tolerance_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """The moves, and a tornado plot for each measure. On given Axes, only the first tornado."""
-        from murmel_sim.render.tolerance_plot import plot_tolerance
+        from murmel_sim.render.plots.tolerance import plot_tolerance
 
         return plot_tolerance(self, ax)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.scene import Caption, Die, Effect, Piece, Scene, Score, Status
+from murmel_sim.common.drawing.scene import Caption, Die, Effect, GamePiece, Scene, Score, Status
 from murmel_sim.common.files.wording import sentence
 from murmel_sim.common.tabletop.record import begins_turn, game_title
 from rotar.board.track import START, Move
@@ -46,7 +46,7 @@ class _Director:
 
     def scene(self) -> Scene:
         pieces = [
-            Piece(
+            GamePiece(
                 label=theme.GLYPHS[color],
                 color=theme.COLORS[color],
                 times=np.array([time for time, _, _ in frames]),

@@ -5,9 +5,10 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from murmel_sim.common.drawing import report, theme
+from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.charts import style_chart
 from murmel_sim.common.files.problems import InputError, unknown
+from murmel_sim.common.tabletop import report
 from murmel_sim.common.tabletop.tables import contest_title
 from rotar.render import tables
 from rotar.render.board_drawing import RECONSTRUCTION

@@ -2,8 +2,8 @@
 
 import os
 
-from murmel_sim.common.drawing.saving import Writers, save_result
 from murmel_sim.common.files.arguments import Progress
+from murmel_sim.common.tabletop.results import Writers, save_result
 from rotar.board.board import Board
 from rotar.game.record import Game
 from rotar.study.balance import Balance

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 import murmel_sim as ms
 from murmel_sim.cli.main import app
-from murmel_sim.render.study_tables import tolerance_data
+from murmel_sim.render.tables.studies import tolerance_data
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 

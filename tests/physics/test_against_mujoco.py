@@ -19,7 +19,7 @@ from benchmarks.stop_scene import (
     our_stops,
     total_variation,
 )
-from murmel_sim.physics.board_arrays import STEP
+from murmel_sim.physics.model.board_arrays import STEP
 
 MUJOCO = json.loads(RESULTS.read_text())
 

@@ -7,9 +7,11 @@ from helpers import open_lane
 
 import murmel_sim as ms
 from benchmarks.plain_loop import PlainLoop
-from murmel_sim.physics import engine, rig
-from murmel_sim.physics.board_arrays import STEP, arrays_of
-from murmel_sim.physics.space import make_marble, make_space
+from murmel_sim.physics import experiment
+from murmel_sim.physics.chipmunk import rig
+from murmel_sim.physics.chipmunk.space import make_marble, make_space
+from murmel_sim.physics.model.board_arrays import STEP, arrays_of
+from murmel_sim.physics.solver import buffers
 
 
 def test_lasting_contacts_are_those_of_space_step():
@@ -59,9 +61,9 @@ def test_contacts_that_do_not_fit_are_not_dropped(first_murmel7, monkeypatch):
         return ms.fly(first_murmel7, resting=7 * ["m4"], seed=1).positions
 
     roomy = path()
-    monkeypatch.setattr(engine, "_CONTACTS_PER_MARBLE", 1)
-    monkeypatch.setattr(engine, "_SPARE_CONTACTS", 0)
+    monkeypatch.setattr(buffers, "_CONTACTS_PER_MARBLE", 1)
+    monkeypatch.setattr(buffers, "_SPARE_CONTACTS", 0)
     assert (path() == roomy).all()
-    monkeypatch.setattr(engine, "_ROOMS", (1,))
+    monkeypatch.setattr(experiment, "_ROOMS", (1,))
     with pytest.raises(ms.InputError, match="more shapes at once"):
         path()

@@ -1,15 +1,18 @@
 """The compiled loop's cache, tried on a loop of one line, as the real one takes 20 seconds."""
 
+import ast
 import builtins
 import errno
 import io
 import sys
 from importlib import import_module
+from pathlib import Path
 
 import numba
 import pytest
 
-from murmel_sim.physics import compiled, loop
+import murmel_sim as ms
+from murmel_sim.physics.jit import cache
 
 LOOP = """
 from typing import NamedTuple
@@ -32,20 +35,19 @@ def run_loop(w, initial, starts, first, outcomes, samples):
 def run(tmp_path, monkeypatch, capsys):
     """Runs a version of the loop. Returns its answer, and whether it had to be compiled."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr(compiled, "__file__", str(tmp_path / "compiled.py"))
+    monkeypatch.setattr(cache, "SOURCES", tmp_path)
+    (folder := tmp_path / "solver").mkdir()
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.syspath_prepend(folder)
 
     def run(answer, record=None):
         if (text := LOOP.format(answer=answer, record=record or "Unused")) != run.text:
             run.text = text
-            (tmp_path / "small_loop.py").write_text(text)
+            (folder / "small_loop.py").write_text(text)
         sys.modules.pop("small_loop", None)
         module = import_module("small_loop")
-        monkeypatch.setattr(loop, "run_loop", module.run_loop)
-        monkeypatch.setattr(compiled, "_compiled", None)
         arguments = (getattr(module, record)(1) if record else 0, 0, 0, 0, 0, 0)
-        answer = compiled.compiled_loop(*arguments)(*arguments)
+        answer = cache.compiled(module.run_loop, *arguments)(*arguments)
         return answer, "Compiling" in capsys.readouterr().err
 
     run.text = None
@@ -54,6 +56,23 @@ def run(tmp_path, monkeypatch, capsys):
 
 def test_each_version_is_compiled_once(run):
     assert [run(1), run(1), run(2), run(1)] == [(1, True), (1, False), (2, True), (1, False)]
+
+
+def test_the_key_sees_each_kernel_and_all_of_ours_that_it_names():
+    root, needed = Path(ms.__file__).parent.parent, set()
+    for path in (root / "murmel_sim").rglob("*.py"):
+        body = ast.parse(path.read_bytes()).body
+        functions = [node for node in body if isinstance(node, ast.FunctionDef)]
+        kernels = [f for f in functions if "kernel" in "".join(map(ast.unparse, f.decorator_list))]
+        # Constants are compiled in, and one may be worked out from an imported one.
+        constants = [node for node in body if isinstance(node, ast.Assign) and kernels]
+        used = {getattr(node, "id", "") for part in kernels + constants for node in ast.walk(part)}
+        needed |= {path} if kernels else set()
+        for line in (node for node in body if isinstance(node, ast.ImportFrom)):
+            if line.module.startswith("murmel_sim") and used & {a.name for a in line.names}:
+                needed.add(Path(import_module(line.module).__file__))
+    assert {"step.py", "state.py", "callbacks.py", "journal.py"} <= {path.name for path in needed}
+    assert [path for path in needed if not path.is_relative_to(cache.SOURCES)] == []
 
 
 def test_a_class_in_the_signature_may_be_renamed(run):

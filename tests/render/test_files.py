@@ -14,7 +14,7 @@ from matplotlib import pyplot
 from PIL import Image
 
 import murmel_sim as ms
-from murmel_sim.render.view import view_of
+from murmel_sim.render.board.view import view_of
 
 
 def svg_texts(path):

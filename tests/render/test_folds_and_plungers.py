@@ -15,7 +15,7 @@ import murmel_sim as ms
 from murmel_sim.common.drawing import theme
 from murmel_sim.game.actions import Path as MarblePath
 from murmel_sim.render import palette
-from murmel_sim.render.view import view_of
+from murmel_sim.render.board.view import view_of
 
 # The floor runs from y = -20 to 320.
 LANE = """\

@@ -14,8 +14,8 @@ from playwright.sync_api import expect
 
 import murmel_sim as ms
 from murmel_sim.render import palette
-from murmel_sim.render.flight_scene import flight_scene
-from murmel_sim.render.view import view_of
+from murmel_sim.render.board.view import view_of
+from murmel_sim.render.scenes.flight import flight_scene
 
 
 @pytest.fixture

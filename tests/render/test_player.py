@@ -5,7 +5,7 @@ from helpers import HOSTILE, frame_at
 from playwright.sync_api import expect
 
 import murmel_sim as ms
-from murmel_sim.render.view import view_of
+from murmel_sim.render.board.view import view_of
 
 
 @pytest.fixture(scope="module")

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 import murmel_sim as ms
-from murmel_sim.render.board_drawing import backdrop_of
+from murmel_sim.render.board.drawing import backdrop_of
 from murmel_sim.studio.painter import Painter
 
 

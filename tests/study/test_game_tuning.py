@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import murmel_sim as ms
-from murmel_sim.render.study_tables import tuning_data
+from murmel_sim.render.tables.studies import tuning_data
 from murmel_sim.study import trial
 from murmel_sim.study.tuning.checkpoint import Tried
 from murmel_sim.study.tuning.game_model import Causes, GameModel

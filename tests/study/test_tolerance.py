@@ -5,7 +5,7 @@ import pytest
 from helpers import REBOUND, rig, steady
 
 import murmel_sim as ms
-from murmel_sim.render.study_tables import tolerance_tables
+from murmel_sim.render.tables.studies import tolerance_tables
 from murmel_sim.render.wording import tolerance_verdicts
 from murmel_sim.study.build_errors import built, error_ends, error_sizes
 from murmel_sim.study.materials import materials_of

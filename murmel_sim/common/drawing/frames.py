@@ -16,7 +16,7 @@ from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, polygons
 from murmel_sim.common.drawing.figures import HEIGHT, board_axes, figure_of, off_screen
 from murmel_sim.common.drawing.riser import ARROW
-from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Effect, Piece, Scene
+from murmel_sim.common.drawing.scene import TRAIL_SECONDS, Effect, GamePiece, Scene
 from murmel_sim.common.drawing.status_panel import PANEL_WIDTH, draw_status, panel_axes
 from murmel_sim.common.files.arguments import Progress
 
@@ -124,7 +124,7 @@ def _artists(ax: Axes) -> list[Artist]:
     return sorted(artists, key=lambda artist: artist.get_zorder())
 
 
-def _trail(piece: Piece, end: float, seconds: float = TRAIL_SECONDS) -> np.ndarray:
+def _trail(piece: GamePiece, end: float, seconds: float = TRAIL_SECONDS) -> np.ndarray:
     first, last = np.searchsorted(piece.times, (end - seconds, end))
     return np.vstack([piece.at(end - seconds), piece.track[first:last], piece.at(end)])[:, :2]
 
@@ -134,7 +134,7 @@ def _lies_on(disc: Effect, x: float, y: float, radius: float) -> bool:
 
 
 def _draw_moment(
-    canvas: Canvas, pieces: Sequence[Piece], effects: Sequence[Effect], time: float
+    canvas: Canvas, pieces: Sequence[GamePiece], effects: Sequence[Effect], time: float
 ) -> None:
     span = TRAIL_SECONDS / _TRAIL_PARTS
     for piece in pieces:

@@ -10,7 +10,7 @@ import numpy as np
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.figures import off_screen, picture_bytes, plot_backdrop
 from murmel_sim.common.drawing.pages import data_url, page_from, script_from, web_file
-from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, Piece, Scene
+from murmel_sim.common.drawing.scene import CROWD, TRAIL_SECONDS, GamePiece, Scene
 
 # The soft sky is the only part of the SVG that is pixels.
 _SKY_DPI = 30
@@ -64,7 +64,11 @@ def scene_data(scene: Scene) -> dict[str, Any]:
     }
 
 
-def _piece_data(piece: Piece) -> dict[str, Any]:
+def _piece_data(piece: GamePiece) -> dict[str, Any]:
     track = piece.track if piece.motion is None else np.hstack([piece.track, piece.motion])
     look = {key: value for key, value in vars(piece).items() if key != "motion"}
     return look | {"times": piece.times.round(4).tolist(), "track": track.tolist()}
+
+
+def waiting_page(board: Backdrop, reason: str) -> str:
+    return page_from("waiting", board.name, reason, picture=data_url(backdrop_svg(board)))

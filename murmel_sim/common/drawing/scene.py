@@ -15,7 +15,7 @@ CROWD = 30  # The whole paths of more pieces would hide the board.
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class GamePiece:
     """A game piece, which moves in straight lines between keyframes of x, y and radius.
 
     It is seen from ``appears`` until just before ``vanishes``, or to the end if that is None.
@@ -58,7 +58,7 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Mark:
+class ContactMark:
     """A spot at which the piece of that number touched something, shown from then on if asked."""
 
     time: float
@@ -126,12 +126,12 @@ class Scene:
     subtitle: str
     boards: list[tuple[float, Backdrop]]
     duration: float = 0.0
-    pieces: list[Piece] = field(default_factory=list)
+    pieces: list[GamePiece] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     captions: list[Caption] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
     swivels: list[Swivel] = field(default_factory=list)
-    marks: list[Mark] = field(default_factory=list)
+    marks: list[ContactMark] = field(default_factory=list)
     risers: list[Riser] = field(default_factory=list)
 
     @property

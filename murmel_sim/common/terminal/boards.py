@@ -10,13 +10,13 @@ from typing import Generic
 
 import typer
 
-from murmel_sim.common.drawing.saving import save_result
 from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import refuse_overwriting, replacing, unused_path
 from murmel_sim.common.files.tracks import find_track, namesake_of
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.files.yaml_document import parse_yaml
 from murmel_sim.common.tabletop.record import BoardT
+from murmel_sim.common.tabletop.results import save_result
 from murmel_sim.common.terminal.console import print_json, remark, say
 from murmel_sim.common.terminal.program import BAD_INPUT
 

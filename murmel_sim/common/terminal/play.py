@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic
 
-from murmel_sim.common.drawing.saving import save_result
 from murmel_sim.common.files.arguments import seed_or_new, words
 from murmel_sim.common.files.file_versions import ABSENT, ConflictError, version_of
 from murmel_sim.common.files.outputs import ANIMATIONS, check_output
@@ -28,6 +27,7 @@ from murmel_sim.common.tabletop.record import (
     extended,
     standing,
 )
+from murmel_sim.common.tabletop.results import save_result
 from murmel_sim.common.tabletop.saves import load_save, summary
 from murmel_sim.common.tabletop.shared_save import SharedSave
 from murmel_sim.common.terminal import console

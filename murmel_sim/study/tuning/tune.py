@@ -81,13 +81,13 @@ class Tuning(ShownAsPicture, TabularByRows):
         return tuple((str(trade.goals[0]), str(trade.goals[1])) for trade in self._trades)
 
     def _header_and_rows(self) -> Iterable[Sequence[Any]]:
-        from murmel_sim.render.study_rows import tuning_rows
+        from murmel_sim.render.tables.rows import tuning_rows
 
         return tuning_rows(self)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw traces, conflicts, and each goal before and after. On given Axes, the first."""
-        from murmel_sim.render.tuning_plot import plot_tuning
+        from murmel_sim.render.plots.tuning import plot_tuning
 
         return plot_tuning(self, ax)
 

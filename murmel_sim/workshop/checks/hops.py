@@ -14,8 +14,9 @@ from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.stats.parallel import run_numbered
-from murmel_sim.physics.engine import Experiment, Recording, prepare, record_flight
+from murmel_sim.physics.experiment import Experiment, prepare, record_flight
 from murmel_sim.physics.placing import plan_flights
+from murmel_sim.physics.solver.buffers import Recording
 from murmel_sim.workshop.pieces.wood import lifted_pockets, spot_text
 
 _PATH = ("stock", "lane_depth")

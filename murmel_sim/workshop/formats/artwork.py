@@ -11,7 +11,8 @@ from murmel_sim.board.primitives import Pad, Pocket, ScoringArea
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, polygons
-from murmel_sim.render import artwork, palette
+from murmel_sim.render import palette
+from murmel_sim.render.board import artwork
 from murmel_sim.workshop.formats.paper import INK, LINE, TEXT, corners_of, draw_bar
 from murmel_sim.workshop.pieces.design import Design
 from murmel_sim.workshop.pieces.marks import LINE_WIDTH, Marking, lines_of

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.common.drawing.canvas import Backdrop, Box, Canvas, polygons
 from murmel_sim.common.files.wording import shortened
-from murmel_sim.render.folds import tilt_text
+from murmel_sim.render.board.folds import tilt_text
 from murmel_sim.workshop.formats.paper import INK, PAPERS, TEXT
 from murmel_sim.workshop.pieces.kit import Kit
 from murmel_sim.workshop.pieces.outlines import areas_of, filled, rings_of, size_of

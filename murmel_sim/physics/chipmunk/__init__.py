@@ -1,0 +1,1 @@
+"""The bridge to pymunk, and to its C library."""

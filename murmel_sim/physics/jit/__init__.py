@@ -1,0 +1,1 @@
+"""How kernels are declared, linked and cached. It knows nothing of what they compute."""

@@ -1,0 +1,1 @@
+"""What only watches: frames, hits, events, and why a ramp held."""

@@ -1,0 +1,1 @@
+"""What moves the marbles. Begin with step.py, which loop.py repeats."""

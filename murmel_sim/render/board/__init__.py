@@ -1,0 +1,1 @@
+"""The one drawing of a board, which all pictures begin with."""

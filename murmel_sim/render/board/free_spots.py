@@ -1,0 +1,97 @@
+"""Find room for planets and labels between the lanes."""
+
+import math
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import shapely
+
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import Layout, by_name
+from murmel_sim.board.primitives import Globe, Pocket
+from murmel_sim.board.values import XY
+from murmel_sim.render.board.folds import TAG_SIZE, tilt_tags
+from murmel_sim.render.board.view import unit_of, view_of
+
+PLANET_RADIUS = 8.5  # units
+
+_TAKEN = 4.0  # covering a label is this much worse than covering a lane
+_OUTSIDE = 1e6
+_LATER = 0.004  # what a candidate costs for each one before it
+# To the right first, so that all planets are on the same side of their ramps where they can be.
+_DIRECTIONS = (0, 180, -25, 205, 25, 155, -50, 230, 50, 130, -90, 90)
+
+
+def room_around(point: XY, points: Iterable[XY]) -> float:
+    """The distance to the nearest other point."""
+    return min((math.dist(point, other) for other in points if other != point), default=math.inf)
+
+
+class FreeSpots:
+    def __init__(self, board: Layout) -> None:
+        self._left, self._top, self._right, bottom = view_of(board)
+        self._unit = unit_of(board)
+        self._cell = 1.5 * self._unit
+        xs = np.arange(self._left, self._right, self._cell) + self._cell / 2
+        ys = np.arange(self._top, bottom, self._cell) + self._cell / 2
+        floor = geometry_of(board).floor
+        self._cost = shapely.contains_xy(floor, *np.meshgrid(xs, ys)).astype(float)
+
+    def take(self, at: XY, size: XY) -> None:
+        self._cost[self._cells(at, size)] = _TAKEN
+
+    def choose(self, candidates: Iterable[XY], size: XY) -> XY:
+        """Take the least crowded candidate for a box of this size; earlier ones are preferred."""
+        least, best = math.inf, (0.0, 0.0)
+        for k, at in enumerate(candidates):
+            if least < _LATER * k:
+                break
+            least, best = min((least, best), (self._crowding(at, size) + _LATER * k, at))
+        self.take(best, size)
+        return best
+
+    def beside(self, centre: XY, radius: float, size: XY) -> XY:
+        """Take a spot next to a circle."""
+        unit = self._unit
+        return self.choose(
+            (
+                (
+                    centre[0] + (radius + gap * unit + size[0] / 2) * math.cos(math.radians(angle)),
+                    centre[1] + (radius + gap * unit + size[1] / 2) * math.sin(math.radians(angle)),
+                )
+                for gap in (3, 10, 18)
+                for angle in _DIRECTIONS
+            ),
+            size,
+        )
+
+    def _crowding(self, at: XY, size: XY) -> float:
+        beyond = max(self._left - (at[0] - size[0] / 2), at[0] + size[0] / 2 - self._right)
+        cells = self._cost[self._cells(at, size)]
+        return _OUTSIDE if beyond > 0 or not cells.size else float(cells.mean())
+
+    def _cells(self, at: XY, size: XY) -> tuple[slice, slice]:
+        def span(middle: float, length: float) -> slice:
+            low, high = ((middle + side * length / 2) / self._cell for side in (-1, 1))
+            return slice(max(round(low), 0), max(round(high), 0))
+
+        return span(at[1] - self._top, size[1]), span(at[0] - self._left, size[0])
+
+
+def place_planets(
+    board: Layout, radii: Mapping[str, float], radius: float
+) -> tuple[FreeSpots, dict[str, XY]]:
+    """Return the room that is left, and each planet's centre. ``radii`` are the ramps'."""
+    spots, unit, size = FreeSpots(board), unit_of(board), (2 * radius, 2 * radius)
+    pockets, planets = by_name(board, Pocket), by_name(board, Globe)
+    for at, _ in tilt_tags(board):
+        spots.take(at, (TAG_SIZE[0] * unit, TAG_SIZE[1] * unit))
+    for name, pocket in pockets.items():
+        spots.take(pocket.at, (1.7 * radii[name], 1.7 * radii[name]))
+    where = {name: planet.at for name, planet in planets.items() if planet.at}
+    for at in where.values():
+        spots.take(at, size)
+    for name, planet in planets.items():
+        if name not in where and planet.pocket in pockets:
+            where[name] = spots.beside(pockets[planet.pocket].at, radii[planet.pocket], size)
+    return spots, where

@@ -1,0 +1,1 @@
+"""Flights and games as scenes, for the player and for films."""

@@ -1,0 +1,1 @@
+"""Results as tables for people, and as rows and JSON for programs."""
