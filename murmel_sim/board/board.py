@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import reduce
-from operator import getitem
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.advice import warnings_for
@@ -31,15 +29,6 @@ MURMEL7 = GameName(
     commands={"murmel7": "murmel", "rotar": "rotar"},
     board_format=FORMAT,
     tracks=("cascade", "counter", "galton", "murmel7", "serpentine", "single-ramp", "test-piece"),
-)
-
-# Saves leave these out unless they were typed: they are off, and older releases would refuse them.
-_LATER_KEYS = (
-    ("edges",),
-    ("lift",),
-    ("wall", "roughness"),
-    ("defaults", "release"),
-    *(("stock", key) for key in ("sheet", "kerf", "bed")),
 )
 
 
@@ -82,15 +71,12 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
         return value_paths(self._file)
 
     def _data(self) -> dict[str, Any]:
+        """A part has only the keys that it was given, so that it goes on inheriting the others."""
         sections = {kind.section for kind in KINDS}
         parts = self._file.model_dump(mode="json", include=sections, exclude_unset=True)
         if "walls" in parts:
             parts["walls"] = list(map(short_form, parts["walls"]))
-        settings = self._file.model_dump(mode="json", exclude=sections)
-        for *within, key in [*_LATER_KEYS, *([] if self.levers else [("marble", "mass")])]:
-            if key not in reduce(getattr, within, self._file).model_fields_set:
-                del reduce(getitem, within, settings)[key]
-        return settings | parts
+        return self._file.model_dump(mode="json", exclude=sections) | parts
 
 
 def load_board(board: BoardSource = "murmel7") -> Board:

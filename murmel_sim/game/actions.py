@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 from murmel_sim.board.settings import SPECIAL_FACES
 from murmel_sim.board.values import RAMP_COLORS
-from murmel_sim.common.tabletop.saves import SAVED_IF_ANY
 from murmel_sim.physics.game_flight import Rest
 from murmel_sim.physics.record.events import Event
 
@@ -94,7 +93,7 @@ class Landing:
     events: tuple[Event, ...] = ()
     duration: float = 0.0
     paths: tuple[Path, ...] = field(default=(), repr=False)
-    levers: tuple[Swing, ...] = field(default=(), repr=False, metadata=SAVED_IF_ANY)
+    levers: tuple[Swing, ...] = field(default=(), repr=False)
 
 
 Start = Launch | Open

@@ -23,6 +23,17 @@ from murmel_sim.physics.record.events import Event
 if TYPE_CHECKING:
     from murmel_sim.common.drawing.scene import Scene
 
+# The keys that format 1 has gained, with the values that games had without them. These never follow
+# a default that changes, as a game goes on with the board that it began on.
+_ADDED_TO_BOARDS: dict[str, dict[str, object]] = {
+    "marble": {"mass": 5.4},
+    "wall": {"roughness": 0},
+    "edges": {"rim": 0, "tip": 0},
+    "lift": {"rise": 0, "slope": 0, "seconds": 0.15, "seconds_spread": 0.03},
+    "defaults": {"release": "flick"},
+    "stock": {"sheet": 3, "kerf": 0.15, "bed": [220, 220]},
+}
+
 
 class Game(Record[Board, GameState, Action]):
     """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
@@ -31,6 +42,16 @@ class Game(Record[Board, GameState, Action]):
     _saved_classes = (*get_args(Action), Path, Rest, Swing, *Event.__subclasses__())
     _first_state = staticmethod(new_game)
     _narrate, _result = staticmethod(narrate), staticmethod(result)
+
+    @staticmethod
+    def _migrate(save: dict[str, Any]) -> None:
+        board, actions = save.get("board"), save.get("actions")
+        for group, added in _ADDED_TO_BOARDS.items():
+            if isinstance(board, dict) and isinstance(saved := board.get(group, {}), dict):
+                board[group] = added | saved
+        for action in actions if isinstance(actions, list) else ():
+            if isinstance(action, dict) and action.get("type") == "Landing":
+                action.setdefault("levers", [])
 
     def _further_steps(
         self, players: Sequence[Bot], paths: bool = True

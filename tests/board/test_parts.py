@@ -86,7 +86,7 @@ def test_a_wall_reads_as_its_points_in_either_form():
     points = [[-5, 50], [5, 60]]
     for wall in (points, {"through": points}):
         board = ms.load_board(FUNNEL | {"walls": [wall]}).with_values({"walls.1.2.x": 6})
-        assert [(point.x, point.y) for point in board.walls[0]] == [(-5, 50), (6, 60)]
+        assert [(point.x, point.y) for point in board.walls[0].through] == [(-5, 50), (6, 60)]
         assert board.value("walls") == (({"x": -5, "y": 50}, {"x": 6, "y": 60}),)
 
 

@@ -59,13 +59,14 @@ def test_each_key_has_a_value_path(load):
     assert changed.value("ramps.a2.lift.rise") == 0
 
 
-def test_a_save_holds_the_new_keys_only_if_the_board_does(first_murmel7, tmp_path):
-    for board, name in ((first_murmel7, "old"), (ms.load_board("cascade"), "new")):
+def test_a_save_holds_every_setting_whether_it_was_typed_or_not(first_murmel7, tmp_path):
+    for board, name in ((first_murmel7, "flat"), (ms.load_board("cascade"), "folded")):
         game = ms.play(board.with_values({"rules.points_to_win": 1}), "greedy", seed=1)
         ms.save(game, path := tmp_path / f"{name}.json")
         text = path.read_text(encoding="utf-8")
-        for key in ("slopes", "edges", "lift", "roughness", "release"):
-            assert (f'"{key}"' in text) == (name == "new")
+        for key in ("edges", "lift", "roughness", "release", "mass", "kerf"):
+            assert f'"{key}"' in text
+        assert ('"slopes"' in text) == (name == "folded")
         assert ms.load_game(path).board._data() == game.board._data()
         assert ms.load_game(path).board.warnings == ()
 

@@ -52,7 +52,7 @@ def test_stretch_multiplies_every_point_and_no_size(load):
     assert board.ramps["a1"].at.xy == (0, 90)
     assert board.lanes[0].through[2].xy == (20, 135)
     assert board.pegs["p"].at.xy == (100, 75)
-    assert board.walls[0][1].xy == (140, 15)
+    assert board.walls[0].through[1].xy == (140, 15)
     assert (board.ramps["a1"].diameter, board.value("ramps.a1.at.y")) == (24, 60)
 
 

@@ -7,7 +7,6 @@ from random import Random
 
 import numpy as np
 import pytest
-from helpers import SMALL
 from lever_helpers import FIELD, FLIP, with_lever
 from scripted import Script
 
@@ -77,15 +76,6 @@ def test_a_damaged_angle_is_named(game, damage, cause):
     with pytest.raises(ms.InputError, match=f"actions.{step}") as caught:
         ms.load_game(save)
     assert cause in str(caught.value)
-
-
-def test_a_save_without_levers_has_no_new_keys(load):
-    load(SMALL.replace("start", "earth1"))
-    ms.save(Script(board="board.yaml").keep("red").launch("red", "a1").game, "game.json")
-    data = json.loads(Path("game.json").read_text())
-    assert list(data["actions"][-1]) == ["type", "marbles", "events", "duration", "paths"]
-    assert list(data["board"]["marble"]) == ["diameter", "bounce", "friction"]
-    assert "levers" not in data["board"]
 
 
 def test_a_replay_turns_the_lever_during_the_flight_and_leaves_it_so(game):

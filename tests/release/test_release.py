@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from release import surface
 
 import murmel_sim as ms
 import rotar
+from murmel_sim.board.parts.table import KINDS
 
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/surface.txt")]
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
@@ -89,6 +91,22 @@ def test_a_save_opens_whole(release, package, name, tmp_path):
         for path in (release / f"{name}.json", tmp_path / "again.json")
     )
     assert {path: new.get(path) for path in old} == old
+
+
+@each_release
+@pytest.mark.parametrize("name", ["murmel-game.json", "murmel-unfinished.json"])
+def test_a_save_keeps_the_values_of_its_day_whatever_the_defaults_become(release, name):
+    board = ms.load_game(release / name).board
+    given = leaves(board._file.model_dump(mode="json", exclude_unset=True))
+    parts = {kind.section for kind in KINDS}
+    settings = leaves(board._file.model_dump(mode="json", exclude=parts))
+    assert set(settings) <= set(given)
+
+    saved = leaves(json.loads((release / name).read_text())["board"])
+    of_its_day = (surface.LATEST / "surface.txt").read_text(encoding="utf-8").splitlines()
+    for path in set(settings) - set(saved):
+        key = re.sub(r"\.(\d)", lambda item: f"[{int(item[1]) - 1}]", ".".join(path))
+        assert f"board.{key} = {settings[path]}" in of_its_day
 
 
 @each_release

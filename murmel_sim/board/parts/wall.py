@@ -12,8 +12,6 @@ from murmel_sim.common.files.fields import Listed
 
 
 class Wall(Obstacle, Line):
-    """It also reads as the sequence of its points, which is how it is usually typed."""
-
     section, noun, corner_noun = "walls", "wall", "corner"
     sliders = ("thickness",)
     how_to_draw = "Drag from one end to the other."
@@ -33,15 +31,6 @@ class Wall(Obstacle, Line):
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
         for a, b in pairwise(self.through):
             yield Barrier(capsule((a.xy, b.xy), self.thickness), **self.material(around))
-
-    def __getitem__(self, index: Any) -> Any:
-        return self.through[index]
-
-    def __iter__(self) -> Iterator[Point]:  # type: ignore[override]
-        return iter(self.through)
-
-    def __len__(self) -> int:
-        return len(self.through)
 
 
 def short_form(dumped: dict[str, Any]) -> Any:

@@ -57,6 +57,10 @@ class Record(ShownInPlayer, ABC, Generic[BoardT, StateT, ActionT]):
         return f"<Game on {self.board.name!r}, seed {self.seed}, {now}>"
 
     @staticmethod
+    def _migrate(save: dict[str, Any]) -> None:
+        """Bring a save's data up to date. It is not checked yet, so anything may be in it."""
+
+    @staticmethod
     @abstractmethod
     def _first_state(board: BoardT, players: int, *, colors: Sequence[str]) -> StateT: ...
 

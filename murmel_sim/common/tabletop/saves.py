@@ -26,9 +26,6 @@ from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.tabletop.record import AnyRecord, RecordT
 
-# The metadata of a field that saves leave out while it is empty, as those before it existed did.
-SAVED_IF_ANY = {"saved": "if any"}
-
 _MOST_MEGABYTES = 100
 
 _Value = TypeVar("_Value")
@@ -66,16 +63,11 @@ def _line(action: object) -> str:
 
 def _tagged(record: object) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in _field_names(type(record))}
-    values = {k: value for k, value in values.items() if value or _is_required(type(record), k)}
     return {"type": type(record).__name__, **values}
 
 
 def _field_names(kind: Any) -> list[str]:
     return list(kind._fields) if issubclass(kind, tuple) else [f.name for f in fields(kind)]
-
-
-def _is_required(kind: Any, key: str) -> bool:
-    return issubclass(kind, tuple) or kind.__dataclass_fields__[key].metadata != SAVED_IF_ANY
 
 
 class _SaveFile(Generic[RecordT]):
@@ -96,6 +88,7 @@ class _SaveFile(Generic[RecordT]):
             raise self._refusal(too_new(version, kind._save_format))
         if version < 1:
             raise self.damaged(("format",), f"there is no format {version}")
+        kind._migrate(self._data)
 
     def fact(self, key: str, kind: type[_Value]) -> _Value:
         if key not in self._data:
@@ -167,9 +160,9 @@ class _SaveFile(Generic[RecordT]):
         keys = _field_names(record)
         if strays := [key for key in data if key not in (*keys, "type")]:
             raise self.damaged(path, unknown("key", strays[0], keys))
-        if missing := [key for key in keys if key not in data and _is_required(record, key)]:
+        if missing := [key for key in keys if key not in data]:
             raise self.damaged((*path, missing[0]), "this is missing")
-        values = {key: data[key] for key in keys if key in data}
+        values = {key: data[key] for key in keys}
         for key, value in values.items():
             # Only an action holds further records.
             if len(path) == 2 and isinstance(value, list) and value and isinstance(value[0], dict):
