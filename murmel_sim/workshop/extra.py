@@ -5,7 +5,16 @@ from contextlib import contextmanager
 
 from murmel_sim.common.files.problems import InputError, Problem
 
-_EXTRA = ("ezdxf", "lxml", "manifold3d", "networkx", "svgelements", "trimesh")
+_EXTRA = (
+    "cssselect2",
+    "ezdxf",
+    "lxml",
+    "manifold3d",
+    "networkx",
+    "svgelements",
+    "tinycss2",
+    "trimesh",
+)
 
 
 @contextmanager

@@ -1,70 +1,22 @@
 """Boards from SVG and DXF drawings. The expected floors are the drawn lines, widened."""
 
-import io
 import json
 import math
-from itertools import pairwise
 from pathlib import Path
 
 import ezdxf
 import numpy as np
 import pytest
-import shapely
-import yaml
+from drawing_helpers import LANE, STRAIGHT, arc, bezier, dxf, error_of, floor_of, paths, read, svg
 from helpers import HOSTILE
 from typer.testing import CliRunner
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.cli.main import app
-from murmel_sim.workshop.drawings.reading import board_from_drawing
 
 INKSCAPE = Path(__file__).parent / "inkscape"
 SAVED = [f"{unit}{ending}" for unit in ("mm", "in") for ending in (".svg", "-plain.svg", ".dxf")]
-PAGE = 'width="500mm" height="500mm" viewBox="0 0 500 500"'
-LANE = 'fill="none" stroke="grey" stroke-width="22"'
-STRAIGHT = f'<path d="M0 0V200" {LANE}/>'
-T = np.linspace(0, 1, 200)
-
-
-def svg(body, page=PAGE):
-    return f'<svg xmlns="http://www.w3.org/2000/svg" {page}>{body}</svg>'.encode(), "drawing.svg"
-
-
-def dxf(draw, units=4):
-    document, stream = ezdxf.new(units=units), io.StringIO()
-    draw(document.modelspace())
-    document.write(stream)
-    return stream.getvalue().encode(), "drawing.dxf"
-
-
-def read(file, width=None):
-    drawn = board_from_drawing(*file, width)
-    return ms.load_board(yaml.safe_load(drawn.text)), " ".join(drawn.notes)
-
-
-def bezier(*points):
-    return sum(
-        math.comb(3, k) * np.outer(T**k * (1 - T) ** (3 - k), p) for k, p in enumerate(points)
-    )
-
-
-def arc(centre, radius, first, last):
-    angles = np.radians(first + T * (last - first))
-    return centre + radius * np.c_[np.cos(angles), np.sin(angles)]
-
-
-def floor_of(lines, discs=(), width=22):
-    areas = [
-        shapely.LineString(ab).buffer(width / 2, 32) for line in lines for ab in pairwise(line)
-    ]
-    return shapely.union_all([*areas, *(shapely.Point(at).buffer(r, 32) for at, r in discs)])
-
-
-def error_of(board, floor):
-    return shapely.hausdorff_distance(
-        geometry_of(board).milled.boundary, floor.boundary, densify=0.5
-    )
 
 
 @pytest.mark.parametrize("name", SAVED)
@@ -147,11 +99,10 @@ def test_a_bend_is_one_corner_and_a_radius_however_it_was_drawn(file):
 
 
 def test_a_spline_becomes_a_few_arcs():
-    """A bend is straight pieces of 3.75°, which on a radius of 500 mm stray by 0.27 mm."""
     points = [(0, 0), (60, -80), (-50, -160), (0, -240), (0, -300), (0, -400)]
     spline = ezdxf.math.BSpline(points, order=3, weights=[1, 2, 1, 1, 1, 1])
     board, _ = read(dxf(lambda space: space.add_spline().apply_construction_tool(spline)))
-    assert error_of(board, floor_of([[(p.x, -p.y) for p in spline.approximate(900)]])) < 0.3
+    assert error_of(board, floor_of([[(p.x, -p.y) for p in spline.approximate(900)]])) < 0.2
     assert len(board.lanes) <= 12
 
 
@@ -205,10 +156,6 @@ def test_other_files_are_never_opened_and_labels_stay_text(empty_folder):
     )
     assert list(board.ramps) == [HOSTILE]
     assert "link to something outside the file (1). Skipped: picture (1)" in notes
-
-
-def paths(*lines):
-    return "".join(f'<path d="{d}" {LANE}/>' for d in lines)
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 from murmel_sim.workshop.drawings.shapes import Curve
 
 TOUCHING = 0.02  # mm
-GAP = 2.0  # mm. Ends that are nearer than this were meant to meet.
 
 
 def is_closed(curve: Curve) -> bool:
@@ -26,7 +26,8 @@ def in_sequence(curves: Sequence[Curve]) -> list[Curve]:
         chain = chains[-1] if chains else [curve]
         first, last = chain[0].ends[0], chain[-1].ends[1]
         goes_on = abs(last - curve.ends[0]) < TOUCHING <= abs(last - first)
-        if chains and goes_on and curve.look == chain[0].look and not is_closed(curve):
+        is_alike = curve.look == chain[0].look and not curve.look.taper
+        if chains and goes_on and is_alike and not is_closed(curve):
             chain.append(curve)
         else:
             chains.append([curve])
@@ -41,7 +42,8 @@ def chained(curves: Sequence[Curve], gap: float) -> list[Curve]:
         at_joint[joint].append(end)
 
     def kind(end: int) -> object:
-        return curves[end // 2].look.layers, round(curves[end // 2].look.width, 1)
+        look = curves[end // 2].look
+        return end if look.taper else (look.layers, round(look.width, 1))
 
     pairs = [
         ends for ends in at_joint.values() if len(ends) == 2 and kind(ends[0]) == kind(ends[1])
@@ -74,6 +76,8 @@ def clusters(points: Sequence[complex], gap: float) -> NDArray[np.intp]:
 
 
 def joined(chain: list[Curve]) -> Curve:
+    """Where two do not quite meet, the second is moved."""
+    chain = [chain[0], *(after.starting_at(before.ends[1]) for before, after in pairwise(chain))]
     points = np.concatenate([chain[0].points[:1], *(curve.points[1:] for curve in chain)])
     knots = np.concatenate([[True], *(curve.knots[1:] for curve in chain)])
     return Curve(points, knots, chain[0].look)

@@ -1,5 +1,6 @@
 """Find where a drawing's lanes begin, meet, pass a ramp and end."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,107 +8,140 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from murmel_sim.workshop.drawings.chains import GAP, TOUCHING, chained, clusters
-from murmel_sim.workshop.drawings.shapes import Curve, Points, check_parts
+from murmel_sim.workshop.drawings.chains import chained, clusters, joined
+from murmel_sim.workshop.drawings.shapes import GAP, TOLERANCE, Curve, Points, check_parts
 from murmel_sim.workshop.drawings.sorting import MARBLE, Disc, Sorted
 
 _PLACES = ("start", "ramp", "junction", "compartment")
+_LOOSE_REACH = MARBLE / 2  # One marble covers two loose ends that are as near as this.
 
 
 @dataclass(eq=False)
-class Node:
+class Station:
     """``noun`` is the kind of place that it is, or nothing for a plain bend."""
 
     at: complex
     noun: str = ""
     disc: Disc | None = None
-    arriving: list["Stretch"] = field(default_factory=list)
-    leaving: list["Stretch"] = field(default_factory=list)
+    arriving: list["Passage"] = field(default_factory=list)
+    leaving: list["Passage"] = field(default_factory=list)
 
 
 @dataclass(eq=False)
-class Stretch:
-    """The part of a lane between two nodes."""
+class Passage:
+    """The part of a lane between two stations, from the very one to the other."""
 
     curve: Curve
-    top: Node
-    bottom: Node
+    top: Station
+    bottom: Station
 
 
 class Network:
-    """``lanes`` run from the top down, each as its stretches."""
+    """``lanes`` run from the top down, each as its passages."""
 
     def __init__(self, shapes: Sorted) -> None:
-        curves, discs, skipped, assumed = (
-            shapes.lines["lane"],
-            shapes.discs,
-            shapes.skipped,
-            shapes.assumed,
-        )
-        self._assumed = assumed
+        curves, skipped, assumed = shapes.lines["lane"], shapes.skipped, shapes.assumed
+        self._assumed, self._skipped, self._moves = assumed, skipped, list[float]()
         long = [curve for curve in curves if curve.line.length > GAP]
         skipped["line that is too short for a lane"] += len(curves) - len(long)
         whole = chained(long, GAP)
         assumed["Ends that nearly meet are joined"] += len(long) - len(whole)
         loose = np.array([end for curve in whole for end in curve.ends])
         lanes = [part for curve in whole for part in _downhill_parts(curve, loose)]
-        self._circles = [Node(d.at, noun, d) for noun in _PLACES for d in discs.get(noun, ())]
-        ends = [end for lane in lanes for end in lane.ends if not self._circle_at(end)]
-        self.nodes = self._circles + [Node(ends[k]) for k in dict.fromkeys(clusters(ends, GAP))]
-        check_parts(len(self.nodes))
-        self._spots = np.array([node.at for node in self.nodes], complex)
-        self.lanes = [stretches for lane in lanes if (stretches := list(self._stretches(lane)))]
-        self._all = [stretch for lane in self.lanes for stretch in lane]
-        self._lines = shapely.STRtree([stretch.curve.line for stretch in self._all])
+        self._circles = [
+            Station(d.at, noun, d) for noun in _PLACES for d in shapes.discs.get(noun, ())
+        ]
+        self.stations = self._circles + list(map(Station, self._meetings(lanes)))
+        check_parts(len(self.stations))
+        self._spots = np.array([station.at for station in self.stations], complex)
+        self.lanes = [passages for lane in lanes if (passages := list(self._passages(lane)))]
+        self._all = [passage for lane in self.lanes for passage in lane]
+        self._lines = shapely.STRtree([passage.curve.line for passage in self._all])
         self._widest = max([MARBLE, *(curve.look.width for curve in curves)])
-        for node in self.nodes:
-            self._tell_kind(node)
+        for station in self.stations:
+            self._tell_kind(station)
+        if moves := [move for move in self._moves if move > TOLERANCE]:
+            most = math.ceil(max(moves) * 10 - 1e-3) / 10
+            assumed[f"Lines are moved by up to {most:g} mm, to meet circles and each other"] = len(
+                moves
+            )
 
-    def _circle_at(self, end: complex) -> Node | None:
+    def _meetings(self, lanes: list[Curve]) -> Iterator[complex]:
+        """Yield a spot for the ends outside of circles. Those that touch another line stay put."""
+        lines = shapely.STRtree([lane.line for lane in lanes])
+        firm, loose = list[complex](), list[complex]()
+
+        def near(point: complex, reach: float) -> list[Curve]:
+            found = lines.query(shapely.Point(point.real, point.imag), "dwithin", reach)
+            return [lanes[k] for k in sorted(found)]
+
+        for end in (end for lane in lanes for end in lane.ends if not self._circle_at(end)):
+            (firm if len(near(end, TOLERANCE)) > 1 else loose).append(end)
+        yield from (firm[k] for k in dict.fromkeys(clusters(firm, GAP)))
+        touching = np.array(firm, np.complex128)
+        loose = [end for end in loose if not (abs(touching - end) <= _LOOSE_REACH).any()]
+        groups = clusters(loose, _LOOSE_REACH)
+        for first in dict.fromkeys(groups):
+            ends = [loose[k] for k in np.flatnonzero(groups == first)]
+            middle = sum(ends) / len(ends)
+            passing = (lane for lane in near(middle, GAP) if not set(lane.ends) & set(ends))
+            yield next((lane.spot_near(middle) for lane in passing), middle)
+
+    def _circle_at(self, end: complex) -> Station | None:
         """A line that is drawn to a circle's edge leads to its centre."""
         near = (n for n in self._circles if n.disc and abs(n.at - end) <= n.disc.diameter / 2 + GAP)
-        return min(near, key=lambda node: abs(node.at - end), default=None)
+        return min(near, key=lambda station: abs(station.at - end), default=None)
 
-    def _node_at(self, end: complex) -> Node:
-        return self._circle_at(end) or self.nodes[int(abs(self._spots - end).argmin())]
+    def _station_at(self, end: complex) -> Station:
+        return self._circle_at(end) or self.stations[int(abs(self._spots - end).argmin())]
 
-    def _stretches(self, lane: Curve) -> Iterator[Stretch]:
+    def _passages(self, lane: Curve) -> Iterator[Passage]:
         points = shapely.points(self._spots.real, self._spots.imag)
         along = np.asarray(shapely.line_locate_point(lane.line, points))
         is_passed = (along > GAP) & (along < lane.line.length - GAP)
         is_passed &= shapely.dwithin(lane.line, points, GAP)
-        passed = [self.nodes[k] for k in sorted(np.flatnonzero(is_passed), key=along.__getitem__)]
-        nodes = [self._node_at(lane.ends[0]), *passed, self._node_at(lane.ends[1])]
-        for k, (top, bottom) in enumerate(pairwise(nodes)):
+        first, last = map(self._station_at, lane.ends)
+        passed = [
+            self.stations[k] for k in sorted(np.flatnonzero(is_passed), key=along.__getitem__)
+        ]
+        passed = [station for station in passed if station.disc or station not in (first, last)]
+        self._skipped["line that is too short for a lane"] += first is last and not passed
+        for k, (top, bottom) in enumerate(pairwise([first, *passed, last])):
             curve, lane = lane.cut_at(bottom.at) if k < len(passed) else (lane, lane)
             if top is not bottom:
-                misses = (abs(n.at - end) for n, end in zip((top, bottom), curve.ends, strict=True))
-                self._assumed["Ends that nearly meet are joined"] += sum(
-                    m > 5 * TOUCHING for m in misses
-                )
-                top.leaving.append(stretch := Stretch(curve, top, bottom))
-                bottom.arriving.append(stretch)
-                yield stretch
+                curve = self._from(bottom, self._from(top, curve)[::-1])[::-1]
+                top.leaving.append(passage := Passage(curve, top, bottom))
+                bottom.arriving.append(passage)
+                yield passage
 
-    def _tell_kind(self, node: Node) -> None:
-        is_loose = bool(node.arriving) != bool(node.leaving) and not self._is_on_a_lane(node)
-        if is_loose and node.noun in ("", "ramp"):
-            noun = "start" if node.leaving else "compartment"
-            self._assumed[f"A circle on a lane's loose end marks a {noun}"] += bool(node.disc)
-            node.noun = noun
-        elif node.disc and not (node.arriving or node.leaving):
+    def _from(self, station: Station, curve: Curve) -> Curve:
+        """A line that stops well short of a circle's centre gets a straight piece to it."""
+        if (miss := abs(station.at - curve.ends[0])) > GAP and station.disc:
+            return joined([Curve.of([np.array([station.at, curve.ends[0]])], curve.look), curve])
+        self._moves.append(miss)
+        return curve.starting_at(station.at)
+
+    def _tell_kind(self, station: Station) -> None:
+        is_loose = bool(station.arriving) != bool(station.leaving) and not self._is_on_a_lane(
+            station
+        )
+        if is_loose and station.noun in ("", "ramp"):
+            noun = "start" if station.leaving else "compartment"
+            self._assumed[f"A circle on a lane's loose end marks a {noun}"] += bool(station.disc)
+            station.noun = noun
+        elif station.disc and not (station.arriving or station.leaving):
             self._assumed[f"Circles over {GAP:g} mm from a lane's middle are no step of it"] += 1
-        elif not node.noun and len(node.arriving) + len(node.leaving) > 2:
-            node.noun = "junction"
+        elif not station.noun and len(station.arriving) + len(station.leaving) > 2:
+            station.noun = "junction"
 
-    def _is_on_a_lane(self, node: Node) -> bool:
+    def _is_on_a_lane(self, station: Station) -> bool:
         """Whether it lies on the floor of another lane, which it then joins or leaves."""
-        point = shapely.Point(node.at.real, node.at.imag)
+        point = shapely.Point(station.at.real, station.at.imag)
         return any(
             line.dwithin(point, max(s.curve.look.width, MARBLE) / 2)
             and 0 < line.project(point) < line.length
             for s in (self._all[k] for k in self._lines.query(point, "dwithin", self._widest / 2))
-            if node not in (s.top, s.bottom) and (line := s.curve.line)
+            if station not in (s.top, s.bottom) and (line := s.curve.line)
         )
 
 

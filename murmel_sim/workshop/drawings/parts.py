@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from itertools import count
+from itertools import accumulate, count, pairwise
 from statistics import mode
 from typing import Any
 
@@ -12,10 +12,10 @@ from murmel_sim.board.schema import Defaults
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import printable
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
-from murmel_sim.workshop.drawings.chains import GAP, chained, clusters
-from murmel_sim.workshop.drawings.fitting import TOLERANCE, Run, Step, merged, rounded, runs_of
-from murmel_sim.workshop.drawings.network import Network, Node, Stretch
-from murmel_sim.workshop.drawings.shapes import Curve
+from murmel_sim.workshop.drawings.chains import chained, clusters
+from murmel_sim.workshop.drawings.fitting import Leg, Waypoint, legs_of, merged, rounded
+from murmel_sim.workshop.drawings.network import Network, Passage, Station
+from murmel_sim.workshop.drawings.shapes import GAP, TOLERANCE, Curve, line_of
 from murmel_sim.workshop.drawings.sorting import Disc, Sorted
 
 _DEFAULTS = vars(Defaults())
@@ -29,12 +29,12 @@ class DrawnParts:
         self._assumed, self._taken = shapes.assumed, set[str]()
         self._parts: dict[str, Any] = {k.noun: [] if k.is_listed else {} for k in KINDS}
         network = Network(shapes)
-        starts = [node.at for node in network.nodes if node.noun == "start"] or [0j]
+        starts = [station.at for station in network.stations if station.noun == "start"] or [0j]
         xs = [start.real for start in starts]
         self._origin = complex((min(xs) + max(xs)) / 2, min(start.imag for start in starts))
-        self._runs = {s: self._fitted(s) for lane in network.lanes for s in lane}
-        nodes = sorted(network.nodes, key=lambda node: self._reading_order(node.at))
-        self._steps = {node: self._add_place(node) for node in nodes}
+        self._legs = {s: self._fitted(s) for lane in network.lanes for s in lane}
+        stations = sorted(network.stations, key=lambda station: self._reading_order(station.at))
+        self._steps = {station: self._add_place(station) for station in stations}
         for lane in sorted(network.lanes, key=self._lane_order):
             self._add_lane(lane)
         for peg in sorted(shapes.discs["peg"], key=lambda disc: self._reading_order(disc.at)):
@@ -58,7 +58,8 @@ class DrawnParts:
             parts = section if kind.is_listed else section.values()
             for key, default in kind.inherited_keys().items():
                 sizes = [part.pop(key, 0) or _DEFAULTS[default.key] for part in parts]
-                if (usual := mode(sizes)) != _DEFAULTS[default.key]:
+                even = [size for size in sizes if not isinstance(size, tuple)]
+                if (usual := mode(even or [_DEFAULTS[default.key]])) != _DEFAULTS[default.key]:
                     defaults[default.key] = usual
                 for part, size in zip(parts, sizes, strict=True):
                     part |= {} if size == usual else {key: size}
@@ -74,8 +75,8 @@ class DrawnParts:
         x, y = self._xy(point)
         return round(y), x
 
-    def _lane_order(self, lane: list[Stretch]) -> list[XY]:
-        return [self._reading_order(node.at) for s in lane for node in (s.top, s.bottom)]
+    def _lane_order(self, lane: list[Passage]) -> list[XY]:
+        return [self._reading_order(station.at) for s in lane for station in (s.top, s.bottom)]
 
     def _add(self, noun: str, label: str, **keys: Any) -> str:
         stem = KIND_BY_NOUN[noun].stem or noun
@@ -87,63 +88,63 @@ class DrawnParts:
         self._parts[noun][name] = {key: value for key, value in keys.items() if value is not None}
         return name
 
-    def _fitted(self, stretch: Stretch) -> list[Run]:
-        """A line that stops short of a circle's centre gets a last straight piece."""
-        curve = stretch.curve.scaled(1, self._origin)
-        runs, tolerance = runs_of(curve)
-        runs = [run for run in runs if run.steps[0] != run.steps[-1]] or runs[:1]
-        self._assumed[f"Shaky lines are smoothed, by up to {tolerance:g} mm"] += (
-            tolerance > TOLERANCE
-        )
-        top, bottom = (Step(rounded(n.at - self._origin)) for n in (stretch.top, stretch.bottom))
-        if abs(top.at - runs[0].steps[0].at) > GAP:
-            runs.insert(0, Run((top, runs[0].steps[0]), 0))
-        if abs(bottom.at - runs[-1].steps[-1].at) > GAP:
-            runs.append(Run((runs[-1].steps[-1], bottom), 0))
-        return runs
+    def _fitted(self, passage: Passage) -> list[Leg]:
+        legs = legs_of(passage.curve.scaled(1, self._origin))
+        if (tolerance := legs[0].tolerance) > TOLERANCE:
+            self._assumed[f"Shaky lines are smoothed, by up to {tolerance:g} mm"] += 1
+        return legs
 
-    def _add_place(self, node: Node) -> Step:
-        at, keys, disc = rounded(node.at - self._origin), dict[str, Any](), node.disc
-        if node.noun == "start":
-            ways = [self._runs[stretch][0].steps[1].at - at for stretch in node.leaving]
+    def _add_place(self, station: Station) -> Waypoint:
+        at, keys, disc = rounded(station.at - self._origin), dict[str, Any](), station.disc
+        if station.noun == "start":
+            ways = [self._legs[passage][0].steps[1].at - at for passage in station.leaving]
             keys["heading"] = _heading(ways[0]) if len(ways) == 1 else None
             keys["color"] = disc.color if disc and disc.color in PLAYER_COLORS else None
-        elif node.noun == "ramp" and disc:
+        elif station.noun == "ramp" and disc:
             used = [ramp["color"] for ramp in self._parts["ramp"].values()]
             self._assumed["Ramps without a colour take the players' in turn"] += not disc.color
             keys["color"] = disc.color or min(PLAYER_COLORS, key=used.count)
             keys["diameter"] = round(disc.diameter, 1)
-        elif node.noun == "compartment":
-            at, keys = self._compartment(node, at)
+        elif station.noun == "compartment":
+            at, keys = self._compartment(station, at)
         label = disc.label if disc else ""
-        return Step(at, node.noun and self._add(node.noun, label, at=_pair(at), **keys))
+        return Waypoint(at, station.noun and self._add(station.noun, label, at=_pair(at), **keys))
 
-    def _compartment(self, node: Node, end: complex) -> tuple[complex, dict[str, Any]]:
+    def _compartment(self, station: Station, end: complex) -> tuple[complex, dict[str, Any]]:
         """It takes up its lane's end, where that is straight, so that the floor is as drawn."""
         self._assumed["Compartments are worth 1 point"] += 1
-        last = self._runs[node.arriving[0]][-1] if len(node.arriving) == 1 else None
-        way = end - last.steps[-2].at if last else 1j
-        length = min(math.floor(abs(way) / 2 + 0.2), _DEFAULTS["compartment_length"])
-        if node.disc or (last and last.radius) or length < _SHORTEST_COMPARTMENT:
+        if not station.arriving:
+            return end, {"points": 1}
+        passage = station.arriving[0]
+        last, above = self._legs[passage][-1], passage.top.disc
+        way = end - last.steps[-2].at if len(station.arriving) == 1 else 1j
+        room = abs(station.at - above.at) - above.diameter / 2 - 1 if above else math.inf
+        length = math.floor(min(abs(way) / 2 + 0.2, room, _DEFAULTS["compartment_length"]))
+        is_even = len(last.steps) == 2 and not passage.curve.look.taper
+        if station.disc or not is_even or length < _SHORTEST_COMPARTMENT:
             self._assumed["Compartments are added beyond the end of the line"] += 1
             return end, {"points": 1, "heading": _heading(way)}
-        at = rounded(end - length * way / abs(way))
+        at = rounded(mouth := end - length * way / abs(way))
+        self._legs[passage][-1] = last.ending_at(mouth)
         return at, {"points": 1, "heading": _heading(way), "length": length}
 
-    def _add_lane(self, stretches: list[Stretch]) -> None:
-        runs = []
-        for stretch in stretches:
-            own = list(self._runs[stretch])
-            own[0] = own[0].between(self._steps[stretch.top], own[0].steps[-1])
-            own[-1] = own[-1].between(own[-1].steps[0], self._steps[stretch.bottom])
-            runs += own
-        for run in merged(runs):
-            lane = {"through": [step.place or _pair(step.at) for step in run.steps]}
-            sizes = {
-                "width": round(stretches[0].curve.look.width, 1),
-                "bend_radius": run.radius or None,
+    def _add_lane(self, passages: list[Passage]) -> None:
+        legs = []
+        for passage in passages:
+            own = list(self._legs[passage])
+            own[0] = own[0].between(self._steps[passage.top], own[0].steps[-1])
+            own[-1] = own[-1].between(own[-1].steps[0], self._steps[passage.bottom])
+            legs += own
+        lanes, look = merged(legs), passages[0].curve.look
+        growth = look.taper / passages[0].curve.line.length
+        along = accumulate((line_of(leg.drawn).length for leg in lanes), initial=0.0)
+        widths = (round(float(look.width - look.taper / 2 + growth * far), 1) for far in along)
+        for leg, (first, last) in zip(lanes, pairwise(widths), strict=True):
+            lane = {
+                "through": [step.place or _pair(step.at) for step in leg.steps],
+                "width": first if first == last else (first, last),
             }
-            self._parts["lane"].append(lane | {k: v for k, v in sizes.items() if v is not None})
+            self._parts["lane"].append(lane | ({"bend_radius": leg.radius} if leg.radius else {}))
 
     def _add_planet(self, disc: Disc) -> None:
         at, ramps = self._xy(disc.at), self._parts["ramp"]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
+import chardet
 import numpy as np
 
 from murmel_sim.board.settings import FORMAT, Settings
@@ -13,7 +14,13 @@ from murmel_sim.common.files.problems import InputError, printable
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.workshop.drawings.parts import DrawnParts
-from murmel_sim.workshop.drawings.shapes import Drawing, check_parts, check_size
+from murmel_sim.workshop.drawings.shapes import (
+    UNPAINTED,
+    Drawing,
+    box_around,
+    check_parts,
+    check_size,
+)
 from murmel_sim.workshop.drawings.sorting import Sorted
 from murmel_sim.workshop.extra import needing_the_extra
 
@@ -56,10 +63,16 @@ def _drawing_of(content: bytes, name: str) -> Drawing:
         if ending == ".svg":
             from murmel_sim.workshop.drawings.svg import read_svg
 
-            return read_svg(content)
-        from murmel_sim.workshop.drawings.dxf import read_dxf
+            return read_svg(_text_of(content))
+        from murmel_sim.workshop.drawings.dxf import BINARY, read_dxf
 
-        return read_dxf(content)
+        return read_dxf(content if content.startswith(BINARY) else _text_of(content))
+
+
+def _text_of(content: bytes) -> str:
+    """An editor that saves a drawing anew leaves the encoding that is named in it as it was."""
+    found = chardet.detect(content, prefer_superset=True, max_bytes=len(content) + 1)
+    return content.decode(found["encoding"] or "utf-8", errors="replace")
 
 
 def _board_of(drawing: Drawing, name: str, width: str | None) -> DrawnBoard:
@@ -82,21 +95,19 @@ def _unit_of(drawing: Drawing, width: str | None) -> float:
     """Return the mm in one of the drawing's units."""
     if not drawing.curves:
         return 1.0
-    edges = np.concatenate(
-        [c.points + side * (1 + 1j) * c.look.width / 2 for c in drawing.curves for side in (-1, 1)]
-    )
-    if not np.isfinite(edges).all():
+    if not np.isfinite(whole := box_around(drawing.curves)[1]):
         raise InputError("a coordinate in it is not a finite number")
-    across = np.ptp(edges.real), np.ptp(edges.imag)
+    seen = [curve for curve in drawing.curves if curve.look.aid != UNPAINTED]
+    across = box_around(seen or drawing.curves)[1].real
     if width is None and drawing.unit is None:
         raise NoUnitsError("the drawing has no units; give the width of all that is drawn, in mm")
-    if width is not None and not across[0]:
+    if width is not None and not across:
         raise InputError("what is drawn has no width to scale by; save it with units")
     try:
-        unit = float(drawing.unit or 0 if width is None else parse_length(width) / across[0])
+        unit = float(drawing.unit or 0 if width is None else parse_length(width) / across)
     except ValueError as error:
         raise InputError(f"its width: {error}") from None
-    if (most := unit * max(across)) > MAX_ACROSS:
+    if (most := unit * max(whole.real, whole.imag)) > MAX_ACROSS:
         raise InputError(f"the drawing is {most:,.0f} mm across, more than the limit of 5 m")
     return unit
 

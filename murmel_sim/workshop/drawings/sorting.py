@@ -1,7 +1,6 @@
 """The convention: which kind of part each shape of a drawing stands for."""
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -9,20 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from murmel_sim.board.parts.table import KINDS
 from murmel_sim.board.settings import Settings
-from murmel_sim.board.values import RAMP_COLORS
 from murmel_sim.workshop.drawings.chains import TOUCHING, chained, in_sequence, is_closed, joined
-from murmel_sim.workshop.drawings.fitting import TOLERANCE, circle_through, rounded
-from murmel_sim.workshop.drawings.shapes import RGB, Curve, Look
+from murmel_sim.workshop.drawings.fitting import circle_through, rounded
+from murmel_sim.workshop.drawings.layer_names import color_in, noun_in, number_in
+from murmel_sim.workshop.drawings.shapes import DASHED, RGB, TOLERANCE, Curve, Look
 
 MARBLE = Settings().marble.diameter
 
-_WORDS = {
-    word: kind.noun
-    for kind in KINDS
-    for word in (kind.noun, f"{kind.noun}s", kind.section.split("_")[0])
-}
 _DRAWN_AS_LINES = ("lane", "wall", "lever", "slope")
 _PAINTS: dict[str, list[RGB]] = {
     "red": [(255, 0, 0), (170, 0, 0), (240, 90, 40)],
@@ -54,19 +47,32 @@ class Sorted:
         self._unnamed: list[Curve] = []
         distinct = {_identity(curve): curve for curve in curves if curve.line.length > TOUCHING}
         skipped["shape that has no size, or is there twice"] += len(curves) - len(distinct)
-        apart = [c for c in distinct.values() if _layer_of(c.look)[0] in ("lever", "slope")]
-        whole = in_sequence([curve for curve in distinct.values() if curve not in apart])
+        meant = self._without_aids(list(distinct.values()))
+        apart = [curve for curve in meant if noun_in(curve.look.layers) in ("lever", "slope")]
+        whole = in_sequence([curve for curve in meant if curve not in apart])
         closed, pieces = list(filter(is_closed, whole)), [c for c in whole if not is_closed(c)]
         for curve in (*apart, *closed, *chained(pieces, TOUCHING)):
             self._add(curve)
         self._add_by_width(self._unnamed)
 
+    def _without_aids(self, curves: list[Curve]) -> list[Curve]:
+        """A layer of parts may be dashed or unprinted as a whole, and a wide stroke is a lane."""
+        plain = {curve.look.layers for curve in curves if not curve.look.aid}
+
+        def is_aid(look: Look) -> bool:
+            is_named = noun_in(look.layers) and look.layers not in plain
+            is_lane = look.aid == DASHED and look.width > MARBLE
+            return bool(look.aid) and not (is_named or is_lane)
+
+        self.skipped.update(curve.look.aid for curve in curves if is_aid(curve.look))
+        return [curve for curve in curves if not is_aid(curve.look)]
+
     def _add(self, curve: Curve) -> None:
-        noun, number = _layer_of(curve.look)
+        noun = noun_in(curve.look.layers)
         is_wide = curve.look.width > MARBLE and not curve.look.fill
         if not is_closed(curve) or noun == "wall":
             if noun in _DRAWN_AS_LINES:
-                self._add_line(noun, curve, number)
+                self._add_line(noun, curve)
             elif noun:
                 self.skipped[f"line among the {noun}s"] += 1
             else:
@@ -75,7 +81,7 @@ class Sorted:
             self._add_disc(noun, disc)
         elif noun == "lane" or (is_wide and not noun):  # It forks at its top, and joins again.
             top = int(curve.points.imag.argmin())
-            self._add_line("lane", joined([curve[top:], curve[: top + 1]]), number)
+            self._add_line("lane", joined([curve[top:], curve[: top + 1]]))
         else:
             self.skipped["closed shape that is no circle"] += 1
 
@@ -94,25 +100,31 @@ class Sorted:
             self.assumed["Circles with the same centre are one part"] += 1
             discs[same] = replace(discs[same], color=disc.color or discs[same].color)
 
-    def _add_line(self, noun: str, curve: Curve, number: float | None) -> None:
+    def _add_line(self, noun: str, curve: Curve) -> None:
         """For a slope, the width stands for its tilt."""
         width, least = curve.look.width, MARBLE + TOLERANCE if noun == "lane" else _THINNEST_WALL
+        is_thin = noun in ("lane", "wall") and width < least
+        number = number_in(curve.look.layers) if is_thin or noun == "slope" else None
         if noun == "slope" and number is None:
             self.skipped["slope whose layer gives no tilt, as 'slope 5' does"] += 1
             return
         if noun == "slope":
             width = number or 0.0
-        elif noun != "lever" and width < least:
-            width = abs(number) if number and abs(number) >= least else 0.0
+        elif is_thin:
+            width = number if number and number >= least else 0.0
             source = "the width in their layer's name" if width else "the default width"
             self.assumed[f"Thin lines are {noun}s of {source}"] += 1
-        self.lines[noun].append(replace(curve, look=replace(curve.look, width=width)))
+        elif noun != "lever":
+            is_uneven = curve.look.is_uneven or (noun == "wall" and curve.look.taper != 0)
+            self.assumed["Strokes of uneven width have their mean width"] += is_uneven
+        taper = 0.0 if is_thin else curve.look.taper
+        self.lines[noun].append(replace(curve, look=replace(curve.look, width=width, taper=taper)))
 
     def _add_by_width(self, curves: list[Curve]) -> None:
         """Where lanes are drawn as wide as they are, a thinner line is something else."""
         has_lanes = self.lines["lane"] or any(curve.look.width > MARBLE for curve in curves)
         for curve in (curve for curve in curves if curve.look.width > MARBLE or not has_lanes):
-            self._add_line("lane", curve, None)
+            self._add_line("lane", curve)
         lanes = shapely.STRtree([lane.line for lane in self.lines["lane"]])
         reach = max([MARBLE, *(lane.look.width for lane in self.lines["lane"])]) / 2
         for curve in (curve for curve in curves if curve.look.width <= MARBLE and has_lanes):
@@ -121,7 +133,7 @@ class Sorted:
                 and lanes.query(curve.line, "dwithin", reach).size
             ):
                 self.assumed["Lines on a lane that are thinner than a marble are walls"] += 1
-                self._add_line("wall", curve, None)
+                self._add_line("wall", curve)
             else:
                 self.skipped["thin line that is on no layer of lanes or walls"] += 1
 
@@ -133,19 +145,6 @@ def _identity(curve: Curve) -> object:
     return curve.look, ends, *(round(figure, 2) for figure in figures)
 
 
-def _words(name: str) -> list[str]:
-    return re.findall("[a-z]+", name.casefold())
-
-
-def _layer_of(look: Look) -> tuple[str, float | None]:
-    """Return the noun that the innermost telling layer names, and the number at its end."""
-    for layer in look.layers:
-        if noun := next((_WORDS[word] for word in _words(layer) if word in _WORDS), None):
-            number = re.search(r"(-?\d+(?:\.\d+)?) ?(?:mm|°|deg)?$", layer)
-            return noun, float(number[1]) if number else None
-    return "", None
-
-
 def _disc_of(curve: Curve) -> Disc | None:
     points, look = curve.points, curve.look
     circle = circle_through(*(complex(points[k * len(points) // 3]) for k in range(3)))
@@ -154,9 +153,8 @@ def _disc_of(curve: Curve) -> Disc | None:
     left, top, right, bottom = curve.line.bounds
     # A black outline says nothing about colour.
     color = _color_of(look.fill) or _color_of(look.stroke).replace("black", "")
-    named = (word for layer in look.layers for word in _words(layer) if word in RAMP_COLORS)
     centre, across = complex(left + right, top + bottom) / 2, (right - left + bottom - top) / 2
-    return Disc(centre, across, next(named, color), look.label)
+    return Disc(centre, across, color_in(look.layers) or color, look.label)
 
 
 def _color_of(paint: RGB | None) -> str:
