@@ -11,8 +11,7 @@ import numpy as np
 import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.stop_scene import STOP_BOARDS
-from murmel_sim.study.tuning.goals import stop_counts
-from murmel_sim.study.tuning.misfit import misfit
+from murmel_sim.study.calibration.count_fit import misfit, stop_counts
 
 FLIGHTS, VERDICT = 100_000, 6000
 RUNS, RUNS_FOR_POWER = 50_000, 2000

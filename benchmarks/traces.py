@@ -1,7 +1,7 @@
 """How often a fit to five traces finds the truth: python -m benchmarks.traces [RUNS]
 
-Each run draws materials, and varies the rolls that MuJoCo filmed. Our own engine flies them, so
-this tests the search and its margins, and not the physics.
+Each run draws materials and errors of the typed tilts, and varies the rolls that MuJoCo filmed.
+Our own engine flies them, so this tests the search and its margins, and not the physics.
 """
 
 import cmath
@@ -14,9 +14,12 @@ import joblib
 import numpy as np
 
 import murmel_sim as ms
-from murmel_sim.physics.rolling import Roll, path_of
+from murmel_sim.physics.model.board_arrays import STEP
+from murmel_sim.study.calibration.filming import Circumstances, Setup
 
 FRAMES_A_SECOND, NOISE = 120, 0.5  # mm in each of x and y
+TABLE_ERROR, BOOKS_ERROR = 0.1, 0.05  # degrees
+FIRST_SEED = 1000
 VARY = {
     "wall.bounce": (0.2, 0.9),
     "wall.friction": (0.05, 0.5),
@@ -51,14 +54,17 @@ def run(seed):
     """Return each value's truth, fit and margin."""
     random, board, goals = np.random.default_rng(seed), ms.load_board("test-piece"), []
     truth = {path: random.uniform(*span) for path, span in TRUTHS.items()}
+    # The table under the books is off for all rolls alike, and the books for each.
+    tilt_errors = random.choice([-1, 1]) * TABLE_ERROR + random.normal(0, BOOKS_ERROR, len(ROLLS))
     with tempfile.TemporaryDirectory() as folder:
         for number, (tilt, at, speed, heading, seconds) in enumerate(ROLLS):
             way = cmath.rect(
                 speed * random.uniform(0.9, 1.1), math.radians(heading + random.normal(0, 4))
             )
             times = np.arange(0, seconds, 1 / FRAMES_A_SECOND)
-            path = path_of(
-                board.with_values(truth | {"tilt": tilt}), Roll(*at, way.imag, way.real), times
+            real = board.with_values(truth | {"tilt": tilt + tilt_errors[number]})
+            path = Setup(real, real.tilt, step=STEP).path_of(
+                Circumstances(*at, way.imag, way.real), times
             )
             (file := Path(folder) / f"{number}.txt").write_text(
                 as_tracker_writes(times, path, random)
@@ -71,14 +77,18 @@ def run(seed):
 
 
 def main():
-    runs = int(sys.argv[1]) if sys.argv[1:] else 20
-    results = joblib.Parallel(-1)(map(joblib.delayed(run), range(100, 100 + runs)))
+    runs, results = int(sys.argv[1]) if sys.argv[1:] else 20, []
+    seeds = range(FIRST_SEED, FIRST_SEED + runs)
+    for result in joblib.Parallel(-1, return_as="generator")(map(joblib.delayed(run), seeds)):
+        results.append(result)
+        print("; ".join("{:.4f} as {:.4f} ± {:.4f}".format(*each) for each in result.values()))
     for path in VARY:
         truth, found, margin = np.transpose([result[path] for result in results])
-        errors = abs(found - truth)
-        covered = f"{(errors <= margin).sum()} of {np.isfinite(margin).sum()} margins cover it"
+        errors, given = abs(found - truth), np.isfinite(margin).sum()
         print(
-            f"{path:26} median error {np.median(errors):.2g}, worst {errors.max():.2g}; {covered}"
+            f"{path:26} median error {np.median(errors):.2g}, worst {errors.max():.2g}; "
+            f"{given} margins, median {np.nanmedian(margin):.2g}; "
+            f"{(errors <= margin).sum()} of {runs} fits have one that covers the truth"
         )
 
 

@@ -1,6 +1,9 @@
 """Sheets of counts: what is read from each shape, and what is refused."""
 
 import csv
+import math
+import subprocess
+import sys
 from collections import Counter
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -90,6 +93,11 @@ READ = {
     "two-days": ("day;place;count\n1;a1;100\n1;a2;100\n2;a1;41", {None: TWO}),
     "n-index": ("n;place\n1;a1\n2;a2\n3;a1\n4;a1\n5;b1", {None: {"a1": 3, "a2": 1, "b1": 1}}),
     "unnumbered": ("earth1;a1\nearth1;a1\nearth2;a3", {"earth1": {"a1": 2}, "earth2": {"a3": 1}}),
+    "across": ("a1;a2\n141;100", {None: TWO}),
+    "across-labelled": ("Monday\n;a1;a2\ncount;141;100", {None: TWO}),
+    "across-starts": ("start;a1;a2;a3;total\nearth1;141;100;;241\nearth2;0;50;60;110", WIDE),
+    "start-sections": ("From earth1\na1;141\na2;100\nFrom earth2\na2;50\na3;60", WIDE),
+    "comments": ("a1;141\n# earth2 is wobbly\n#a1;7\n# day 2\na2;100", {None: TWO}),
     "permarble-wide": (
         "throw;earth1;earth2\n1;a1;a2\n2;a2;a3\n3;a1;a3\n4;b1;a2",
         {"earth1": {"a1": 2, "a2": 1, "b1": 1}, "earth2": {"a2": 2, "a3": 2}},
@@ -107,6 +115,7 @@ REFUSED = {
     "two-woods": ("place;count;wood\na1;31;oak\na1;10;pine", "1:3: .*experiments"),
     "tilts-by-marble": ("flight;my tilt;place\n1;3;a1\n2;4;a2", "1:2: .*experiments"),
     "misspelt-heading": ("place;earth1;erth2\na1;141;5", "1:3: cannot tell"),
+    "misspelt-starts": ("start;place;count\nerth1;a1;141", "2:1: .*did you mean 'earth1'"),
     "misspelt-title": ("From erth1\nplace;count\na1;141", "1:1: .*did you mean 'earth1'"),
     "two-titles": ("earth1 and earth2\nplace;count\na1;141", "1:2: .*several starts"),
     "count-twice": ("place;count;count\na1;141;5", "1:2: cannot tell"),
@@ -162,6 +171,88 @@ def test_a_column_that_is_a_value_path_tells_experiments_apart(board, text):
     assert found == {3: {"a1": 2, "a2": 1}, 4.5: {"a1": 1}}
 
 
+def by_values(text, **goal):
+    """Return the counts on the test piece, by the values that the board had."""
+    Path("c.csv").write_text(text, encoding="utf-8")
+    goals = read_task(ms.load_board("test-piece"), {"goals": [{"counts": "c.csv", **goal}]}).goals
+    return [(dict(goal.measure.values), +Counter(goal.counts)) for goal in goals]
+
+
+TILTS = {
+    "wide": "tilt;pocket;end\n1.5;10;0\n2;9;1\n2.5;0;10",
+    "wide-titled": "Counts at 3 tilts\nTilt [°];Pocket;End;Total\n"
+    "1,5;10;;10\n2;9;1;10\n2,5;;10;10\nTotal;19;11;30",
+    "turned": "tilt;1.5;2;2.5\npocket;10;9;0\nend;0;1;10",
+    "headings": "place;tilt 1.5;tilt 2°;Tilt = 2.5\npocket;10;9;0\nend;0;1;10",
+    "comments": "# tilt 1.5\npocket;10\n# tilt 2\npocket;9\nend;1\n# tilt 2.5\nend;10",
+    "tables": "Tilt: 1.5°\nplace;count\npocket;10\n\nTilt: 2°\nplace;count\npocket;9\nend;1\n"
+    "Total;10\n\ntilt;2.5\nplace;count\nend;10",
+    "books": "books;tilt;place;count\n3;1.5;pocket;10\n4;2;pocket;9\n4;2;end;1\n5;2.5;end;10",
+}
+
+
+@pytest.mark.parametrize("text", TILTS.values(), ids=TILTS)
+def test_each_tilt_is_an_experiment(text):
+    assert by_values(text) == [
+        ({"tilt": 1.5}, {"pocket": 10}),
+        ({"tilt": 2}, {"pocket": 9, "end": 1}),
+        ({"tilt": 2.5}, {"end": 10}),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("tilt;2\nstart;place;count\nlow;end;9", {"tilt": 2}),
+        ("Tilt (°);2,5\nend;9", {"tilt": 2.5}),
+        ("Oak at a tilt of 2 deg, from low\nend;9", {"tilt": 2}),
+        ("side tilt 1\nHand speed: 20 cm/s\nend;9", {"side_tilt": 1, "hand.speed": 200}),
+        ("tilt (%);place;count\n3.5;end;9", {"tilt": math.degrees(math.atan(0.035))}),
+        ("tilt;place;count\n100 %;end;9", {"tilt": 45}),
+        ("tilt in rad;place;count\n0.1;end;9", {"tilt": 18 / math.pi}),
+        ("hand.speed (m/s);place;count\n0.2;end;9", {"hand.speed": 200}),
+        ("ramps.pocket.depth/cm;place;count\n0.25;end;9", {"ramps.pocket.depth": 2.5}),
+    ],
+)
+def test_a_value_is_read_in_its_unit(text, values):
+    assert by_values(text) == [(pytest.approx(values), {"end": 9})]
+
+
+APART = {
+    "angle": ("angle;place;count\n1.5;pocket;10\n2.5;end;10", "1:1: .*experiments"),
+    "one-angle": ("Neigung;place;count\n2;pocket;9\n2;end;1", "1:1: .*experiments"),
+    "height": ("place;count;height\npocket;10;7\nend;10;12", "1:3: .*experiments"),
+    "like-row-numbers": ("books;place;count\n1;pocket;10\n2;end;10", "1:1: .*experiments"),
+    "like-shares": ("rise (%);pocket;end\n2;10;0\n4;0;10", "1:1: .*experiments"),
+    "by-marble": ("flight;height;place\n1;7;pocket\n2;12;end", "1:2: .*experiments"),
+    "in-notes": ("place;count;note\npocket;10;at 1.5°\nend;10;at 2°", "1:3: .*experiments"),
+    "section": ("# 3 books\npocket;10\n# 4 books\nend;10", "3:1: .*experiments"),
+    "late-section": ("pocket;10\n# tilt 2\nend;10", "3:2: only some of the counts have a tilt"),
+    "below": ("pocket;9\nend;1\ntilt;2", "3:1: cannot tell which rows"),
+    "two-titles": ("tilt 2\ntilt 3\nend;1", "2:1: cannot tell which rows"),
+    "title-angle": ("angle;2\nplace;count\nend;1", "1:1: cannot tell what 'angle 2' sets"),
+    "title-range": ("tilt 2 to 3\nend;1", "1:1: cannot tell what"),
+    "headed-by-numbers": ("place;1.5;2;total\npocket;10;9;19\nend;0;1;1", "1:2: .*experiments"),
+    "misspelt-across": ("tilt;pocket;end;staled\n2;8;1;1", "1:4: cannot tell"),
+    "wrong-unit": ("tilt (mm);place;count\n9;end;1", "2:1: wrong unit 'mm'"),
+    "wrong-unit-in-cell": ("tilt;place;count\n9 mm;end;1", "2:1: wrong unit 'mm'"),
+    "unknown-unit": ("hand.speed (mph);place;count\n1;end;1", "2:1: wrong unit 'mph'"),
+    "percent-format": ("tilt;place;count\n0.035;end;1", "2:1: .*too flat"),
+    "many": ("tilt;place\n" + "".join(f"{k};end\n" for k in range(1, 53)), "52:1: .*limit of 50"),
+}
+
+
+@pytest.mark.parametrize(("text", "message"), APART.values(), ids=APART)
+def test_a_number_that_is_not_understood_is_refused(text, message):
+    with pytest.raises(ms.InputError, match=f"^c.csv:{message}"):
+        by_values(text)
+
+
+def test_a_title_may_repeat_what_the_goal_sets():
+    for title in ("tilt 2", "At 2°"):
+        assert by_values(f"{title}\nend;9", set={"tilt": 2}) == [({"tilt": 2}, {"end": 9})]
+
+
 def test_a_value_may_not_be_both_set_and_in_a_column(board):
     Path("c.csv").write_text("tilt;place;count\n3;a1;2")
     with pytest.raises(ms.InputError, match="tilt is given both"):
@@ -203,6 +294,20 @@ def test_workbooks_that_are_broken_or_too_large(board):
         archive.writestr("padding.xml", b" " * 21_000_000)
     with pytest.raises(ms.InputError, match="unpack to 20 MB"):
         read(board, "c.xlsx")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps the memory of a process")
+def test_a_far_cell_in_an_ods_file_is_refused_before_memory_runs_out():
+    book = opendocument.OpenDocumentSpreadsheet()
+    book.spreadsheet.addElement(sheet := table.Table(name="May"))
+    for rows, columns, value in [(1, 1, 3), (99_000, 1, None), (1, 1000, 3)]:
+        sheet.addElement(row := table.TableRow(numberrowsrepeated=rows))
+        row.addElement(table.TableCell(numbercolumnsrepeated=columns))
+        row.addElement(table.TableCell(**{"valuetype": "float", "value": value} if value else {}))
+    book.save("c.ods")
+    capped = 'ulimit -d 2000000; exec "$0" -m murmel_sim tune test-piece c.ods --generations 0'
+    result = subprocess.run(["sh", "-c", capped, sys.executable], capture_output=True, text=True)
+    assert (result.returncode, "AZ99999" in result.stderr) == (2, True)
 
 
 def test_tune_prints_what_it_read():

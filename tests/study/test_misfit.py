@@ -7,8 +7,9 @@ import pytest
 from helpers import FIRST_MURMEL7
 
 import murmel_sim as ms
+from murmel_sim.study.calibration.count_fit import stop_counts
 from murmel_sim.study.measures import Launches
-from murmel_sim.study.tuning.goals import goal_for_counts, stop_counts
+from murmel_sim.study.tuning.goals import goal_for_counts
 
 FLIGHTS = 6000
 

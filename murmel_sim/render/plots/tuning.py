@@ -11,8 +11,8 @@ from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import polygons
 from murmel_sim.render import palette
 from murmel_sim.render.plots.panels import plot_panels, scale
+from murmel_sim.study.calibration.trace_fit import Overlay
 from murmel_sim.study.tuning.conflicts import Trade
-from murmel_sim.study.tuning.trace_fit import Overlay
 from murmel_sim.study.tuning.tune import Tuning, Verdict
 
 
@@ -54,8 +54,8 @@ def shade_goal(
 
 
 def _draw_overlay(overlay: Overlay, ax: Axes) -> None:
-    simulated, filmed = overlay.filming.paths(overlay.board)
-    floor = polygons(geometry_of(overlay.board).outlines)
+    simulated, filmed = overlay.filming.paths(overlay.setup)
+    floor = polygons(geometry_of(overlay.setup.board).outlines)
     ax.add_artist(PathPatch(floor, facecolor=theme.FLOOR, edgecolor=palette.WALL, alpha=0.6))
     ax.plot(filmed.real, filmed.imag, ".", color=theme.TEXT, ms=3, label="filmed")
     ax.plot(simulated.real, simulated.imag, color=theme.PINK, lw=1.2, label="simulated")

@@ -9,11 +9,11 @@ from murmel_sim.common.stats.intervals import Mean, figure_data, finite, percent
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.render.wording import largest_moves, range_label
+from murmel_sim.study.calibration.counts import NOWHERE
 from murmel_sim.study.measures import Estimate, Measure
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Effects, Tolerance
 from murmel_sim.study.tuning.choices import value_text
-from murmel_sim.study.tuning.counts import NOWHERE
 from murmel_sim.study.tuning.tune import Tuning
 
 

@@ -15,7 +15,7 @@ from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.game.twins import changes_flights
 from murmel_sim.study.trial import first_line
 from murmel_sim.study.tuning.schema import Varied
-from murmel_sim.study.tuning.spans import mirrored
+from murmel_sim.study.value_ranges import mirrored
 
 
 @dataclass(frozen=True)

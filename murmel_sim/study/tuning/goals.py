@@ -9,17 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from murmel_sim.common.files.wording import counted
-from murmel_sim.common.stats.intervals import Mean, percent
+from murmel_sim.common.stats.intervals import percent
+from murmel_sim.study.calibration.count_fit import misfit_of
+from murmel_sim.study.calibration.filming import allowed_miss
+from murmel_sim.study.calibration.traces import Trace
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Launches, Measure
-from murmel_sim.study.stops import Stops
-from murmel_sim.study.tuning.counts import NOWHERE
-from murmel_sim.study.tuning.misfit import misfit
-from murmel_sim.study.tuning.trace_table import Trace
 
 # The search aims this far inside a bound, in units of one flight's standard deviation.
 _MARGIN = 0.06
 _MOST_MISS = 1000.0
-_NOISE_ALLOWED, _MODEL_ERROR = 1.3, 1.5  # A trace may be missed by so many times its noise, and mm.
 
 
 @dataclass(frozen=True)
@@ -103,22 +101,10 @@ def goal_for_counts(
     name: str, counts: Mapping[str, float], launches: Launches, weight: float
 ) -> Goal:
     label = f"misfit of {counted(round(sum(counts.values())), 'marble')} in {name}"
-    measure = Measure(label, partial(_misfit, counts), launches, is_share=False, origin=counts)
+    measure = Measure(label, partial(misfit_of, counts), launches, is_share=False, origin=counts)
     return Goal(measure, -math.inf, 1.0, weight, counts=counts)
 
 
 def goal_for_trace(trace: Trace, weight: float) -> Goal:
     measure = Measure(f"mm off {trace.name}", lambda _: NO_FIGURE, Launches(), False, trace)
-    most = round(math.hypot(_NOISE_ALLOWED * trace.noise, _MODEL_ERROR), 1)
-    return Goal(measure, -math.inf, most, weight, trace=trace)
-
-
-def stop_counts(stops: Stops) -> dict[str, float]:
-    counts = {name: share.count for name, share in stops.shares.items()}
-    return counts | {NOWHERE: stops.flights - sum(counts.values())}
-
-
-def _misfit(counts: Mapping[str, float], stops: Stops) -> Mean:
-    flown = stop_counts(stops)
-    figure = misfit([counts.get(place, 0) for place in flown], list(flown.values()))
-    return Mean(figure, math.nan, math.nan)
+    return Goal(measure, -math.inf, allowed_miss(trace), weight, trace=trace)

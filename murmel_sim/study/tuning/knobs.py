@@ -9,13 +9,13 @@ from typing import Any
 from murmel_sim.board.board import Board
 from murmel_sim.study.tuning.choices import Choice, Slot, choice_of
 from murmel_sim.study.tuning.schema import Varied
-from murmel_sim.study.tuning.spans import Span, span_of
+from murmel_sim.study.value_ranges import ValueRange, range_of
 from murmel_sim.study.variants import check_effect
 
 
 @dataclass(frozen=True)
 class Point:
-    """A share of each span's range, and for each slot the number of its option."""
+    """A share of each range, and for each slot the number of its option."""
 
     shares: tuple[float, ...]
     picks: tuple[int, ...]
@@ -23,14 +23,14 @@ class Point:
 
 @dataclass(frozen=True)
 class Knobs:
-    each: tuple[Span | Choice, ...]
+    each: tuple[ValueRange | Choice, ...]
 
     def __bool__(self) -> bool:
         return bool(self.each)
 
     @property
-    def spans(self) -> list[Span]:
-        return [knob for knob in self.each if isinstance(knob, Span)]
+    def ranges(self) -> list[ValueRange]:
+        return [knob for knob in self.each if isinstance(knob, ValueRange)]
 
     @property
     def choices(self) -> list[Choice]:
@@ -42,20 +42,20 @@ class Knobs:
 
     @property
     def home(self) -> tuple[float, ...]:
-        """The spans' shares on the designer's board."""
-        return tuple(span.share_of(span.before) for span in self.spans)
+        """The ranges' shares on the designer's board."""
+        return tuple(knob.share_of(knob.before) for knob in self.ranges)
 
     @property
     def allow_home(self) -> bool:
         """Whether the designer's board is among those that may be chosen."""
-        return all(span.low <= span.before <= span.high for span in self.spans) and all(
+        return all(knob.low <= knob.before <= knob.high for knob in self.ranges) and all(
             slot.before in slot.options for slot in self.slots
         )
 
     def changes(self, point: Point) -> dict[str, Any]:
         changes: dict[str, Any] = {}
-        for span, share in zip(self.spans, point.shares, strict=True):
-            changes |= span.changes(span.value_at(share))
+        for knob, share in zip(self.ranges, point.shares, strict=True):
+            changes |= knob.changes(knob.value_at(share))
         for slot, pick in zip(self.slots, point.picks, strict=True):
             changes |= slot.changes(slot.options[pick])
         return changes
@@ -95,7 +95,9 @@ class Knobs:
         return Knobs(tuple(moved(knob) for knob in self.each if not knob.changes_flights))
 
     def without(self, paths: Container[str]) -> "Knobs":
-        return Knobs(tuple(k for k in self.each if not (isinstance(k, Span) and k.path in paths)))
+        return Knobs(
+            tuple(k for k in self.each if not (isinstance(k, ValueRange) and k.path in paths))
+        )
 
     def before_and_after(self, changes: Mapping[str, Any]) -> dict[str, tuple[Any, Any]]:
         return {
@@ -105,6 +107,8 @@ class Knobs:
         }
 
 
-def knob_of(board: Board, pattern: str, varied: Varied) -> Span | Choice:
+def knob_of(board: Board, pattern: str, varied: Varied) -> ValueRange | Choice:
     check_effect(board, pattern, board._paths().each(pattern))
-    return (span_of if varied.between else choice_of)(board, pattern, varied)
+    if varied.between:
+        return range_of(board, pattern, varied.between, varied.step, varied.mirror)
+    return choice_of(board, pattern, varied)

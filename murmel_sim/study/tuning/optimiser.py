@@ -53,7 +53,7 @@ class MixedOptimiser:
     """CatCMA with margin (Hamano and others, 2025), for choices with or without numbers."""
 
     def __init__(self, knobs: Knobs) -> None:
-        self._knobs, size, slots = knobs, len(knobs.spans), knobs.slots
+        self._knobs, size, slots = knobs, len(knobs.ranges), knobs.slots
         self._shares, self._votes = knobs.home, _first_chances(slots)
         self._asked: list[CatCMAwM.Solution] = []
         self._strategy = CatCMAwM(

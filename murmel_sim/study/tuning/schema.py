@@ -28,7 +28,7 @@ def _figure(value: object) -> float:
     return parse_number(value)
 
 
-def _span(convert: Any) -> BeforeValidator:
+def _between(convert: Any) -> BeforeValidator:
     def check(value: object) -> tuple[float, float]:
         low, high = map(convert, two_of(value, "[low, high]"))
         if low >= high:
@@ -68,7 +68,7 @@ Offsets = Named[Annotated[float, _positive(parse_amount)]]
 class Varied(FileModel):
     """A range of numbers, a list to choose from, or values that change places."""
 
-    between: Annotated[tuple[float, float], _span(parse_amount)] | None = None
+    between: Annotated[tuple[float, float], _between(parse_amount)] | None = None
     one_of: Listed[Any] | None = None
     shuffle: Switch = False
     mirror: Name | None = None
@@ -104,7 +104,7 @@ class Wish(FileModel):
     counts: FileName = None
     trace: FileName = None
     set: Named[Any] = {}  # noqa: RUF012
-    between: Annotated[tuple[float, float], _span(_figure)] | None = None
+    between: Annotated[tuple[float, float], _between(_figure)] | None = None
     at_least: Figure | None = None
     at_most: Figure | None = None
     target: Figure | None = None

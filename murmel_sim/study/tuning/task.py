@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -12,23 +13,26 @@ from pydantic import ValidationError
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.files.arguments import path_of
-from murmel_sim.common.files.fields import Fault, faults_of
+from murmel_sim.common.files.fields import Fault, faults_of, parse_amount
 from murmel_sim.common.files.origin import Origin, in_file_order, newer_format
 from murmel_sim.common.files.problems import InputError, KeyPath, Problem
 from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import find_goals
+from murmel_sim.common.files.wording import listed
 from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.study.calibration.counts import CountSheet
+from murmel_sim.study.calibration.traces import TraceSheet
 from murmel_sim.study.measures import Launches, measure_of
 from murmel_sim.study.trial import check_measure, first_line
-from murmel_sim.study.tuning.counts import read_counts
 from murmel_sim.study.tuning.goals import Goal, goal_for_counts, goal_for_trace
 from murmel_sim.study.tuning.knobs import Knobs, knob_of
 from murmel_sim.study.tuning.schema import FORMAT, GoalsFile, Wish
-from murmel_sim.study.tuning.trace_table import read_trace
 from murmel_sim.study.variants import claim, variable_paths
 
 # A goals file, a sheet of counts, or what a goals file would hold.
 GoalsSource = str | os.PathLike[str] | Mapping[str, Any]
+
+_Notes = dict[str, list[str]]  # on how each file was read, by its name
 
 _COUNT_FILES = (".csv", ".tsv", ".txt", ".xlsx", ".ods")
 
@@ -73,7 +77,7 @@ def read_task(
                 problems.extend([problem] if is_elsewhere else locate([fault]))
 
     knobs, goals = [], []
-    notes: list[str] = []
+    notes: _Notes = {}
     reached: dict[str, str] = {}
     for path, varied in file.vary.items():
         with blaming("vary", path, in_key=True):
@@ -106,7 +110,7 @@ def read_task(
     files = tuple(folder / name for wish in file.goals if (name := wish.counts or wish.trace))
     traces = tuple(goal for goal in goals if goal.trace)
     others = tuple(goal for goal in goals if not goal.trace)
-    return TuningTask(Knobs(tuple(knobs)), others, traces, files, tuple(notes), file.games_factor)
+    return TuningTask(Knobs(tuple(knobs)), others, traces, files, _told(notes), file.games_factor)
 
 
 def _read(
@@ -142,28 +146,15 @@ def _offsets(file: GoalsFile) -> Iterator[tuple[KeyPath, Mapping[str, float]]]:
 
 
 def _goals(
-    board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path, notes: list[str]
+    board: Board, wish: Wish, offsets: Mapping[str, float], folder: Path, notes: _Notes
 ) -> list[Goal]:
     launches = Launches.of(wish.start, wish.resting, wish.journey)
-    if wish.trace:
-        trace, assumed = read_trace(folder / wish.trace, board)
-        notes += assumed
-        return [goal_for_trace(trace, wish.weight).with_values(wish.set)]
-    if wish.counts:
-        by_start, left_out = read_counts(folder / wish.counts, board)
-        notes += left_out
-        if twice := wish.set.keys() & {path for _, values in by_start for path, _ in values}:
-            raise InputError(f"{min(twice)} is given both by 'set' and by a column of the sheet")
-        goals = [
-            goal_for_counts(
-                Path(wish.counts).name,
-                counts,
-                Launches(start or launches.start, launches.resting, launches.journey),
-                wish.weight,
-            ).with_values(wish.set | dict(values))
-            for (start, values), counts in by_start.items()
-        ]
-        for goal in goals:
+    if name := wish.counts or wish.trace:
+        try:
+            goals = _goals_from_sheet(board, wish, launches, folder / name, notes)
+        except InputError as error:
+            raise InputError(replace(error.problems[0], source=str(folder / name))) from None
+        for goal in goals if wish.counts else ():
             check_measure(board, goal.measure)
         return goals
     measure = replace(measure_of(wish.measure, launches, board), values=wish.set)
@@ -175,6 +166,39 @@ def _goals(
     if measure.is_share and (low > 1 or high < 0):
         raise InputError(f"{measure.name} is a share, and cannot be outside 0 to 1")
     return Goal(measure, low, high, wish.weight).variants(offsets)
+
+
+def _goals_from_sheet(
+    board: Board, wish: Wish, launches: Launches, path: Path, notes: _Notes
+) -> list[Goal]:
+    given = {fold(key): value for key, value in wish.set.items()}
+
+    def with_set(values: Mapping[str, float]) -> dict[str, object]:
+        for key in values.keys() & given.keys():
+            if parse_amount(given[key]) != values[key]:
+                both = f"{given[key]} by 'set', and {values[key]:g} by the sheet"
+                raise InputError(f"{key} is given both as {both}")
+        return wish.set | {key: value for key, value in values.items() if key not in given}
+
+    if wish.trace:
+        filmed = TraceSheet(path, board, "tilt" in given)
+        notes[path.name] = filmed.notes
+        return [goal_for_trace(filmed.trace, wish.weight).with_values(with_set(filmed.values))]
+    sheet, goals = CountSheet(path, board, "tilt" in given), []
+    for state, counts in sheet.counts().items():
+        own = replace(launches, start=(values := dict(state)).pop("start", launches.start))
+        goal = goal_for_counts(path.name, counts, own, wish.weight)
+        goals.append(goal.with_values(with_set(values)))
+    notes[path.name] = sheet.notes
+    return goals
+
+
+def _told(notes: _Notes) -> tuple[str, ...]:
+    """Tell each note once, with all the files that have it."""
+    by_files = defaultdict(list)
+    for note in dict.fromkeys(note for own in notes.values() for note in own):
+        by_files[listed(name for name in notes if note in notes[name])].append(note)
+    return tuple(f"In {files}, {listed(own)}." for files, own in by_files.items())
 
 
 def _bounds(wish: Wish) -> tuple[float, float]:

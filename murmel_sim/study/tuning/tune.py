@@ -13,17 +13,17 @@ from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_n
 from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
+from murmel_sim.study.calibration.count_fit import certainty
+from murmel_sim.study.calibration.trace_fit import FilmedRoll, Overlay, fit_traces
 from murmel_sim.study.measures import Estimate
 from murmel_sim.study.trial import MOST_GAMES, Trial, first_line
-from murmel_sim.study.tuning.calibration import certainty
 from murmel_sim.study.tuning.checkpoint import History, read_history, write_history
 from murmel_sim.study.tuning.conflicts import Trade, out_of_reach, trades_in
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
-from murmel_sim.study.tuning.spans import Span
 from murmel_sim.study.tuning.stages import search_in_stages, stages_of
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
-from murmel_sim.study.tuning.trace_fit import Overlay, TraceFit, fit_traces, overlay_of
+from murmel_sim.study.value_ranges import ValueRange
 from murmel_sim.study.variants import Values
 
 if TYPE_CHECKING:
@@ -33,10 +33,6 @@ FLIGHTS, GAMES, GENERATIONS = 6000, 1000, 24  # by default
 
 _MOST_GENERATIONS = 10_000
 _MOST_FLIGHTS_FOR_COUNTS = 40_000
-_UNEXPLAINED_TRACES = (
-    "This board does not explain every trace, so its values have no margins. Check the tilt, the "
-    "video's scale and frame rate, and that the trace begins after the hand has let go."
-)
 
 
 @dataclass(frozen=True)
@@ -148,8 +144,8 @@ def tuned_to(
 ) -> Tuning:
     """Go on from ``history``, and add to it, until it has ``most`` generations in each stage."""
     games = whole_number("games times games_factor", trial.games * task.games_factor, 1, MOST_GAMES)
-    first_overlays = [overlay_of(board, goal) for goal in task.traces]
-    fit = fit_traces(board, task.knobs.spans if most else (), task.traces)
+    rolls = [FilmedRoll(g.trace, g.measure.values, g.weight) for g in task.traces if g.trace]
+    fit = fit_traces(board, task.knobs.ranges if most else (), rolls)
     rest = replace(task, knobs=task.knobs.without(fit.margins))
     generations = most if rest.knobs and rest.goals else 0
     steps = generations * len(stages_of(rest)) + 2  # The two verdicts count as a generation each.
@@ -167,19 +163,18 @@ def tuned_to(
     before = figures_for(board, task.goals, trial, {}, None if changes else notes)
     report(steps - 1, steps)
     after = figures_for(tuned, task.goals, trial, {}, notes) if changes else before
-    overlays = [
-        overlay_of(tuned, goal, fit.filmings.get(first.filming.trace)) if changes else first
-        for goal, first in zip(task.traces, first_overlays, strict=True)
-    ]
+    first_overlays = fit.overlays(board)
+    overlays = fit.overlays(tuned) if changes else first_overlays
     verdicts = (
         *map(_verdict, task.traces, *([o.figure for o in of] for of in (first_overlays, overlays))),
         *map(_verdict, task.goals, before, after),
     )
     unmet = [verdict._goal for verdict in verdicts if not verdict.met]
-    margins, doubts = _margins(tuned, rest, trial, fit, unmet)
-    notes += doubts
+    of_traces, on_traces = fit.judged(overlays, is_alone=not rest.goals)
+    of_counts, on_counts = _margins_of_counts(tuned, rest, trial, unmet)
+    notes += on_traces + on_counts
     if most and (_counted(task) or task.traces or unmet):
-        notes += _range_notes(tuned, task.knobs.spans, changes)
+        notes += _range_notes(tuned, task.knobs.ranges, changes)
     trades = trades_in(found, unmet)
     notes += [*out_of_reach(found, unmet), *map(str, trades)]
     report(steps, steps)
@@ -188,7 +183,7 @@ def tuned_to(
         seed=history.seed,
         values=task.knobs.before_and_after(changes),
         verdicts=verdicts,
-        margins=margins,
+        margins=of_traces | of_counts,
         notes=tuple(notes),
         generations=sum(each.generations for each in found),
         _sample=trial.told([goal.measure for goal in task.goals], len(task.traces)),
@@ -203,19 +198,15 @@ def _verdict(goal: Goal, before: Estimate, after: Estimate) -> Verdict:
     )
 
 
-def _margins(
-    tuned: Board, searched: TuningTask, trial: Trial, fit: TraceFit, unmet: Sequence[Goal]
+def _margins_of_counts(
+    tuned: Board, searched: TuningTask, trial: Trial, unmet: Sequence[Goal]
 ) -> tuple[dict[str, float], list[str]]:
-    """Return the margins of the values that data have fitted, and what those cannot tell."""
-    margins, doubts = dict(fit.margins), [] if searched.goals else list(fit.notes)
-    if any(goal.trace and goal.weight for goal in unmet):
-        margins, doubts = {}, [_UNEXPLAINED_TRACES]
+    """Return the margins of the values that counts have fitted, and what those cannot tell."""
     if any(goal.counts for goal in unmet):
-        doubts.append("This board does not explain the counts, so its values have no margins.")
-    elif _counted(searched) and searched.knobs.spans:
-        of_counts, more = certainty(tuned, searched.knobs.spans, searched.goals, trial)
-        margins, doubts = margins | of_counts, doubts + more
-    return margins, doubts
+        return {}, ["This board does not explain the counts, so its values have no margins."]
+    marbles = [(goal.measure, sum(goal.counts.values())) for goal in searched.goals if goal.counts]
+    ranges = searched.knobs.ranges
+    return certainty(tuned, ranges, marbles, trial) if marbles and ranges else ({}, [])
 
 
 def _counted(task: TuningTask) -> int:
@@ -223,16 +214,16 @@ def _counted(task: TuningTask) -> int:
     return max((round(sum((goal.counts or {}).values())) for goal in task.goals), default=0)
 
 
-def _range_notes(tuned: Board, spans: Sequence[Span], changes: Values) -> Iterator[str]:
+def _range_notes(tuned: Board, ranges: Sequence[ValueRange], changes: Values) -> Iterator[str]:
     """What may have held the search back."""
-    for span in spans:
-        for end in (span.value_at(0), span.value_at(1)):
-            if changes.get(span.path) == end:
-                yield f"{span.path} is at the end of its range; a wider one may do better."
+    for knob in ranges:
+        for end in (knob.value_at(0), knob.value_at(1)):
+            if changes.get(knob.path) == end:
+                yield f"{knob.path} is at the end of its range; a wider one may do better."
             try:
-                tuned.with_values(span.changes(end))
+                tuned.with_values(knob.changes(end))
             except InputError as error:
-                yield f"With {span.path} at {end:g}, the board is invalid: {first_line(error)}"
+                yield f"With {knob.path} at {end:g}, the board is invalid: {first_line(error)}"
 
 
 def _digest(board: Board, task: TuningTask, trial: Trial) -> str:

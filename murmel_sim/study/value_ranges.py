@@ -1,4 +1,4 @@
-"""A number that tuning may change within a range, and how finely a workshop can make it."""
+"""A number that a search or a fit may change, and how finely a workshop can make it."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Z_95
 from murmel_sim.game.twins import changes_flights
-from murmel_sim.study.tuning.schema import Varied
 
 # By the end of a value's path; the first match counts. Other lengths and angles go by tenths.
 _STEPS = {
@@ -28,7 +27,7 @@ _MIRRORED = (".x", "heading")
 
 
 @dataclass(frozen=True)
-class Span:
+class ValueRange:
     path: str
     low: float
     high: float
@@ -65,10 +64,10 @@ def mirrored(path: str | None, value: Any) -> dict[str, Any]:
     return {path: -value if is_negated and isinstance(value, int | float) else value}
 
 
-def span_of(board: Board, path: str, varied: Varied) -> Span:
-    assert varied.between
-    values, (low, high) = numbers_at(board, path), varied.between
-    step = varied.step
+def range_of(
+    board: Board, path: str, between: tuple[float, float], step: float | None, mirror: str | None
+) -> ValueRange:
+    values, (low, high) = numbers_at(board, path), between
     if step is None and all(isinstance(value, int) for value in values.values()):
         step = 1.0
     elif step is None:
@@ -78,4 +77,4 @@ def span_of(board: Board, path: str, varied: Varied) -> Span:
     if math.floor(high / step + 1e-9) < math.ceil(low / step - 1e-9):
         raise InputError(f"no multiple of the step {step:g} lies between {low:g} and {high:g}")
     is_felt = any(map(changes_flights, values))
-    return Span(path, low, high, step, varied.mirror, fmean(values.values()), is_felt)
+    return ValueRange(path, low, high, step, mirror, fmean(values.values()), is_felt)

@@ -1,0 +1,1 @@
+"""Reading counts and traces, and fitting materials to them. It knows no goals."""
