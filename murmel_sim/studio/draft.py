@@ -48,6 +48,7 @@ class Draft:
     """
 
     text: str
+    stem: str
     errors: tuple[Problem, ...] = ()
     document: Document | None = None
     file: Settings | None = None
@@ -60,8 +61,11 @@ class Draft:
             raise InputError(f"The board {fault} under Design.")
         return self.board
 
-    def text_with(self, values: Mapping[str, object]) -> str:
-        """Return the text with these values changed, even if parts then get in each other's way."""
+    def with_text(self, text: str) -> "Draft":
+        return draft_of(text, self.stem)
+
+    def with_values(self, values: Mapping[str, object]) -> "Draft":
+        """Return it with these values changed, even if parts then get in each other's way."""
         if self.file is None:
             raise InputError(_UNREADABLE)
         data, changed, problems = value_paths(self.file).changed(values)
@@ -69,18 +73,21 @@ class Draft:
             raise InputError(*problems)
         try:
             whole = BoardFile.model_validate(data).model_dump(exclude_unset=True)
-            return written_back(self.text, whole, changed)
+            return self.with_text(written_back(self.text, whole, changed))
         except ValidationError as error:
             faults = faults_of(error)
             raise InputError(*(Problem(f.message, dotted(f.path)) for f in faults)) from None
         except ValueError as error:
             raise InputError(f"{error}; change the YAML instead") from None
 
-    def text_after(self, action: PartAction) -> tuple[str, list[str]]:
-        """Return the text after an action, and the paths of what that has made."""
+    def sketch(self) -> Sketch:
         if self.file is None or self.document is None:
             raise InputError(_UNREADABLE)
-        sketch = Sketch(self.file, self.document)
+        return Sketch(self.file, self.document)
+
+    def text_after(self, action: PartAction) -> tuple[str, list[str]]:
+        """Return the text after an action, and the paths of what that has made."""
+        sketch = self.sketch()
         try:
             made = action.apply(sketch)
             return edited(self.text, sketch.data()), made
@@ -94,10 +101,10 @@ class Draft:
 def draft_of(text: str, stem: str) -> Draft:
     """Read the text as far as it is valid. ``stem`` names a board that has no name."""
     if not text.strip():
-        return Draft(text, needs=_REQUIRED)
+        return Draft(text, stem, needs=_REQUIRED)
     try:
         board = Board._from_text(TextFile(text), "", stem)
-        return Draft(text, (), board._origin.document, board._file, board)
+        return Draft(text, stem, (), board._origin.document, board._file, board)
     except InputError as error:
         errors = error.problems
     # A fault without a path is one of the whole file, such as a limit that it is over.
@@ -109,5 +116,5 @@ def draft_of(text: str, stem: str) -> Draft:
             file = BoardFile.model_validate(data | dict.fromkeys(absent))
             needs = tuple(kind for kind in _REQUIRED if not getattr(file, kind.section))
             others = (error for error in errors if error.path not in {k.section for k in needs})
-            return Draft(text, tuple(others), document, file, needs=needs)
-    return Draft(text, errors)
+            return Draft(text, stem, tuple(others), document, file, needs=needs)
+    return Draft(text, stem, errors)

@@ -15,12 +15,13 @@ from pydantic import Base64Bytes, Field
 from murmel_sim.board.board import MURMEL7
 from murmel_sim.common.drawing.player import scene_data, solid_data
 from murmel_sim.common.files.fields import parse_number
+from murmel_sim.common.files.file_versions import version_of
 from murmel_sim.common.files.problems import InputError, Problem, unknown
 from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import bundled_tracks
 from murmel_sim.render.board.drawing import backdrop_of
 from murmel_sim.render.scenes.flight import flight_scene
-from murmel_sim.studio.actions import Form, PartAction, Rename
+from murmel_sim.studio.actions import Form, PartAction
 from murmel_sim.studio.draft import BLANK
 from murmel_sim.studio.page_data import (
     draft_data,
@@ -29,9 +30,8 @@ from murmel_sim.studio.page_data import (
     shares_data,
     why_data,
 )
-from murmel_sim.studio.planets import with_planets_following, with_planets_in_step
+from murmel_sim.studio.planets import with_planets_in_step
 from murmel_sim.studio.sampling import Setup
-from murmel_sim.studio.storage import Saved
 from murmel_sim.studio.tuner import TuningRun, TypedTask
 from murmel_sim.studio.workspace import Workspace
 from murmel_sim.workshop.drawings.reading import NoUnitsError, board_from_drawing
@@ -44,8 +44,11 @@ class _Text(Form):
 
 
 class _Edit(_Text):
+    """``typed_over`` is the last readable text, if this one was typed in its place."""
+
     values: dict[str, float | str | None] = Field(default_factory=dict)
     action: PartAction | None = None
+    typed_over: str | None = None
 
 
 class _Template(Form):
@@ -60,21 +63,21 @@ class _Drawing(Form):
 
 class _Number(_Text):
     label: str
-    unit: Literal["", "mm", "mm/s", "°"]
+    unit: str
 
 
-class _Tab(Form):
-    tab: UUID
+class _Slot(Form):
+    slot: UUID
 
 
-class _Keep(_Tab):
-    """A tab's unsaved text to keep, or None once it has none."""
+class _Keep(_Slot):
+    """An unsaved text and the file's version that it was made from, or None to empty the slot."""
 
     text: str | None
-    base: Saved
+    version: str
 
 
-class _Discard(_Tab, _Text):
+class _Discard(_Slot, _Text):
     pass
 
 
@@ -92,14 +95,10 @@ class _Run(_Flights):
 
 
 class _Flight(_Flights):
-    """Asks for one flight by ``number``, among those that ended at ``place`` if one is given.
-
-    If it ``is_counted``, the number is that of the shares' flights.
-    """
+    """One of the shares' flights, by its ``number`` among all, or among those to a ``place``."""
 
     number: Annotated[int, Field(ge=0)]
     place: str | None = None
-    is_counted: bool = False
 
 
 class _Why(_Flights):
@@ -166,20 +165,22 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/draft")
     def draft(form: _Edit) -> Response:
-        before = workspace.draft(form.text)
+        before = after = workspace.draft(form.text)
+        made: list[str] = []
         if form.action:
             text, made = before.text_after(form.action)
-            if isinstance(rename := form.action, Rename) and rename.path.startswith("ramps."):
-                old = rename.path.removeprefix("ramps.").removesuffix(".at")
-                text = with_planets_following(text, old, rename.name.strip())
-            return _json(draft_data(workspace.draft(text)) | {"made": made})
-        after = workspace.draft(before.text_with(form.values)) if form.values else before
-        return _json(draft_data(with_planets_in_step(before, after, storage.stem)))
+            after = workspace.draft(text)
+        elif form.values:
+            after = before.with_values(form.values)
+        elif form.typed_over is not None:
+            before = workspace.draft(form.typed_over)
+        after = with_planets_in_step(before, after, is_typed=form.typed_over is not None)
+        return _json(draft_data(after) | {"made": made})
 
     @app.post("/api/number")
     def number(form: _Number) -> Response:
         try:
-            return _json(parse_number(form.text, form.unit.replace("°", "degrees")))
+            return _json(parse_number(form.text, "degrees" if form.unit == "°" else form.unit))
         except ValueError as error:
             raise InputError(Problem(str(error), form.label)) from None
 
@@ -209,19 +210,20 @@ def _add_saving(app: FastAPI, workspace: Workspace) -> None:
         return _json(storage.saved(from_target=True))
 
     @app.post("/api/disk")
-    def disk(form: _Tab) -> Response:
-        return _json(storage.on_disk(form.tab))
+    def disk(form: _Slot) -> Response:
+        unsaved = storage.unsaved.on_offer(form.slot)
+        return _json({"version": version_of(storage.target), "unsaved": unsaved})
 
     @app.post("/api/keep")
     def keep(form: _Keep) -> None:
         if form.text is None:
-            storage.unsaved.release(form.tab)
+            storage.unsaved.release(form.slot)
         else:
-            storage.unsaved.keep(form.tab, form.text, form.base.text, form.base.version)
+            storage.unsaved.keep(form.slot, form.text, form.version)
 
     @app.post("/api/discard")
     def discard(form: _Discard) -> None:
-        storage.unsaved.discard(form.text, spared_tab=form.tab)
+        storage.unsaved.discard(form.text, spared_slot=form.slot)
 
 
 def _add_flying(app: FastAPI, workspace: Workspace) -> None:
@@ -253,15 +255,11 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/flight")
     def flight(form: _Flight) -> Response:
-        board, number = workspace.draft(form.text).checked(), form.number
-        setup = form.setup.by_place(board)
-        resting = [None, *range(len(setup.resting))]
-        if form.place is None and not form.is_counted:
-            setup, resting = setup.opened()
-        elif form.place is not None:
-            number = workspace.sample(form.text, form.setup).flight_to(form.place, number)
-        scene = flight_scene(setup.flight(board, workspace.seed, number))
-        return _json({"title": scene.subtitle, "scene": scene_data(scene), "resting": resting})
+        sample, number = workspace.sample(form.text, form.setup), form.number
+        number = number if form.place is None else sample.flight_to(form.place, number)
+        scene = flight_scene(sample.flight(number))
+        shown = {"title": scene.subtitle, "scene": scene_data(scene)}
+        return _json(shown | {"resting": sample.indices})
 
 
 def _add_tuning(app: FastAPI, workspace: Workspace) -> None:
@@ -293,8 +291,8 @@ def _add_tuning(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/tune/save")
     def save_goals(form: _Tuning) -> Response:
-        form.task.read(workspace.draft(form.text).checked())
-        return _json(str(workspace.goals_file.save(form.task)))
+        board = workspace.draft(form.text).checked()
+        return _json(str(workspace.goals_file.save(form.task, board)))
 
 
 def _add_playing(app: FastAPI, workspace: Workspace) -> None:

@@ -28,48 +28,40 @@ _FLIGHTS_FOR_A_CORE = 150  # A further core must first build a Space, which cost
 
 @dataclass(frozen=True)
 class Setup:
-    """The arguments of `fly` that the page chooses."""
+    """What flights start from, as the page has set it up."""
 
     start: str | None = None
     resting: tuple[str | tuple[float, float], ...] = ()
     journey: bool = False
 
-    def by_place(self, board: Board) -> "Setup":
-        """For a start in a ramp, returns the setup with each spot replaced by where it leads.
+    def opened(self, board: Board) -> tuple["Setup", list[int | None]]:
+        """Return the arguments of `fly`, in which a ramp opens for the marble that rests in it.
 
-        A marble that is let go on a lane could take the ramp's seat, or knock its marble out.
+        With them comes, for each marble of such a flight, its index in ``resting`` or None.
         """
-        has_spots = any(not isinstance(marble, str) for marble in self.resting)
-        if self.start not in board.ramps or not has_spots or len(self.resting) >= MAX_MARBLES:
-            return self
-        ends = zip(places_of_rest(board, self.resting), self.resting, strict=True)
-        return replace(self, resting=tuple(place or spot for place, spot in ends))
-
-    def opened(self) -> tuple["Setup", list[int | None]]:
-        """Returns the setup in which a ramp opens for the marble that rests in it, if one does.
-
-        With it comes each marble's index among those that were resting here, or None.
-        """
-        indices = list(range(len(self.resting)))
-        seated = indices.pop(self.resting.index(self.start)) if self.start in self.resting else None
-        return replace(self, resting=tuple(self.resting[k] for k in indices)), [seated, *indices]
-
-    def flight(self, board: Board, seed: int, number: int) -> Flight:
-        return fly(board, seed=seed, flight=number, **vars(self))
+        resting, indices = list(self.resting), list(range(len(self.resting)))
+        has_spots = any(not isinstance(marble, str) for marble in resting)
+        if self.start in board.ramps and has_spots and len(resting) <= MAX_MARBLES:
+            # A marble that is let go on a lane could take the ramp's seat, or knock its marble out.
+            ends = zip(places_of_rest(board, resting), resting, strict=True)
+            resting = [place or spot for place, spot in ends]
+        seated = indices.pop(resting.index(self.start)) if self.start in resting else None
+        return replace(self, resting=tuple(resting[k] for k in indices)), [seated, *indices]
 
 
 class Sample:
-    """It keeps what it has flown, so going back to a board costs nothing."""
+    """One experiment, for its shares and its single flights. It keeps what it has flown."""
 
     def __init__(self, board: Board, setup: Setup, seed: int, jobs: int | None) -> None:
-        self._board, self._cores = board, jobs or joblib.cpu_count()
-        setup = setup.by_place(board)
-        experiment = plan_flights(board, setup.start, setup.resting, seed, setup.journey)
+        self._board, self._seed, self._cores = board, seed, jobs or joblib.cpu_count()
+        self._setup, self.indices = setup.opened(board)
+        experiment = plan_flights(board, seed=seed, **vars(self._setup))
         self._experiment = replace(experiment, hurry=True)
         self._outcomes: list[Any] = []
         self._visits: list[Any] = []
         self._round, self._lock = _FIRST_ROUND, Lock()
-        self.resting = marble_states(self._experiment.marbles[1:], self._experiment.arrays)
+        marbles = marble_states(experiment.marbles, experiment.arrays)
+        self.resting = [marbles[self.indices.index(k)] for k in range(len(setup.resting))]
 
     @property
     def flown(self) -> int:
@@ -88,6 +80,9 @@ class Sample:
         while (stops := self.further(_FLIGHTS_FOR_WHY)).flights < _FLIGHTS_FOR_WHY:
             pass
         return stops._why(ramp, _MOST_POINTS)
+
+    def flight(self, number: int) -> Flight:
+        return fly(self._board, seed=self._seed, flight=number, **vars(self._setup))
 
     def flight_to(self, place: str, nth: int) -> int:
         """The number of a flight that ended there. After the last comes the first again."""

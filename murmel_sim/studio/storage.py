@@ -72,24 +72,13 @@ class Storage:
             file = replace(self._file, text=text)
             with replacing(self.target) as temporary:
                 temporary.write_bytes(file.to_bytes())
-                written = version_of(temporary)
+                written, overwritten = version_of(temporary), version_of(self.target)
                 if overwrite:
                     with suppress(InputError):  # What is no text cannot be offered back.
-                        self.unsaved.keep(uuid4(), read_text(self.target, ""), text, written)
+                        self.unsaved.keep(uuid4(), read_text(self.target, ""), overwritten)
             self._file, self._target_is_ours, self.first_edit = file, True, None
             self.unsaved.discard(text)
             return Saved(text, written)
-
-    def on_disk(self, tab: UUID) -> dict[str, Any]:
-        """Returns the target's version, and the unsaved versions that this tab may restore."""
-        unsaved = []
-        for time, kept in self.unsaved.of_others(tab):
-            # Edits that were meant for another file must not replace this one unasked.
-            version = kept.base_version if kept.target == self.target.name else ABSENT
-            unsaved.append(
-                {"time": time, "text": kept.text, "base": Saved(kept.base_text, version)}
-            )
-        return {"version": version_of(self.target), "unsaved": unsaved}
 
 
 def _opened(board: str) -> tuple[Path, TextFile]:
@@ -122,64 +111,60 @@ def _refuse_other_kinds(text: str, source: str) -> None:
         raise InputError(Problem(fault.message, source=source))
 
 
-class Version(BaseModel):
-    """An unsaved ``text``, edited from ``base_text`` when ``target`` was at ``base_version``."""
+class _UnsavedText(BaseModel):
+    """A ``text`` that was made from ``target`` when that was at ``base_version``."""
 
     board: str
     target: str
     text: str
-    base_text: str
     base_version: str
 
 
 class UnsavedTexts:
-    """The store of unsaved texts. Each tab has its own file, so none replaces another's."""
+    """Each is in a slot of its own. A page takes a new slot for each board that it turns to."""
 
     def __init__(self, board: str, target: Path) -> None:
-        # Both names find a version: a bundled track's target can differ from run to run.
+        # Both names find a text: a bundled track's target can differ from run to run.
         self._board, self._target = board, target.name
         self._folder, self._lock = target.parent / _FOLDER, Lock()
 
-    def keep(self, tab: UUID, text: str, base_text: str, base_version: str) -> None:
-        """Stores this tab's unsaved version, in place of its last."""
-        version = Version(
-            board=self._board,
-            target=self._target,
-            text=text,
-            base_text=base_text,
-            base_version=base_version,
-        )
+    def keep(self, slot: UUID, text: str, version: str) -> None:
+        kept = _UnsavedText(board=self._board, target=self._target, text=text, base_version=version)
         with self._lock:
-            if _read(path := self._path(tab)) != version:
+            if _read(path := self._path(slot)) != kept:
                 make_folder(self._folder)
                 with replacing(path) as temporary:
-                    temporary.write_text(version.model_dump_json(indent=2), encoding="utf-8")
+                    temporary.write_text(kept.model_dump_json(indent=2), encoding="utf-8")
 
-    def release(self, tab: UUID) -> None:
+    def release(self, slot: UUID) -> None:
         with self._lock:
-            self._delete(self._path(tab))
+            self._delete(self._path(slot))
 
-    def discard(self, text: str, spared_tab: UUID | None = None) -> None:
+    def discard(self, text: str, spared_slot: UUID | None = None) -> None:
         with self._lock:
-            for path, version in self._all():
-                if version.text == text and path.stem != str(spared_tab):
+            for path, kept in self._all():
+                if kept.text == text and path.stem != str(spared_slot):
                     self._delete(path)
 
-    def of_others(self, tab: UUID) -> list[tuple[float, Version]]:
-        """Returns what other tabs have kept and when, the newest first, and each text once."""
+    def on_offer(self, slot: UUID) -> list[dict[str, Any]]:
+        """Return what the other slots hold, the newest first, and each text once."""
         with self._lock:
-            found = [(p.stat().st_mtime, v) for p, v in self._all() if p != self._path(tab)]
-        newest = {each[1].text: each for each in sorted(found, key=lambda each: each[0])}
-        return sorted(newest.values(), key=lambda each: -each[0])
+            found = [(p.stat().st_mtime, kept) for p, kept in self._all() if p != self._path(slot)]
+        offers: dict[str, dict[str, Any]] = {}
+        for time, kept in sorted(found, key=lambda each: -each[0]):
+            # Edits that were meant for another file must not replace this one unasked.
+            version = kept.base_version if kept.target == self._target else ABSENT
+            offers.setdefault(kept.text, {"time": time, "text": kept.text, "version": version})
+        return list(offers.values())
 
-    def _all(self) -> Iterator[tuple[Path, Version]]:
+    def _all(self) -> Iterator[tuple[Path, _UnsavedText]]:
         for path in sorted(self._folder.glob("[!.]*.json")):
-            version = _read(path)
-            if version and {version.board, version.target} & {self._board, self._target}:
-                yield path, version
+            kept = _read(path)
+            if kept and {kept.board, kept.target} & {self._board, self._target}:
+                yield path, kept
 
-    def _path(self, tab: UUID) -> Path:
-        return self._folder / f"{tab}.json"
+    def _path(self, slot: UUID) -> Path:
+        return self._folder / f"{slot}.json"
 
     def _delete(self, path: Path) -> None:
         with suppress(OSError):
@@ -187,8 +172,8 @@ class UnsavedTexts:
             self._folder.rmdir()  # if that was the last
 
 
-def _read(path: Path) -> Version | None:
-    """Returns the version in a file, or None if it is missing or damaged."""
+def _read(path: Path) -> _UnsavedText | None:
+    """Return None if the file is missing or damaged."""
     with suppress(InputError, ValidationError):
-        return Version.model_validate_json(read_text(path, str(path), most_megabytes=16))
+        return _UnsavedText.model_validate_json(read_text(path, str(path), most_megabytes=16))
     return None

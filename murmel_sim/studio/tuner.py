@@ -18,10 +18,11 @@ from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.render.tables.studies import tuning_tables
 from murmel_sim.studio.actions import Form
+from murmel_sim.studio.sampling import Setup
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import History
 from murmel_sim.study.tuning.schema import FORMAT
-from murmel_sim.study.tuning.task import TuningTask, read_task
+from murmel_sim.study.tuning.task import read_task
 from murmel_sim.study.tuning.tune import FLIGHTS, GAMES, GENERATIONS, Tuning, tuned_to
 
 
@@ -46,27 +47,24 @@ class TypedTask(Form):
     goals: Annotated[list[TypedGoal], Field(max_length=200)]
     vary: dict[str, TypedRange]
 
-    def data(self) -> dict[str, Any]:
+    def data(self, board: Board) -> dict[str, Any]:
         """Return what a goals file would hold."""
+        if not self.goals or not self.vary:
+            raise InputError("Add a goal, and tick at least one value that may change.")
         vary = {
             path: {"between": [r.low, r.high], "mirror": r.mirror} if r.mirror else [r.low, r.high]
             for path, r in self.vary.items()
         }
-        return dict(
-            as_typed({"format": FORMAT, "vary": vary, "goals": list(map(_goal, self.goals))})
-        )
-
-    def read(self, board: Board) -> TuningTask:
-        if not self.goals or not self.vary:
-            raise InputError("Add a goal, and tick at least one value that may change.")
-        return read_task(board, self.data())
+        goals = [_goal(goal, board) for goal in self.goals]
+        return dict(as_typed({"format": FORMAT, "vary": vary, "goals": goals}))
 
 
-def _goal(goal: TypedGoal) -> dict[str, Any]:
+def _goal(goal: TypedGoal, board: Board) -> dict[str, Any]:
     target, within = (
         f"{text.strip().removesuffix('%').strip()}%" for text in (goal.target, goal.within)
     )
-    launches = {"start": goal.start, "resting": goal.resting, "journey": goal.journey and "true"}
+    setup, _ = Setup(goal.start, goal.resting, goal.journey).opened(board)
+    launches = vars(setup) | {"journey": setup.journey and "true"}
     bounds = {"measure": f"stops_at:{goal.place}", "target": target, "within": within}
     return bounds | {key: value for key, value in launches.items() if value}
 
@@ -79,7 +77,7 @@ class TuningRun:
     """It finds what `murmel tune` finds with the same goals and seed."""
 
     def __init__(self, board: Board, task: TypedTask, seed: int, jobs: int | None) -> None:
-        self._board, self._task = board, task.read(board)
+        self._board, self._task = board, read_task(board, task.data(board))
         self._trial, self._history = Trial(FLIGHTS, GAMES, seed, jobs), History("", seed, {})
         self.stop, self.abandon = Event(), Event()  # After a stop, the best so far is judged.
         self.progress: dict[str, Any] = self._progress(0, 1)
@@ -133,10 +131,11 @@ class GoalsFile:
         self._usual = goals_beside(board)
         self.path, self._version = unused_path(self._usual), ""
 
-    def save(self, task: TypedTask) -> Path:
+    def save(self, task: TypedTask, board: Board) -> Path:
+        read_task(board, data := task.data(board))  # Only what `murmel tune` takes is saved.
         if version_of(self.path) != self._version:
             self.path = unused_path(self._usual)
         with replacing(self.path) as temporary:
-            temporary.write_text(edited(f"format: {FORMAT}\n", task.data()), encoding="utf-8")
+            temporary.write_text(edited(f"format: {FORMAT}\n", data), encoding="utf-8")
         self._version = version_of(self.path)
         return self.path

@@ -72,13 +72,15 @@ def visit(browser, start):
     """Opens a studio in Chromium. The test fails on a script's error, or a request elsewhere."""
     context, faults = browser.new_context(viewport={"width": 1366, "height": 768}), []
 
-    def visit(view="", beside=None, **options):
-        """``beside`` is a page whose studio gets a further tab."""
+    def visit(view="", beside=None, flies=True, **options):
+        """``beside`` is a page whose studio gets a further tab. It is quicker without flights."""
         address = beside.url.partition("#")[0] if beside else str(start(**options).base_url)
         page = context.new_page()
         own = (address, "blob:", "data:")
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda request: request.url.startswith(own) or faults.append(request))
+        if not flies:
+            page.route("**/api/shares", lambda route: route.abort())
         page.goto(f"{address}#{view}")
         return page
 

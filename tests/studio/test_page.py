@@ -128,6 +128,7 @@ def test_typed_yaml_adds_parts_and_a_change_on_disk_is_asked_about(visit, board_
     assert board_path.read_text() == theirs
     button(page, "Undo").click()
     button(page, "Save").click()
+    button(page, "Overwrite it").click()
     expect(page.locator("#file-state")).to_have_text("Saved in board.yaml")
     assert board_path.read_text() == mine
 

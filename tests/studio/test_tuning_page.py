@@ -18,7 +18,7 @@ def small_search(board_path, monkeypatch):
     monkeypatch.setattr("murmel_sim.studio.tuner.FLIGHTS", FLIGHTS)
 
 
-def wish(page, share):
+def set_goal(page, share):
     page.get_by_text("Tune", exact=True).click()
     button(page, "Ramp pocket").click()
     button(page, "Set its share").click()
@@ -30,7 +30,7 @@ def wish(page, share):
 def test_a_search_gives_one_edit_which_is_what_its_saved_goals_give(visit, board_path):
     Path("board.goals.yaml").write_text("mine")
     text, page = board_path.read_text(), visit()
-    wish(page, "30")
+    set_goal(page, "30")
     button(page, "Save goals").click()
     expect(page.locator("#search-state")).to_have_text("Saved the goals in board.goals-2.yaml")
     button(page, "Search").click()
@@ -46,7 +46,7 @@ def test_a_search_gives_one_edit_which_is_what_its_saved_goals_give(visit, board
 
 def test_stop_keeps_the_best_so_far_and_a_bad_range_is_explained(visit):
     page = visit()
-    wish(page, "100")
+    set_goal(page, "100")
     page.get_by_label("Margin of pocket").fill("0,01")  # too fine ever to be clearly met
     page.get_by_label("Highest ramps.pocket.depth").fill("deep")
     button(page, "Search").click()

@@ -113,11 +113,11 @@ def test_a_file_that_was_changed_or_deleted_is_not_called_saved(visit, board_pat
     expect(state).to_have_text("Saved in board.yaml")
     click(page, "Restore")
     expect(page.locator("#yaml")).to_have_value(text)
-    expect(state).to_have_text("Unsaved changes · board.yaml")
+    expect(state).to_have_text("Unsaved changes · board.yaml has changed on disk")
 
 
-@pytest.mark.parametrize("tab", ["../board", ""])
-def test_a_tab_cannot_name_a_file(start, tab):
-    form = {"tab": tab, "text": "mine", "base": {"text": "", "version": ""}}
+@pytest.mark.parametrize("slot", ["../board", ""])
+def test_a_slot_cannot_name_a_file(start, slot):
+    form = {"slot": slot, "text": "mine", "version": ""}
     assert start().post("api/keep", json=form).status_code == 400
     assert not FOLDER.exists()

@@ -12,7 +12,7 @@ from murmel_sim.common.files.yaml_document import fold, parse_yaml
 from murmel_sim.common.files.yaml_edit import edited
 
 _NUMBER_AND_UNIT = re.compile(
-    r"([+−-]?[\d.,]+(?:[eE][+-]?\d+)?)( *(?:mm/s|mm|(?:°|deg\w*)(?:/s)?|g.*)?)"
+    r"([+−-]?[\d.,]+(?:[eE][+-]?\d+)?)( *(?:mm/s|mm|(?:°|deg\w*)(?:/s)?|[gs].*)?)"
 )
 _AXES = ("x", "y")
 

@@ -1,7 +1,7 @@
 // Ways to begin a board: blank, from a bundled track, or from a drawing that is dropped or picked.
 import { post, Refusal } from "./api.js";
 import { add, byId } from "./dom.js";
-import { draft, setText } from "./editing.js";
+import { draft, replaceText } from "./editing.js";
 import { askForText, emit, emptied, on, showView } from "./page.js";
 import { select } from "./selection.js";
 
@@ -10,7 +10,7 @@ const MOST_BYTES = 1e7;
 async function replaceBoard(text) {
   showView("design");
   select([]);
-  await setText(text);
+  await replaceText(text);
   emit("another board");
 }
 

@@ -2,12 +2,12 @@
 import { add, byId } from "./dom.js";
 import { draft, isBusy, layout, setValues } from "./editing.js";
 import { unfold } from "./folding.js";
+import { addTickBox } from "./goals.js";
 import { handleOf, pointOf } from "./handles.js";
 import { mover } from "./moving.js";
 import { numberBox, showNumber } from "./number_box.js";
 import { emptied, on, syncChildren } from "./page.js";
 import { chosenPart, isLine, partById, selectedParts, titleOf, twinOf } from "./selection.js";
-import { addTickBox } from "./wishes.js";
 
 const HINT =
   "Drag a part, or click it for its colour and sizes. Shift adds to the selection, and so does a box. " +
@@ -115,7 +115,9 @@ function noteOn(part) {
 function showPoint() {
   const part = chosenPart();
   byId("part-controls").querySelectorAll(".point .number").forEach((box, axis) => {
-    if (part) showNumber(box, pointOf(part)[axis]);
+    if (!part) return;
+    const value = pointOf(part)[axis];
+    showNumber(box, part.follows ? Number(value.toFixed(1)) : value); // Such a point is worked out, not typed.
   });
 }
 

@@ -2,7 +2,7 @@
 import { byId } from "./dom.js";
 
 const STORE = `reload ${location.pathname}`;
-const SETTINGS = ["mirror", "launching", "placing", "journey", "show-tags", "flights", "grid"];
+const SETTINGS = ["mirror", "launching", "placing", "journey", "show-tags", "flights", "grid", "tuning"];
 
 const before = JSON.parse(sessionStorage.getItem(STORE)) ?? {};
 const sources = new Map();
@@ -14,7 +14,7 @@ export function acrossReloads(name, current) {
 }
 
 for (const id of SETTINGS) {
-  const [control, key] = [byId(id), byId(id).matches("select") ? "value" : "checked"];
+  const [control, key] = [byId(id), { SELECT: "value", INPUT: "checked", DETAILS: "open" }[byId(id).tagName]];
   control[key] = acrossReloads(id, () => control[key]) ?? control[key];
 }
 

@@ -3,17 +3,21 @@ import { post } from "./api.js";
 import { add, byId } from "./dom.js";
 import { draft, layout, settled } from "./editing.js";
 import { asButton, emit, emptied, notify, on, oneAtATime, view } from "./page.js";
+import { follow, referenceTo } from "./references.js";
+import { acrossReloads } from "./reload.js";
 
-// Each is {at}, so that a marble keeps its identity while others come and go.
-let resting = [];
+// A start is a reference to its part. So is a resting marble, unless it is a point [x, y].
+let { start, resting } = acrossReloads("setup", () => ({ start, resting })) ?? { start: null, resting: [] };
 
-const placesOf = (marbles) => marbles.map(({ at }) => at);
-
-export const setup = () => ({
-  start: byId("origin").value || null,
-  resting: placesOf(resting),
-  journey: byId("journey").checked,
+// A setup that follows its places through renames, and the form of one that the studio takes.
+export const heldSetup = () => structuredClone({ start: start?.isThere ? start : null, resting, journey: byId("journey").checked });
+export const placesIn = ({ start, resting }) => [start, ...resting].filter((place) => place?.id);
+export const formOf = ({ start, resting, journey }) => ({
+  start: start?.name ?? null,
+  resting: resting.map((marble) => marble.name ?? marble),
+  journey,
 });
+export const setup = () => formOf(heldSetup());
 
 // One at a time, or the second of two quick clicks would undo the first.
 const inTurn = oneAtATime();
@@ -24,16 +28,20 @@ async function changeResting(change) {
   await settled();
   const wanted = change(resting);
   if (wanted.length > resting.length) {
-    await post("resting", { text: draft.text, setup: { ...setup(), resting: placesOf(wanted) } });
+    await post("resting", { text: draft.text, setup: formOf({ ...heldSetup(), resting: wanted }) });
   }
   resting = wanted;
   notify("");
-  const text = `Clear ${resting.length} resting marble${resting.length === 1 ? "" : "s"}`;
-  Object.assign(byId("clear-resting"), { hidden: !resting.length, textContent: text });
+  showCount();
   emit("setup");
 }
 
-export const addResting = (at) => setResting((old) => [...old, { at }]);
+function showCount() {
+  const text = `Clear ${resting.length} resting marble${resting.length === 1 ? "" : "s"}`;
+  Object.assign(byId("clear-resting"), { hidden: !resting.length, textContent: text });
+}
+
+export const addResting = (marble) => setResting((old) => [...old, marble]);
 
 export function removeResting(index, shown = resting) {
   return setResting((old) => old.filter((marble) => marble !== shown[index]));
@@ -54,19 +62,24 @@ async function showResting() {
   });
 }
 
+const origins = () => layout.parts.filter(({ kind }) => ["start", "ramp"].includes(kind));
+
 function showOrigins() {
+  placesIn({ start, resting }).forEach(follow);
   if (!draft.layout) return;
   const select = byId("origin");
-  const names = layout.parts.filter(({ kind }) => ["start", "ramp"].includes(kind)).map((p) => p.name);
-  const [old, wanted] = [[...select.options].map((option) => option.value), ["", ...names]];
+  const [old, wanted] = [[...select.options].map((option) => option.value), ["", ...origins().map(({ name }) => name)]];
   if (JSON.stringify(old) === JSON.stringify(wanted)) return;
-  const chosen = select.value;
   emptied(select);
   for (const value of wanted) add(select, "option", { value }, `from ${value || "Earth"}`);
-  select.value = wanted.includes(chosen) ? chosen : "";
+  select.value = setup().start ?? "";
 }
 
+showCount();
 on("draft", showOrigins);
 on("first shares", showResting);
+byId("origin").addEventListener("change", ({ target }) => {
+  start = referenceTo(origins().find(({ name }) => name === target.value));
+});
 for (const id of ["origin", "journey"]) byId(id).addEventListener("change", () => emit("setup"));
 byId("clear-resting").addEventListener("click", () => setResting(() => []));

@@ -1,9 +1,9 @@
 // Runs a search, shows how its boards close in on the goals, and makes its result one edit.
 import { post, stream } from "./api.js";
 import { add, byId } from "./dom.js";
-import { draft, setText, settled } from "./editing.js";
+import { draft, edit, settled } from "./editing.js";
+import { task } from "./goals.js";
 import { emptied, on } from "./page.js";
-import { wishes } from "./wishes.js";
 
 const CHART = { left: 34, right: 298, top: 16, bottom: 68, height: 74 };
 
@@ -59,7 +59,7 @@ async function run() {
   setSearch(own);
   emptied(byId("verdict"));
   try {
-    for await (last of stream("tune", { text, task: wishes() }, own.controller.signal)) {
+    for await (last of stream("tune", { text, task: task() }, own.controller.signal)) {
       own.run ??= last.run;
       showProgress(last);
     }
@@ -72,7 +72,7 @@ async function run() {
   showVerdict(last.result);
   const change = last.result.text === text ? "The board is as it was." : "Undo takes the change back.";
   tell(`${last.result.met ? "All goals are met." : "Not all goals are met."} ${change}`);
-  setText(last.result.text);
+  edit({ text: last.result.text });
 }
 
 byId("search").addEventListener("click", run);
@@ -83,6 +83,6 @@ byId("stop").addEventListener("click", async () => {
   await post("tune/stop", { run: search.run });
 });
 byId("save-goals").addEventListener("click", async () => {
-  tell(`Saved the goals in ${await post("tune/save", { text: draft.text, task: wishes() })}`);
+  tell(`Saved the goals in ${await post("tune/save", { text: draft.text, task: task() })}`);
 });
 on("editing", () => search?.controller.abort());

@@ -1,4 +1,4 @@
-// Offers the versions of the board that other tabs and earlier runs left unsaved.
+// Offers the versions of the board that were replaced, or that other tabs and earlier runs left unsaved.
 import { add, byId } from "./dom.js";
 import { draft } from "./editing.js";
 import { ask, on, syncChildren } from "./page.js";
@@ -21,7 +21,7 @@ async function askToDiscard({ text }) {
 
 function createRow(version) {
   const row = add(byId("unsaved"), "li");
-  add(row, "b", {}, `Left unsaved on ${new Date(1000 * version.time).toLocaleString([], WHEN)}`);
+  add(row, "strong", {}, `Left unsaved on ${new Date(1000 * version.time).toLocaleString([], WHEN)}`);
   add(row, "code");
   add(row, "button", { class: "main" }, "Restore").onclick = () => restore(version);
   add(row, "button", {}, "Discard").onclick = () => askToDiscard(version);

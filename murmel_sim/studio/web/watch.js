@@ -5,6 +5,7 @@ import { byId } from "./dom.js";
 import { draft, settled } from "./editing.js";
 import { emit, isTyping, notify, on, showView, view } from "./page.js";
 import { load, onKey, togglePlaying } from "./player.js";
+import { referenceTo } from "./references.js";
 import { addResting, removeResting, setup } from "./setup.js";
 import { boardPoint, clearScene } from "./stage.js";
 
@@ -38,8 +39,9 @@ async function watch(what, form) {
   togglePlaying();
 }
 
-on("clicked", async ({ kind, name }) => {
-  if (isPlacing() && kind !== "start") return addResting(name);
+on("clicked", async (part) => {
+  const { kind, name } = part;
+  if (isPlacing() && kind !== "start") return addResting(referenceTo(part));
   if (kind === "compartment") return notify("Marbles are launched from a start or a ramp.");
   await settled();
   await watch(`from ${name}`, { setup: { ...setup(), start: name } });
@@ -51,7 +53,7 @@ on("share clicked", async (place) => {
 });
 on("point clicked", async ({ flight, ramp }) => {
   if (view() !== "watch") showView("watch");
-  await watch(`meeting ${ramp}`, { setup: setup(), number: flight, is_counted: true });
+  await watch(`meeting ${ramp}`, { setup: setup(), number: flight });
 });
 for (const name of ["view", "editing", "setup"]) on(name, putAway);
 byId("placing").addEventListener("change", putAway);

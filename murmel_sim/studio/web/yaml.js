@@ -1,6 +1,6 @@
 // The YAML box, with line numbers and marks behind it.
 import { add, byId } from "./dom.js";
-import { draft, isBusy, setText } from "./editing.js";
+import { draft, edit, isBusy, newSlot } from "./editing.js";
 import { on } from "./page.js";
 import { problems } from "./problems.js";
 import { saved } from "./saving.js";
@@ -11,6 +11,7 @@ const PAUSE_SECONDS = 1; // Typing is undone from pause to pause.
 const box = byId("yaml");
 let typing = { at: -Infinity };
 let isTyped = false;
+let readable = null; // the last text in the box that the studio could read
 
 function showLines() {
   if (!saved) return;
@@ -40,6 +41,7 @@ function reveal(line) {
 function showText() {
   if (!isBusy()) isTyped = false;
   const [old, text] = [box.value, draft.text];
+  if (!isTyped && draft.layout) readable = text;
   if (!isTyped && old !== text) {
     const shortest = Math.min(old.length, text.length);
     let [start, tail] = [0, 0];
@@ -50,11 +52,15 @@ function showText() {
   showLines();
 }
 
+box.addEventListener("beforeinput", ({ timeStamp }) => {
+  // What replaces most of the text is another board, so this one stays on offer.
+  if (box.selectionEnd - box.selectionStart > box.value.length / 2) typing = { at: timeStamp, fresh: newSlot() };
+});
 box.addEventListener("input", ({ timeStamp }) => {
   if (timeStamp - typing.at > 1000 * PAUSE_SECONDS) typing = {};
   typing.at = timeStamp;
   isTyped = true;
-  setText(box.value, typing);
+  edit({ text: box.value, typed_over: readable }, typing, typing.fresh);
   showLines();
 });
 box.addEventListener("keydown", (event) => {
