@@ -40,7 +40,7 @@ def test_inkscapes_files_give_the_layout_that_was_drawn(name):
     assert [ramp.color for ramp in board.ramps.values()] == ["red", "red", "blue"]
     assert [start.at.xy for start in board.earth.values()] == [(-40, 0), (40, 0)]
     assert [(peg.at.xy, peg.diameter) for peg in board.pegs.values()] == [((-50, 250), 4)]
-    assert [[point.xy for point in wall] for wall in board.walls] == [[(-28, 250), (-32, 265)]]
+    assert [[p.xy for p in wall.through] for wall in board.walls] == [[(-28, 250), (-32, 265)]]
     assert (len(board.milky_way), board.warnings) == (2, ())
     assert len(board.lanes) <= 12
 
