@@ -9,7 +9,7 @@ from murmel_sim.common.files.wording import counted, sentence
 from murmel_sim.common.stats.intervals import figure_data
 from murmel_sim.common.terminal.console import print_json, progress, remark, say
 from murmel_sim.workshop.exporting import Order, run_export
-from murmel_sim.workshop.formats.notes import panel_table
+from murmel_sim.workshop.formats.template import panel_table
 from murmel_sim.workshop.pieces.sizes import millimetres
 from murmel_sim.workshop.pieces.wood import lifted_pockets
 

@@ -121,9 +121,8 @@ def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | N
 
     assert order.kit
     if folder.suffix[1:].casefold() in _FORMATS:
-        raise InputError(
-            Problem("a kit is a folder; name one without an ending", source=str(folder))
-        )
+        message = "a kit is a folder; name one without an ending"
+        raise InputError(Problem(message, source=str(folder)))
     check_new_folder(folder)
     if order.kit == "cnc":  # The others are as thick as they need to be.
         _check_stock(board)

@@ -11,7 +11,7 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.workshop.pieces.hinges import STRONG_SIDE, THINNEST_PIN, pin_of
 from murmel_sim.workshop.pieces.outlines import areas_of
 from murmel_sim.workshop.pieces.sizes import DEPTH_DECIMALS, millimetres
-from murmel_sim.workshop.pieces.wood import Wood, lifted_pockets, spot_text
+from murmel_sim.workshop.pieces.wood import CRUMB, Wood, lifted_pockets, spot_text
 
 # In mm. These are rules of thumb for hardwood and plywood.
 _THINNEST_WALL, _THINNEST_FLOOR = 1.5, 2.0
@@ -66,7 +66,7 @@ def _lever_warnings(wood: Wood) -> Iterator[Fault]:
 def _bore_warnings(wood: Wood) -> Iterator[Fault]:
     for pocket in lifted_pockets(wood.layout):
         standing = capsule((pocket.at,), pocket.width).difference(wood.bores)
-        if standing.area > 1e-3:
+        if standing.area > CRUMB:
             yield Fault(
                 pocket.path,
                 f"a peg or a wall stands in the bore of {pocket.name}, so that no round plunger "

@@ -93,6 +93,5 @@ def _turn(points: NDArray[np.complexfloating]) -> float | None:
     longest = abs(steps).max()
     is_near = circle[1] * (1 - math.cos(longest / 2)) <= _TOLERANCE
     is_even = longest <= 2.1 * GENTLE_TURN and (abs(steps) > 0.9 * longest).sum() >= _FEWEST_PIECES
-    return (
-        float(steps.sum()) if (is_near or is_even) and abs(steps.sum()) < 1.001 * math.pi else None
-    )
+    turn = float(steps.sum())
+    return turn if (is_near or is_even) and abs(turn) < 1.001 * math.pi else None

@@ -1,28 +1,25 @@
-"""A template of the cuts, with their depths and a legend, for printing at its true size."""
+"""A template of the cuts, for printing at its true size, with a legend of all else to know."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 
 import shapely
 
-from murmel_sim.board.layout import primitives
-from murmel_sim.board.panels import panels_between
+from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.layout import gravity, primitives, profile_of
+from murmel_sim.board.panels import folds_between, panels_between
 from murmel_sim.board.primitives import Pad, Pocket, Post, ScoringArea
+from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.canvas import Backdrop, Box, Canvas, polygons
 from murmel_sim.common.files.wording import shortened
-from murmel_sim.workshop.formats.notes import (
-    Note,
-    place_labels,
-    plunger_notes,
-    sanding_notes,
-    tilt_notes,
-)
 from murmel_sim.workshop.formats.paper import INK, LINE, TEXT, draw_bar, draw_cross
 from murmel_sim.workshop.pieces.lettering import labels_for
 from murmel_sim.workshop.pieces.outlines import rings_of
 from murmel_sim.workshop.pieces.sizes import millimetres
-from murmel_sim.workshop.pieces.wood import LEVER_NAME_WIDTH, Wood
+from murmel_sim.workshop.pieces.wood import LEVER_NAME_WIDTH, Wood, lifted_pockets
 
 # Lengths on paper, in mm.
 _BORDER = 10
@@ -31,9 +28,12 @@ _LEGEND_ROWS = 7  # that this height holds
 _BAR_ACROSS, _BAR_DOWN = 100, 50
 _ROW = 5.2
 _COLUMNS = (52, 70, 88, 108, 132)  # where a table's figures end
+_LONGEST_NAMES = 20  # letters, in its first column
 
 _WOOD, _LANE, _POCKET = "white", "#f0f0f0", "#d8d8d8"
 _BORE, _FOLD = "#b4b4b4", "#1f6fd0"
+
+_Note = str | tuple[str, ...]  # a sentence, or a table's cells
 
 
 def template_of(wood: Wood) -> Backdrop:
@@ -103,7 +103,7 @@ def _draw_levers(wood: Wood, canvas: Canvas) -> None:
 
 
 def _draw_labels(wood: Wood, canvas: Canvas) -> None:
-    layout, labels = wood.layout, place_labels(wood)
+    layout, labels = wood.layout, _place_labels(wood)
     for pocket in primitives(layout, Pocket):
         depth = "through" if pocket.lift else f"{millimetres(wood.depth_of(pocket))} mm"
         _draw_place(canvas, pocket.at, labels[pocket.name], depth, pocket.width)
@@ -149,10 +149,10 @@ def _draw_legend(wood: Wood, canvas: Canvas, at: XY) -> None:
             canvas.line([(x, rule), (x + _COLUMNS[-1], rule)], _BORE, LINE / 2)
 
 
-def _legend_rows(wood: Wood) -> list[tuple[str | None, Note]]:
+def _legend_rows(wood: Wood) -> list[tuple[str | None, _Note]]:
     layout = wood.layout
     lanes, *pockets = map(millimetres, wood.cuts)
-    rows: list[tuple[str | None, Note]] = [
+    rows: list[tuple[str | None, _Note]] = [
         (_WOOD, f"Wood, {wood.size_text}, seen from above. White stays standing."),
         (_LANE, f"Lanes, {lanes} mm deep, for a cutter of {layout.stock.cutter:g} mm"),
     ]
@@ -166,9 +166,100 @@ def _legend_rows(wood: Wood) -> list[tuple[str | None, Note]]:
         rows.append((None, f"Levers are on the right, at angle 0. Make them {lanes} mm high."))
         hinges = f"Hinges: {pin} mm holes, through the levers and {depth} mm deep in the wood."
         rows.append((None, hinges))
-    notes = (*sanding_notes(wood), *plunger_notes(wood), *tilt_notes(wood))
+    notes = (*_sanding_notes(wood), *_plunger_notes(wood), *_tilt_notes(wood))
     rows += [(None, note) for note in notes]
     corner = ", ".join(millimetres(value, 1) for value in wood.box[:2])
     rows.append((None, f"The wood's top left corner is the board's point [{corner}]."))
     rows.append((None, "Scale 1:1. Print at 100%, and measure both bars before you cut."))
     return rows
+
+
+def _place_labels(wood: Wood) -> dict[str, str]:
+    kinds = (Pocket, Pad, ScoringArea)
+    return labels_for((p.name for kind in kinds for p in primitives(wood.layout, kind)), 10)
+
+
+def _tilt_notes(wood: Wood) -> Iterator[_Note]:
+    layout, (width, length, _), (_, top, _, _) = wood.layout, wood.size, wood.box
+    if wood.folds:
+        yield from _fold_notes(wood)
+    else:  # All folds may lie above the wood.
+        tilt, down = profile_of(layout).tilt_at(top), profile_of(layout).gravity_at(top)[1]
+        high, low = ("top", "bottom") if down >= 0 else ("bottom", "top")
+        rise = (
+            f"the {high} edge is {abs(down) / GRAVITY * length:.1f} mm higher than the {low} edge"
+        )
+        yield f"Tilt {tilt:g}°: {rise if round(tilt, 9) else 'level'}."
+    if layout.side_tilt:
+        across = gravity(layout)[0] / GRAVITY
+        high, low = ("left", "right") if across > 0 else ("right", "left")
+        rise = f"the {high} edge is {abs(across) * width:.1f} mm higher than the {low} edge"
+        yield f"Side tilt {layout.side_tilt:g}°: {rise}."
+
+
+def panel_table(wood: Wood) -> list[tuple[str, ...]]:
+    """The panels and bends from the top down, under a row of headings."""
+    layout, (_, top, _, bottom) = wood.layout, wood.box
+    spans = [
+        (panel.top, panel.bottom, f"Panel {number}", f"{panel.tilt:g}°")
+        for number, panel in enumerate(panels_between(layout, top, bottom), 1)
+    ]
+    for fold in folds_between(layout, top, bottom):
+        kind = "Crest" if fold.turn > 0 else "Hollow"
+        title = f"{kind}, radius {fold.radius:g}" if fold.radius else f"{kind}, sharp"
+        ends = max(fold.ends[0], top), min(fold.ends[1], bottom)
+        spans.append((*ends, title, f"{fold.turn:+.6g}°"))
+    heights = {y: profile_of(layout).height_of(0, y) for span in spans for y in span[:2]}
+    lowest = min(heights.values())
+    rows: list[tuple[str, ...]] = [
+        ("In mm", "Begins at", "Length", "Tilt", "Top prop", "Bottom prop")
+    ]
+    for begin, end, title, tilt in sorted(spans):
+        props = (f"{heights[y] - lowest:.1f}" for y in (begin, end))
+        rows.append((title, f"{begin - top:.1f}", f"{end - begin:.1f}", tilt, *props))
+    return rows
+
+
+def _sanding_notes(wood: Wood) -> Iterator[_Note]:
+    edges = wood.layout.edges
+    if wood.rims:
+        yield f"Round each pocket's rim to a radius of {edges.rim:g} mm, out to its dotted line."
+    if geometry_of(wood.layout).tips:
+        yield f"The wood's tips are drawn with their radius of {edges.tip:g} mm. Sand off no more."
+
+
+def _plunger_notes(wood: Wood) -> Iterator[_Note]:
+    alike, labels = defaultdict(list), _place_labels(wood)
+    for pocket in lifted_pockets(wood.layout):
+        assert pocket.lift
+        lengths = (pocket.width, wood.depth_of(pocket), pocket.stroke)
+        figures = (f"{pocket.lift.slope:g}°", f"{pocket.lift.seconds:g} s")
+        alike[*(millimetres(length, 2) for length in lengths), *figures].append(labels[pocket.name])
+    if not alike:
+        return
+    yield ""
+    yield "Each bore takes a plunger with a flat top. An arrow points down the top's slope."
+    yield "Depth is from the wood's top to the plunger's middle, when the ramp is closed."
+    yield ("Plungers, in mm", "Diameter", "Depth", "Stroke", "Slope", "Time")
+    for cells, names in alike.items():
+        lines = ["All"] if len(alike) == 1 else _lines(names)
+        yield from ((line, *cells) for line in lines)
+
+
+def _fold_notes(wood: Wood) -> Iterator[_Note]:
+    yield ""
+    yield "The board is shown unrolled. Dashed lines are folds, and blue bands their bends."
+    yield "Lengths and radii hold at the lanes' floor, and run from the wood's top edge."
+    yield "A prop is the height of the lanes' floor at that end, above the lowest end."
+    yield from panel_table(wood)
+
+
+def _lines(names: list[str]) -> list[str]:
+    """The names in lines that fit a table's first column."""
+    lines: list[str] = []
+    for name in names:
+        if lines and len(f"{lines[-1]}, {name}") <= _LONGEST_NAMES:
+            lines[-1] += f", {name}"
+        else:
+            lines.append(name)
+    return lines

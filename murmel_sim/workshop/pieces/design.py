@@ -67,9 +67,7 @@ class Design:
 
     def panels_of(self, piece: Piece) -> list[Piece]:
         """Return the flat parts of a piece that is as large as the board, from the top down."""
-        panels = _from_the_top(self.wood.outline.difference(self.bends))
-        numbers = [""] if len(panels) == 1 else [f" panel {k + 1}" for k in range(len(panels))]
-        return [piece.within(area, piece.name + n) for area, n in zip(panels, numbers, strict=True)]
+        return piece.divided(_from_the_top(self.wood.outline.difference(self.bends)), "panel ")
 
     def bend_pieces(self) -> list[Piece]:
         """Return the blocks between the panels, each of which is board and base in one."""

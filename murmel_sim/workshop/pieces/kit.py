@@ -102,9 +102,8 @@ def laser_kit(board: Board) -> Kit:
     for piece in _common_pieces(design):
         pieces += _sheets_of(piece, sheet) if piece.group else [piece]
     pieces += design.pin_pieces(holes, -sheet)
-    return Kit(
-        "laser", design, pieces, changes, f"pockets' depths are whole sheets of {sheet:g} mm"
-    )
+    why = f"pockets' depths are whole sheets of {sheet:g} mm"
+    return Kit("laser", design, pieces, changes, why)
 
 
 def print_kit(board: Board) -> Kit:
@@ -223,12 +222,7 @@ def _island_marks(islands: Sequence[BaseGeometry], holes: BaseGeometry) -> list[
 def _tiles(
     pieces: list[Piece], bed: tuple[float, float], delicate: BaseGeometry, floor: BaseGeometry
 ) -> list[Piece]:
-    tiles: list[Piece] = []
-    for piece in pieces:
-        cells = cells_of(filled(piece.outline), bed, delicate, floor)
-        numbers = [""] if len(cells) == 1 else [f" {k + 1}" for k in range(len(cells))]
-        tiles += map(piece.within, cells, (piece.name + number for number in numbers))
-    return tiles
+    return [t for p in pieces for t in p.divided(cells_of(filled(p.outline), bed, delicate, floor))]
 
 
 def _marked(plunger: Plunger, design: Design) -> Piece:

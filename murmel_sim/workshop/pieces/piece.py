@@ -5,6 +5,7 @@ Outlines have the board's x and y, unrolled, and z is 0 on the lanes' floor.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -63,6 +64,11 @@ class Piece:
         depths = {"top": self.thickness - height, "bottom": height}
         voids = [cut.area for cut in self.cuts if cut.depth > depths[cut.side]]
         return areas_of(self.outline.difference(shapely.union_all(voids)))
+
+    def divided(self, areas: Sequence[BaseGeometry], noun: str = "") -> list["Piece"]:
+        """Return its parts in these areas, which are numbered if there are several."""
+        names = (f"{self.name} {noun}{k + 1}" if areas[1:] else self.name for k in count())
+        return list(map(self.within, areas, names))
 
     def within(self, area: BaseGeometry, name: str) -> "Piece":
         """Return the part of it that lies in the area."""

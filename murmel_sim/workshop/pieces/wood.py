@@ -20,7 +20,7 @@ from murmel_sim.workshop.pieces.sizes import DEPTH_DECIMALS, millimetres
 
 LEVER_NAME_WIDTH = 30.0  # mm
 _LEVER_GAP = 14.0  # mm, for a cutter and for a name
-_CRUMB = 1e-3  # mm²; the simulation drops such outlines too
+CRUMB = 1e-3  # mm²; the simulation drops such outlines too
 
 
 class Cutout(NamedTuple):
@@ -126,7 +126,7 @@ def spot_text(layout: Layout, at: XY) -> str:
 
 def _without_crumbs(shape: BaseGeometry) -> shapely.MultiPolygon:
     parts = [
-        shapely.Polygon(p.exterior, [r for r in p.interiors if shapely.Polygon(r).area > _CRUMB])
-        for p in areas_of(shape, _CRUMB).geoms
+        shapely.Polygon(p.exterior, [r for r in p.interiors if shapely.Polygon(r).area > CRUMB])
+        for p in areas_of(shape, CRUMB).geoms
     ]
     return shapely.MultiPolygon(parts)
