@@ -350,7 +350,8 @@ def test_the_command_reports_as_json(load):
 
 def test_without_the_extra_a_template_is_written_and_a_dxf_gets_a_hint(load):
     load(STRAIGHT)
-    hide = "import sys; sys.modules.update(ezdxf=None, manifold3d=None, trimesh=None)"
+    extra = ["ezdxf", "lxml", "manifold3d", "networkx", "svgelements", "trimesh"]
+    hide = f"import sys; sys.modules.update(dict.fromkeys({extra}))"
     bare = [sys.executable, "-c", f"{hide}; from murmel_sim.cli.main import main; main()"]
     Path("board-template.pdf").write_text("mine")
     assert "Wrote board-template-2.pdf" in run(bare, "export board.yaml -n 0").stdout
