@@ -68,7 +68,8 @@ READ = {
         "{t:.2f};{x:.4f};{y:.4f}",
         mm=0.1,
     ),
-    "long-names": table("Time (sec);X position (cm);Y position (cm)", TRACKER_CSV, mm=0.1),
+    "long-names": table("Time;X position (cm);Y position (cm)", TRACKER_CSV, mm=0.1),
+    "sec": table("Time (sec);X (cm);Y (cm)", TRACKER_CSV, mm=0.1),
     "slashes": table("t/ms;x/m;y/m", TRACKER_CSV, 1000, 0.001),
     "numpy": table("# t_s y_cm x_cm", "{t:.2f} {y:.4f} {x:.4f}", mm=0.1),
     "mixed-units": "t;x (mm);y (cm)\n"
@@ -160,10 +161,12 @@ def up_and_back(tilt, resistance, seconds=1.5, turning=0.7):
 def test_a_roll_from_theory_gives_its_resistance_and_says_nothing_of_walls(piece):
     up_and_back(math.radians(2), 0.008)
     vary = {"floor.rolling_resistance": (0, 0.02), "wall.bounce": (0.2, 0.9)}
+    vary["marble.bounce"] = (0.5, 1.5)  # Beyond 1, the board is invalid.
     fit = ms.tune(piece, {"vary": vary, "goals": [{"trace": "t.txt", "set": {"tilt": 2}}]})
     assert fit.board.floor.rolling_resistance == pytest.approx(0.008, abs=0.0005)
     assert list(fit.margins) == ["floor.rolling_resistance"]
     assert (fit.board.tilt, fit.board.wall.bounce) == (piece.tilt, piece.wall.bounce)
+    assert fit.board.marble == piece.marble
 
 
 def test_a_tilt_that_is_a_little_off_is_not_taken_for_resistance(piece):

@@ -59,11 +59,11 @@ class Circumstances(NamedTuple):
 
 # Changes that move a path by about half a mm.
 NUDGES = np.array(Circumstances(x=0.25, y=0.25, vx=0.5, vy=0.5, twist=5.0, tilt_error=0.005))
-LIMITS = np.array(Circumstances(*[np.inf] * 5, tilt_error=MOST_TILT_ERROR))
+LIMITS = np.array(Circumstances(np.inf, np.inf, np.inf, np.inf, np.inf, MOST_TILT_ERROR))
 
 
 class Setup(NamedTuple):
-    """A board, tipped to ``tilt``. One that ``is_typed`` may be off, and one that is fitted not."""
+    """A board, tipped to ``tilt``. If that ``is_typed`` and not fitted, it may be a little off."""
 
     board: Board
     tilt: float
@@ -155,9 +155,8 @@ class Filming:
         def slopes(roll: _Floats) -> _Floats:
             return self.with_roll(roll).slopes(setup)
 
-        return self.with_roll(
-            least_misses(misses, slopes, np.array(self.roll), NUDGES, (-LIMITS, LIMITS))
-        )
+        best = least_misses(misses, slopes, np.array(self.roll), NUDGES, (-LIMITS, LIMITS))
+        return self.with_roll(best)
 
 
 @lru_cache(maxsize=64)
@@ -198,8 +197,8 @@ def allowed_miss(trace: Trace) -> float:
 def filming_of(trace: Trace, setup: Setup, known: Filming | None = None) -> Filming:
     """Fly the likeliest guesses, and improve the best. ``known`` may be of the trace's opening."""
     # At first, a twist or an unseen hit could make up for a wrong rolling resistance.
-    twist, found = _USUAL_TWIST if known else _HARDLY_A_TWIST, []
-    tried = {0, _TRIED} if known or _first_hit(trace) < math.inf else {0}
+    twist, found = _USUAL_TWIST if known else _HARDLY_A_TWIST, list[Filming]()
+    tried = _TRIED if known or _first_hit(trace) < math.inf else 0
 
     def is_open() -> bool:
         return all(filming.distance(setup) > _CLOSE * noise_of(trace) for filming in found)
@@ -208,13 +207,12 @@ def filming_of(trace: Trace, setup: Setup, known: Filming | None = None) -> Film
         turn = known.turn(known.paths(setup)[0])
         launch = (np.array([turn]), complex(known.roll.vx, known.roll.vy) / turn)
         found = _polished([replace(known, trace=trace, error=1.0)], setup, twist)
-        for hitting in tried if is_open() else ():
-            found += _polished(
-                _guesses(trace, known.is_flipped, setup, launch, hitting), setup, twist
-            )
+        for hitting in (0, tried) if is_open() else ():
+            guesses = _guesses(trace, known.is_flipped, setup, launch, hitting)
+            found += _polished(guesses, setup, twist)
     for is_flipped in (True, False) if is_open() else ():
         launch = _by_gravity(trace, is_flipped, setup)
-        found += _polished(_guesses(trace, is_flipped, setup, launch, max(tried)), setup, twist)
+        found += _polished(_guesses(trace, is_flipped, setup, launch, tried), setup, twist)
     return min(found, key=lambda filming: filming.cost(setup))
 
 

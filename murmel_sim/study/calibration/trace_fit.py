@@ -129,16 +129,17 @@ def fit_traces(board: Board, ranges: Sequence[ValueRange], rolls: Sequence[Filme
         return TraceFit(rolls, ranges, {}, {}, {}, [])
     problem = _Problem(board, ranges, counting)
     best, ends = problem.solved()
-    changes, margins = dict[str, float](), {}
-    spreads = (ends[:, 1] - ends[:, 0]) / (2 * Z_95)
-    for knob, share, own_ends, spread in zip(ranges, best.shares, ends, spreads, strict=True):
-        is_pinned = spread < VAGUE * RANGE_SPREAD
-        if is_pinned or abs(share - knob.share_of(knob.before)) > _NUDGE:
+    changes, margins, covariance = dict[str, float](), {}, problem.covariance(best)
+    spreads, by_slopes = (ends[:, 1] - ends[:, 0]) / (2 * Z_95), np.sqrt(np.diag(covariance))
+    are_unseen = (ends == (0, 1)).all(axis=1) & (by_slopes > 0.99 * RANGE_SPREAD)
+    for k, (knob, share) in enumerate(zip(ranges, best.shares, strict=True)):
+        is_pinned = spreads[k] < VAGUE * RANGE_SPREAD
+        is_home = abs(share - knob.share_of(knob.before)) < _NUDGE
+        if is_pinned or not (are_unseen[k] or is_home):
             changes |= knob.changes(knob.value_at(share))
         if is_pinned:
-            margins[knob.path] = knob.margin(abs(own_ends - share).max() / Z_95)
-    covariance = problem.covariance(best)
-    scales = spreads / np.sqrt(np.diag(covariance))
+            margins[knob.path] = knob.margin(abs(ends[k] - share).max() / Z_95)
+    scales = spreads / by_slopes
     unknown = list(doubts(ranges, covariance * np.outer(scales, scales), "traces"))
     return TraceFit(rolls, ranges, {f.trace: f for f in best.filmings}, changes, margins, unknown)
 
@@ -221,7 +222,12 @@ class _Problem:
             shares = solution.shares.copy()
             stride = np.clip(stride, -_LONGEST_STRIDE, _LONGEST_STRIDE)
             shares[k] = np.clip(shares[k] + stride, 0, 1)
-            yield (solution := self._improved(shares, solution.filmings, held=k))
+            try:
+                yield (solution := self._improved(shares, solution.filmings, held=k))
+            except InputError:  # The board is invalid there, and the traces have set no limit.
+                shares[k] = spread > 0
+                yield solution._replace(shares=shares)
+                return
             stride *= 2
 
     def _relaunched(
