@@ -95,6 +95,7 @@ READ = {
     "unnumbered": ("earth1;a1\nearth1;a1\nearth2;a3", {"earth1": {"a1": 2}, "earth2": {"a3": 1}}),
     "across": ("a1;a2\n141;100", {None: TWO}),
     "across-labelled": ("Monday\n;a1;a2\ncount;141;100", {None: TWO}),
+    "across-titled": ("Start;earth1\na1;a2\n141;100", {"earth1": TWO}),
     "across-starts": ("start;a1;a2;a3;total\nearth1;141;100;;241\nearth2;0;50;60;110", WIDE),
     "start-sections": ("From earth1\na1;141\na2;100\nFrom earth2\na2;50\na3;60", WIDE),
     "comments": ("a1;141\n# earth2 is wobbly\n#a1;7\n# day 2\na2;100", {None: TWO}),

@@ -105,13 +105,13 @@ class CountSheet(Sheet):
 
     def _is_title(self, row: Row) -> bool:
         """Whether it is one wherever it stands: a comment, or a start or a value with its name."""
-        first, second, *_ = *map(row.key, row.cells), "0"
-        labels = {row.key(k - 1) for k in row.cells if row.key(k) in self.starts}
-        if row.is_comment or first in self.starts or len(places := self._places_in(row)) > 1:
+        first, second, *_ = *map(row.key, [*row.cells][:2]), "0"
+        if not first[0].isalpha() or first in self.starts or len(self._places_in(row)) > 1:
             return row.is_comment
+        labels = {row.key(k - 1) for k in row.cells if row.key(k) in self.starts}
         if re.search(_FROM, " ".join(labels - {*self.starts}) if len(row.cells) > 1 else first):
             return True
-        is_pair = first[0].isalpha() and second[0].isdigit() and not places
+        is_pair = second[0].isdigit() and not self._places_in(row)
         return is_pair and bool(self.values_in(row, row.text([*row.cells][2:]))[0])
 
     def _starts_in(self, text: str) -> set[str]:
@@ -188,7 +188,7 @@ class CountSheet(Sheet):
     def _said(self, row: Row, k: int) -> dict[str, Any]:
         """Return the start and the values that a title or the heading gives to this column."""
         is_split = row is self.head or len(row.cells.keys() & self.columns) > 1
-        others = {*self.columns, *self.paths} - {k} if is_split else set()
+        others = {*self.columns, *self.paths} - {k} if is_split and not self.is_wide else set()
         text, named = row.text(others), set[str]()
         if not (self.roles["start"] or (row.is_comment and not re.search(_FROM, text))):
             named = named.union(*map(self._starts_in, [text, *map(row.key, {*row.cells} - others)]))
