@@ -1,14 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
-FIRST_RELEASE := 7c3582c
+PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint benchmark benchmark-all pictures notebooks
+.PHONY: demo test test-all lint benchmark benchmark-all pictures notebooks
 
 demo: .venv/installed
 	$(BIN)/murmel demo
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m "not slow and not browser"
+
+test-all: .venv/installed-dev
+	$(PYTEST)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -17,7 +20,7 @@ lint: .venv/installed-dev
 
 # Each part runs even if an earlier one misses a target.
 # To run only some rows of the table: make benchmark ROWS="lone journeys"
-benchmark: .venv/installed-benchmark .release/installed
+benchmark: .venv/installed-benchmark
 	-$(BIN)/python -m benchmarks.speed $(ROWS)
 ifndef ROWS
 	-$(BIN)/python -m benchmarks.library
@@ -61,14 +64,3 @@ $(BIN)/pip:
 .venv/installed-benchmark: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.[benchmark]'
 	touch $@ .venv/installed
-
-# It gets the versions of the libraries that .venv has, so that only our own code differs.
-.release/installed: .venv/installed-benchmark
-	rm -rf .release
-	mkdir -p .release/source
-	git archive --output .release/source.tar $(FIRST_RELEASE)
-	tar -xf .release/source.tar -C .release/source
-	$(BIN)/pip freeze --exclude-editable > .release/versions.txt
-	$(BIN)/python -m venv .release/env
-	.release/env/bin/pip install --quiet --constraint .release/versions.txt .release/source
-	touch $@

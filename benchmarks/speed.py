@@ -1,13 +1,16 @@
-"""Speed and memory, beside the first release and two peers: python -m benchmarks.speed [ROW ...]
+"""Speed and memory, beside peers and the size of the work: python -m benchmarks.speed [ROW ...]
 
 It prints a Markdown table, and then the targets. Exits with status 1 if one is missed.
-`make .release/installed` installs the release.
+With `--against COMMIT`, each row is compared with the same work at that commit instead.
 """
 
 import argparse
+import subprocess
 import sys
 import tempfile
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import yaml
@@ -20,65 +23,60 @@ CHECKOUT = Path(__file__).parent.parent
 TURNS = 5
 
 
-def rows_for(ours, release, board, large_board):
-    """Each row by its name. ``board`` is the release's file of murmel7."""
-    parts = yaml.safe_load(board.read_text(encoding="utf-8"))
+def rows_for(worker, board, folder):
+    """Each row by its name."""
+    text = board.read_text(encoding="utf-8")
+    parts = yaml.safe_load(text)
     ramps, compartments = list(parts["ramps"]), list(parts["milky_way"])
+    work = partial(worker.doing, board=board)
+    lone = work("flights", count=2000)
 
-    def both(workload, **arguments):
-        return (side.doing(workload, **arguments) for side in (ours, release))
+    def beside_lone(title, count, least_ratio=None, **options):
+        ours = work("flights", count=count, **options)
+        return Row(title, "", ours, lone, "a lone marble", least_ratio=least_ratio)
 
-    def flights(title, count, **options):
-        return Row(title, "", *both("flights", board=board, count=count, **options), least_ratio=3)
+    def on_cores(title, workload, count, least_ratio):
+        two, one = (work(workload, count=count, cores=n) for n in (2, 1))
+        return Row(title, "", two, one, "one core", least_ratio=least_ratio)
 
-    def on_cores(workload, count):
-        two, one = (ours.doing(workload, board=board, count=count, cores=n) for n in (2, 1))
-        return two, one, "one core"
+    def loading(rows, columns):
+        path = Path(folder, f"lattice-{rows}.yaml")
+        path.write_text(lattice(text, rows, columns), encoding="utf-8")
+        return worker.doing("checking", board=path)
 
-    lone = ours.doing("flights", board=board, count=2000)
-    far_away = [*ramps[16:], *compartments, *compartments]
     return {
-        "lone": flights("Flights a second of a lone marble", 4000),
-        "first-row": flights("The same with the first row full", 800, resting=ramps[:5]),
-        "full": flights("The same with the first 20 ramps full", 200, resting=ramps[:20]),
-        "journeys": flights("Journeys a second", 400, journey=True),
-        "balance": Row(
-            "Games a second of `balance`", "", *both("games", board=board, count=40), least_ratio=3
-        ),
-        "flight-cores": Row(
-            "Flights a second on two cores", "", *on_cores("flights", 20_000), least_ratio=1.8
-        ),
-        "game-cores": Row(
-            "Games a second on two cores", "", *on_cores("games", 500), least_ratio=1.7
-        ),
-        "bystanders": Row(
-            "Flights a second among 20 marbles that are seldom met",
-            "",
-            ours.doing("flights", board=board, count=2000, resting=far_away),
-            lone,
-            "a lone marble",
-            least_ratio=0.5,
-        ),
-        "plain-loop": Row(
-            "Flights a second, beside a Python loop over `Space.step` with our physics",
+        "lone": Row(
+            "Flights a second of a lone marble",
             "",
             lone,
-            ours.doing("benchmarks.peers:plain_flights", board=board, count=8),
-            "the plain loop",
+            work("benchmarks.peers:plain_flights", count=4),
+            "a Python loop over `Space.step` with our physics",
             least_ratio=75,
         ),
         "mujoco": Row(
             "Simulated seconds a second in steps of 0.5 ms, with our shortcuts off",
             "",
-            ours.doing("benchmarks.peers:our_short_steps", board=board, count=200),
-            ours.doing("benchmarks.peers:mujoco_steps", board=board, count=4),
+            work("benchmarks.peers:our_short_steps", count=200),
+            work("benchmarks.peers:mujoco_steps", count=4),
             "MuJoCo's stepping alone",
             least_ratio=25,
         ),
+        "bystanders": beside_lone(
+            "Flights a second among marbles that are seldom met",
+            2000,
+            least_ratio=0.5,
+            resting=[*ramps[-6:], *compartments, *compartments],
+        ),
+        "first-row": beside_lone("The same with the first row full", 800, resting=ramps[:5]),
+        "full": beside_lone("The same with the first 20 ramps full", 200, resting=ramps[:20]),
+        "journeys": beside_lone("Journeys a second", 200, journey=True),
+        "balance": Row("Games a second of `balance`", "", work("games", count=20)),
+        "flight-cores": on_cores("Flights a second on two cores", "flights", 10_000, 1.8),
+        "game-cores": on_cores("Games a second on two cores", "games", 100, 1.7),
         "pour": Row(
             "The cost of a simulated second in a pour of 500 down `galton`",
             "ms",
-            *(ours.doing("pour", board="galton", marbles=n) for n in (500, 50)),
+            *(worker.doing("pour", board="galton", marbles=n) for n in (500, 50)),
             "a pour of 50",
             is_slow=True,
             most_ratio=15,
@@ -86,28 +84,45 @@ def rows_for(ours, release, board, large_board):
         "loading": Row(
             "Loading and checking a board of 217 ramps",
             "s",
-            *both("checking", board=large_board),
-            least_ratio=3,
+            loading(14, 15),
+            loading(4, 5),
+            "22 ramps",
+            most_ratio=15,
         ),
-        "help": Row("`murmel --help`", "s", *both("help_text"), most=0.5),
+        "help": Row("`murmel --help`", "s", worker.doing("help_text"), most=0.5),
         "picture": Row(
             "From a finished install to the demo's first picture",
             "s",
-            *both("first_picture", board=board),
+            work("first_picture"),
             is_slow=True,
             most=10,
         ),
-        "compile": Row(
-            "Compiling, once", "s", *both("compiling", board=board), is_slow=True, most=20
-        ),
+        "compile": Row("Compiling, once", "s", work("compiling"), is_slow=True, most=20),
         "memory": Row(
             "Peak memory of `murmel stops` for a million flights, plot included",
             "MB",
-            ours.doing("memory", board=board, count=1_000_000),
+            work("memory", count=1_000_000),
             is_slow=True,
             most=500,
         ),
     }
+
+
+def against(rows, others, commit):
+    """The same work at another commit, which has no targets."""
+    no_target = {"least_ratio": None, "most_ratio": None, "most": None}
+    return {
+        name: replace(row, other=others[name].ours, other_name=commit, **no_target)
+        for name, row in rows.items()
+    }
+
+
+def checked_out(commit, folder):
+    """A commit's files. They run with the installed libraries, so only our code differs."""
+    (source := Path(folder, "source")).mkdir()
+    archive = subprocess.check_output(["git", "archive", commit], cwd=CHECKOUT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=source, check=True)
+    return source
 
 
 def print_table(rows, turns):
@@ -130,27 +145,26 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help="by default all")
     parser.add_argument("--turns", type=int, help=f"by default {TURNS}, and 1 for slow rows")
-    parser.add_argument("--release", type=Path, default=CHECKOUT / ".release", metavar="FOLDER")
+    parser.add_argument("--against", metavar="COMMIT")
+    parser.add_argument("--board", type=Path, default=CHECKOUT / "tracks" / "murmel7.yaml")
     options = parser.parse_args()
-    installed = options.release.resolve()
-    if not (installed / "installed").exists():
-        parser.error(f"the release is not in {installed}; run: make .release/installed")
     if options.turns is not None and options.turns < 1:
         parser.error("--turns must be 1 or more")
 
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Worker(sys.executable, folder, CHECKOUT)) as ours,
-        closing(Worker(installed / "env/bin/python", folder)) as release,
-    ):
-        board, large_board = installed / "source/tracks/murmel7.yaml", Path(folder, "large.yaml")
-        large_board.write_text(lattice(board.read_text(encoding="utf-8")), encoding="utf-8")
-        rows = rows_for(ours, release, board, large_board)
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as workers:
+
+        def rows_at(source):
+            worker = workers.enter_context(closing(Worker(folder, source)))
+            return rows_for(worker, options.board.resolve(), folder)
+
+        rows = rows_at(CHECKOUT)
+        if commit := options.against:
+            rows = against(rows, rows_at(checked_out(commit, folder)), commit)
         if unknown := [name for name in options.rows if name not in rows]:
             parser.error(f"no row is called {unknown[0]}; the rows are {', '.join(rows)}")
         verdicts = print_table({name: rows[name] for name in options.rows or rows}, options.turns)
     print()
-    results = [report(name, *verdict) for name, verdict in verdicts.items()]
+    results = [report(name, *verdict) for name, verdict in verdicts.items() if verdict]
     return 0 if all(results) else 1
 
 

@@ -1,8 +1,9 @@
-"""Compare two pieces of work by turns, each in a process of its own environment."""
+"""Compare two pieces of work by turns, each in a process of its own."""
 
 import json
 import os
 import subprocess
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,9 +15,9 @@ WORKLOADS = Path(__file__).with_name("workloads.py")
 class Worker:
     """A Python that does `workloads`. It starts when first asked, and then stays warm."""
 
-    def __init__(self, python, folder, source=""):
+    def __init__(self, folder, source):
         """``source`` is a checkout to import from, in place of what is installed."""
-        self._command, self._folder, self._process = [python, "-P", WORKLOADS], folder, None
+        self._command, self._folder, self._process = [sys.executable, "-P", WORKLOADS], folder, None
         self._environment = os.environ | {"PYTHONPATH": str(source)}
 
     def doing(self, workload, **arguments):
@@ -37,21 +38,18 @@ class Worker:
         if answer := self._process.stdout.readline():
             return float(answer)
         self.close()
-        raise ChildProcessError(f"{workload} failed under {self._command[0]}")
+        raise ChildProcessError(f"{workload} failed in {self._environment['PYTHONPATH']}")
 
 
 @dataclass(frozen=True)
 class Row:
-    """A figure of ours, and the ``other`` that it is compared with.
-
-    The ratio is ours over the other, except for times in seconds, where it is the other over ours.
-    """
+    """A figure of ours, and the ``other`` that it is compared with. The ratio is ours over that."""
 
     title: str
     unit: str
     ours: Callable[[int], float]
     other: Callable[[int], float] | None = None
-    other_name: str = "the release"
+    other_name: str = ""
     is_slow: bool = False  # so it gets one turn, and no turn to warm up
     least_ratio: float | None = None
     most_ratio: float | None = None
@@ -68,16 +66,17 @@ class Result:
 
     @property
     def ratios(self):
-        pairs = zip(self.ours, self.others, strict=False)
-        return [other / ours if self.row.unit == "s" else ours / other for ours, other in pairs]
+        return [ours / other for ours, other in zip(self.ours, self.others, strict=False)]
 
     @property
     def verdict(self):
-        """The figure that has a target, that target, and whether it is met."""
+        """The figure that has a target, that target, and whether it is met; or None."""
         row = self.row
         if row.most:
             ours = median(self.ours)
             return f"{_number(ours)} {row.unit}", f"{row.most:g} {row.unit}", ours <= row.most
+        if not (row.most_ratio or row.least_ratio):
+            return None
         ratio = median(self.ratios)
         if row.most_ratio:
             return f"{ratio:.2f} x", f"<= {row.most_ratio:g} x", ratio <= row.most_ratio

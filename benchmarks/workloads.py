@@ -1,4 +1,4 @@
-"""The work that `speed` times. It runs under the first release too, and uses only the public API.
+"""The work that `speed` times. It uses only the public API, so that it runs at any commit.
 
 As a program, it reads a call as a line of JSON, and answers with that call's figure. Work on one
 core is timed by the processor time that it takes, which other programs disturb less.
