@@ -13,6 +13,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"playwright", "firefox"} & set(getattr(item, "fixturenames", ())):
+            item.add_marker("browser")
+
+
 @pytest.fixture(autouse=True)
 def repeatable_seeds(request, monkeypatch):
     """Calls without a seed get the same ones in every run. Commands still need `--seed`."""
@@ -25,9 +31,15 @@ def first_murmel7():
     return ms.load_board(FIRST_MURMEL7)
 
 
+@pytest.fixture(scope="session", params=["flicked", "bundled"])
+def game_board(request):
+    """Both whole games: the bundled one has plungers, tapers, sanded edges and rough walls."""
+    return ms.load_board(FIRST_MURMEL7 if request.param == "flicked" else "murmel7")
+
+
 @pytest.fixture(scope="session")
 def starter():
-    """A board of the first release, with every setting at its default."""
+    """A game board with every setting at its default."""
     return ms.load_board(STARTER)
 
 

@@ -1,10 +1,14 @@
+import io
 import os
 import shutil
 import subprocess
 import sys
+import warnings
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -82,12 +86,28 @@ def program(*names):
 
 
 def run(program, line, *more, status=0, typed="", **environment):
-    """Runs a command in a process of its own."""
-    command, environment = [*program, *line.split(), *more], os.environ | environment
-    result = subprocess.run(command, input=typed, capture_output=True, text=True, env=environment)
+    """Runs a command in this process. Only a changed environment takes one of its own."""
+    words = [*line.split(), *map(str, more)]
+    if environment:
+        options = {"input": typed, "env": os.environ | environment, "text": True}
+        result = subprocess.run([*program, *words], capture_output=True, **options)
+    else:
+        result = _run_here(program[-1], words, typed)
     assert result.returncode == status, result.stderr
     assert "Traceback" not in result.stderr
     return result
+
+
+def _run_here(package, words, typed):
+    keys, out, err = io.StringIO(typed), io.StringIO(), io.StringIO()
+    with (
+        patch.multiple(sys, argv=[package, *words], stdin=keys, stdout=out, stderr=err),
+        patch("signal.signal"),
+        warnings.catch_warnings(),
+        pytest.raises(SystemExit) as end,
+    ):
+        import_module(f"{package}.cli.main").main()
+    return subprocess.CompletedProcess(words, end.value.code or 0, out.getvalue(), err.getvalue())
 
 
 murmel = partial(run, MURMEL)

@@ -1,6 +1,6 @@
 # A reconstruction: the published rules give no measurements of the real board.
 # Every length, tilt, bounce and friction below is our estimate, and so are the planets' names.
-# This is the first release's murmel7. MuJoCo's stored results belong to it, so it must not change.
+# A small game whose ramps are flicked. MuJoCo's stored results belong to it, so it must not change.
 # Lengths in mm, speeds in mm/s, angles in degrees. x = 0 is the centre line; +y is downhill.
 game: murmel7
 format: 1

@@ -72,7 +72,7 @@ class PathReading:
         ("murmel7", ["a2", "a4", "e3", "e4"], {"tip", "marble", "speed"}),
         (Path(__file__).parent.parent / "boards" / "murmel7.yaml", [], {"tip", "rim", "speed"}),
     ],
-    ids=["bundled", "among marbles", "first release"],
+    ids=["bundled", "among marbles", "flicked"],
 )
 def test_each_cause_in_200_flights_agrees_with_the_path(board, resting, causes):
     board, seen, disagreements = ms.load_board(board), Counter(), []
