@@ -18,15 +18,17 @@ from benchmarks.random_boards import (
 )
 
 
-def crowded_flight(first_murmel7, seed):
-    """A board near the default, with up to 27 marbles in its ramps, queues and compartments."""
+def crowded_flight(game_board, seed):
+    """A board near that one, with up to 27 marbles in its ramps, queues and compartments."""
     draw = random.Random(seed)
-    board = first_murmel7.with_values(
+    # The bundled board's pockets are too narrow for the deepest of these.
+    deepest = 4 if game_board.value("defaults.release") == "flick" else 2.5
+    board = game_board.with_values(
         {
             "tilt": draw.uniform(2, 6),
             "side_tilt": draw.uniform(-0.5, 0.5),
             "defaults.lane_width": draw.uniform(20, 26),
-            "defaults.ramp_depth": draw.uniform(2, 4),
+            "defaults.ramp_depth": draw.uniform(2, deepest),
             "hand.speed": draw.uniform(150, 500),
             "wall.bounce": draw.uniform(0.3, 0.7),
         }
@@ -38,8 +40,8 @@ def crowded_flight(first_murmel7, seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_a_crowded_board(first_murmel7, seed):
-    flight = crowded_flight(first_murmel7, seed)
+def test_a_crowded_board(game_board, seed):
+    flight = crowded_flight(game_board, seed)
     assert not {marble.state for marble in flight.marbles} & {"moving", "escaped"}
     assert deepest_overlap(flight) <= 0.05
     assert energy_gain(flight) <= 0.3
@@ -135,11 +137,11 @@ def test_a_mirrored_launch_gives_the_mirrored_stop(first_murmel7, start):
             assert mirrored == pytest.approx(right.positions[frames], abs=within)
 
 
-def test_a_flight_does_not_depend_on_those_before_it(first_murmel7):
+def test_a_flight_does_not_depend_on_those_before_it(game_board):
     resting = ["a2", "a2", "a2", "a3", "a3", "b2", "b3", "b3", "b4", "m1", "m1"]
 
     def paths(order):
-        flights = {k: ms.fly(first_murmel7, resting=resting, seed=5, flight=k) for k in order}
+        flights = {k: ms.fly(game_board, resting=resting, seed=5, flight=k) for k in order}
         return [flights[k].positions.tobytes() for k in sorted(order)]
 
     assert paths(range(24)) == paths(range(23, -1, -1))

@@ -61,19 +61,20 @@ def test_a_marble_that_rolls_along_a_wall_keeps_the_plain_step():
 
 
 @pytest.mark.parametrize("resting", [[], CROWD])
-def test_the_stops_are_those_of_plain_steps(first_murmel7, resting):
+def test_the_stops_are_those_of_plain_steps(game_board, resting):
     ours, plain = (
-        our_endings(first_murmel7, 1500, is_plain=p, resting=resting) for p in (False, True)
+        our_endings(game_board, 1500, is_plain=p, resting=resting) for p in (False, True)
     )
-    assert (ours["place"] == plain["place"]).mean() > 0.93
+    # On rough walls, one hit more or fewer gives all later hits other slants.
+    assert (ours["place"] == plain["place"]).mean() > (0.88 if game_board.wall.roughness else 0.93)
     assert total_variation(ours["place"].tolist(), plain["place"].tolist()) < 0.025
     assert ours["pushed_out"].mean() == pytest.approx(plain["pushed_out"].mean(), abs=0.02)
 
 
 @pytest.mark.parametrize("journey", [False, True])
 @pytest.mark.parametrize("resting", [[], CROWD])
-def test_hurrying_changes_only_positions_and_times(first_murmel7, journey, resting):
-    details = ms.sample_stops(first_murmel7, 200, seed=2, journey=journey, resting=resting)._details
+def test_hurrying_changes_only_positions_and_times(game_board, journey, resting):
+    details = ms.sample_stops(game_board, 200, seed=2, journey=journey, resting=resting)._details
     hurried, whole = details.outcomes, details.outcomes_at_rest()
     for name in {*whole.dtype.names} - {"x", "y", "seconds"}:
         assert (hurried[name] == whole[name]).all(), name

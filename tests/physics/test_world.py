@@ -45,8 +45,8 @@ def free_disc(world, mass, at):
 
 
 @pytest.mark.parametrize("resting", [[], ["a1", "a2", "a3", "a4", "a5"], ["a2", "a2", "a3"]])
-def test_it_flies_as_the_compiled_loop_does(first_murmel7, resting):
-    assert sum(ends_alike(first_murmel7, seed, resting) for seed in range(6)) >= 5
+def test_it_flies_as_the_compiled_loop_does(game_board, resting):
+    assert sum(ends_alike(game_board, seed, resting) for seed in range(6)) >= 5
 
 
 def test_the_first_marble_launched_is_marble_0(first_murmel7):

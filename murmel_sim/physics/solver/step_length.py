@@ -76,10 +76,12 @@ def _longest_stride(sim: Simulation, most_ticks: int) -> int:
 @hot_kernel
 def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
     """Where it ends is certain, so only how it looks and where it lies down are at stake."""
-    if m.airborne or not sim.run[0].skims:
+    run, c = sim.run[0], sim.constants[0]
+    # Propped on a rim by another marble, it would fall into that one, and bounce ever higher.
+    is_propped = run.awake > 1 and over_bottom(sim.sites[m.zone], m, c.radius) > CONTACT_MARGIN
+    if m.airborne or is_propped or not run.skims:
         return TICKS_PER_FRAME
-    c = sim.constants[0]
-    least = LEAST_HIT_SPEED if sim.run[0].upright_contacts else LEAST_LANDING_SPEED / 2
+    least = LEAST_HIT_SPEED if run.upright_contacts else LEAST_LANDING_SPEED / 2
     speed = math.sqrt(2 * kinetic_energy(m) * ROLLING_SHARE) + ROUNDING
     seconds = min(_MOST_TRAVEL * c.radius / speed, _seconds_to_gain(m, least))
     frames = min(seconds / c.step, _LONGEST_STRIDE) // TICKS_PER_FRAME
