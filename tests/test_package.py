@@ -2,7 +2,7 @@ import ast
 import re
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -96,6 +96,26 @@ def test_the_folders_and_modules_in_a_folder_import_one_way():
     rooms = [("murmel_sim", "physics", name) for name in PHYSICS]
     assert [graph[room] - set(rooms[:k]) for k, room in enumerate(rooms)] == [set()] * len(rooms)
     assert graph[rooms[-1]] == set(rooms[:-1])
+
+
+def test_no_folder_is_a_heap():
+    files = (path for package in LAYERS for path in (ROOT / package).rglob("[!_]*.[pj][ys]"))
+    sizes = Counter(str(path.parent.relative_to(ROOT)) for path in files)
+    assert {folder: size for folder, size in sizes.items() if size > 20} == {}
+
+
+def test_no_two_classes_have_one_name():
+    sources = (path.read_text(encoding="utf-8") for path in (ROOT / "murmel_sim").rglob("*.py"))
+    names = Counter(re.findall(r"^class ([A-Z]\w*)", "\n".join(sources), re.MULTILINE))
+    assert [name for name, count in names.items() if count > 1] == []
+
+
+def test_the_studio_s_scripts_import_one_way():
+    web, order = ROOT / "murmel_sim" / "studio" / "web", ["core", "design", "studies", "games"]
+    assert sorted(path.name for path in web.iterdir() if path.is_dir()) == sorted(order)
+    for k, room in enumerate(order):
+        text = "".join(path.read_text(encoding="utf-8") for path in (web / room).iterdir())
+        assert set(re.findall(r'"\.\./(\w+)/', text)) <= set(order[:k])
 
 
 def test_common_has_five_folders_that_name_neither_game():

@@ -15,8 +15,8 @@ from murmel_sim.common.drawing.keyframes import keyframes
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.actions import Landing, Launch, Path, Roll, Swing
 from murmel_sim.game.copies import changed
+from murmel_sim.game.like_boards import first_like
 from murmel_sim.game.state import GameState
-from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.game_flight import Motion, Rest, fly_from
 from murmel_sim.physics.model.state import QUIET_DISTANCE
 from murmel_sim.physics.record.events import Event, Scored
@@ -46,7 +46,7 @@ def roll(state: GameState, rng: Random) -> Roll:
 def flown_landing(state: GameState, rng: Random, with_paths: bool = False) -> Landing:
     start = state.flying
     assert start
-    board, number = twin_of(state.board), state.marble_of(start).number
+    board, number = first_like(state.board), state.marble_of(start).number
     before = {m.number: Rest(m.number, m.state, m.place, m.x, m.y, m.z) for m in state._lying}
     if isinstance(start, Launch):
         origin, first = start.lane, on_earth(board, start.lane, number)

@@ -11,7 +11,7 @@ from murmel_sim.board.layout import by_name
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.turning import stops_of
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.game.twins import twin_of
+from murmel_sim.game.like_boards import first_like
 from murmel_sim.physics.game_flight import Motion, fly_from, position_for
 from murmel_sim.physics.record.events import CarriedOver, Hit
 
@@ -70,9 +70,9 @@ class Forecast:
 
 
 def forecast_of(board: Board, angles: Mapping[str, float] | None = None) -> Forecast:
-    """Return the forecast that the board shares with its twins."""
+    """Return the forecast that the board shares with all like it."""
     typical = tuple((name, _typical(board, name, a)) for name, a in (angles or {}).items())
-    return _forecast(twin_of(board), typical)
+    return _forecast(first_like(board), typical)
 
 
 @lru_cache(maxsize=1024)

@@ -18,8 +18,8 @@ from murmel_sim.common.files.problems import InputError
 from murmel_sim.game.actions import Landing, Launch
 from murmel_sim.game.chance import flown_landing, motions_from, on_earth, outcome_of
 from murmel_sim.game.copies import changed
+from murmel_sim.game.like_boards import first_like
 from murmel_sim.game.state import GameState
-from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.game_flight import Rest, fly_from
 from murmel_sim.physics.placing import centre_at, spots
 from murmel_sim.physics.record.events import CarriedOver, Event, Pushed, Tapped
@@ -54,7 +54,7 @@ class FlightLibrary:
         self._stand_in = lru_cache(maxsize=None)(self._find_stand_in)
 
     def landing(self, state: GameState, rng: Random) -> Landing:
-        """Draw the end of the flight that is under way. ``state`` may be on a twin of the board."""
+        """Draw the end of the flight that is under way. ``state`` may be on a board like this."""
         start = state.flying
         assert start
         if state.board.levers:  # They remember earlier flights, so hardly a position comes twice.
@@ -124,8 +124,8 @@ class FlightLibrary:
 
 
 def library_of(board: Board, throws: int = THROWS) -> FlightLibrary:
-    """Return the library that this process keeps for the board and its twins."""
-    return _library(twin_of(board), throws)
+    """Return the library that this process keeps for the board and all like it."""
+    return _library(first_like(board), throws)
 
 
 _library = lru_cache(maxsize=2)(FlightLibrary)

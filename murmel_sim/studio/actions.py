@@ -53,7 +53,7 @@ class Add(Form):
         return [made]
 
 
-class Move(Form):
+class Drag(Form):
     do: Literal["move"]
     to: dict[str, XY]
 
@@ -139,7 +139,7 @@ class Repeat(Form):
         return [sketch.path(entry) for entry in made]
 
 
-PartAction = Annotated[Add | Move | Rename | Delete | Repeat, Field(discriminator="do")]
+PartAction = Annotated[Add | Drag | Rename | Delete | Repeat, Field(discriminator="do")]
 
 
 def _draw(kind: type[Part], sketch: Sketch, stroke: Sequence[XY]) -> str:

@@ -23,7 +23,7 @@ class Spot:
 
 
 @dataclass(frozen=True)
-class Choice:
+class OfferedMove:
     """One move on offer. ``action`` is its index among the legal ones.
 
     Choices with the same ``label`` share a button, and differ in the ``spots`` to be picked.
@@ -39,7 +39,7 @@ class Choice:
 @dataclass(frozen=True)
 class Offer:
     question: str
-    choices: list[Choice] = field(default_factory=list)
+    choices: list[OfferedMove] = field(default_factory=list)
 
 
 def murmel_offer(state: GameState) -> Offer | None:
@@ -54,17 +54,17 @@ def murmel_offer(state: GameState) -> Offer | None:
     return Offer("choose a move.", offered)
 
 
-def _choice(state: GameState, index: int, action: Action) -> Choice:
+def _choice(state: GameState, index: int, action: Action) -> OfferedMove:
     label = sentence(as_offered(state, action))[:-1]
     match action:
         case Keep(faces):
             dice = tuple(_die(state, face) for face in faces)
-            return Choice(index, f"Keep {listed(faces) if faces else 'no dice'}", dice=dice)
+            return OfferedMove(index, f"Keep {listed(faces) if faces else 'no dice'}", dice=dice)
         case Launch(place) | Open(place):
-            return Choice(index, label, _spots(state, place))
+            return OfferedMove(index, label, _spots(state, place))
         case Exchange(ramps):
-            return Choice(index, label, _spots(state, *ramps))
-    return Choice(index, label)
+            return OfferedMove(index, label, _spots(state, *ramps))
+    return OfferedMove(index, label)
 
 
 def _die(state: GameState, face: str) -> Die:
@@ -95,6 +95,6 @@ def rotar_offer(state: RotarState) -> Offer | None:
             for field in (move.start, move.end)
         )
         offered.append(
-            Choice(index, sentence(as_offered_in_rotar(state, move))[:-1], (start,), end)
+            OfferedMove(index, sentence(as_offered_in_rotar(state, move))[:-1], (start,), end)
         )
     return Offer(f"move a piece by {state.rolled}.", offered)

@@ -31,7 +31,7 @@ from murmel_sim.studio.page_data import (
     why_data,
 )
 from murmel_sim.studio.planets import with_planets_in_step
-from murmel_sim.studio.sampling import Setup
+from murmel_sim.studio.sampling import FlightSetup
 from murmel_sim.studio.tuner import TuningRun, TypedTask
 from murmel_sim.studio.workspace import Workspace
 from murmel_sim.workshop.drawings.reading import NoUnitsError, board_from_drawing
@@ -87,7 +87,7 @@ class _Save(_Text):
 
 
 class _Flights(_Text):
-    setup: Setup = Setup()
+    setup: FlightSetup = FlightSetup()
 
 
 class _Run(_Flights):

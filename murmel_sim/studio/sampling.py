@@ -27,14 +27,14 @@ _FLIGHTS_FOR_A_CORE = 150  # A further core must first build a Space, which cost
 
 
 @dataclass(frozen=True)
-class Setup:
+class FlightSetup:
     """What flights start from, as the page has set it up."""
 
     start: str | None = None
     resting: tuple[str | tuple[float, float], ...] = ()
     journey: bool = False
 
-    def opened(self, board: Board) -> tuple["Setup", list[int | None]]:
+    def opened(self, board: Board) -> tuple["FlightSetup", list[int | None]]:
         """Return the arguments of `fly`, in which a ramp opens for the marble that rests in it.
 
         With them comes, for each marble of such a flight, its index in ``resting`` or None.
@@ -52,7 +52,7 @@ class Setup:
 class Sample:
     """One experiment, for its shares and its single flights. It keeps what it has flown."""
 
-    def __init__(self, board: Board, setup: Setup, seed: int, jobs: int | None) -> None:
+    def __init__(self, board: Board, setup: FlightSetup, seed: int, jobs: int | None) -> None:
         self._board, self._seed, self._cores = board, seed, jobs or joblib.cpu_count()
         self._setup, self.indices = setup.opened(board)
         experiment = plan_flights(board, seed=seed, **vars(self._setup))

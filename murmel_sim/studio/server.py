@@ -77,7 +77,10 @@ def _listening(port: int) -> socket.socket:
 def _app_for(workspace: Workspace) -> FastAPI:
     app = FastAPI(openapi_url=None)
     files = {
-        p.name: p for folder in (_PLAYER, _OWN) for p in folder.iterdir() if p.suffix in _TYPES
+        path.relative_to(folder).as_posix(): path
+        for folder in (_PLAYER, _OWN)
+        for path in folder.rglob("*")
+        if path.suffix in _TYPES
     }
 
     @app.get("/")
@@ -85,7 +88,7 @@ def _app_for(workspace: Workspace) -> FastAPI:
         shell = Template((_OWN / "index.html").read_text(encoding="utf-8"))
         return HTMLResponse(shell.substitute(player_markup()))
 
-    @app.get("/web/{name}")
+    @app.get("/web/{name:path}")
     def file(name: str) -> Response:
         if name not in files:
             raise HTTPException(404)

@@ -18,7 +18,7 @@ from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.render.tables.studies import tuning_tables
 from murmel_sim.studio.actions import Form
-from murmel_sim.studio.sampling import Setup
+from murmel_sim.studio.sampling import FlightSetup
 from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.checkpoint import History
 from murmel_sim.study.tuning.schema import FORMAT
@@ -63,7 +63,7 @@ def _goal(goal: TypedGoal, board: Board) -> dict[str, Any]:
     target, within = (
         f"{text.strip().removesuffix('%').strip()}%" for text in (goal.target, goal.within)
     )
-    setup, _ = Setup(goal.start, goal.resting, goal.journey).opened(board)
+    setup, _ = FlightSetup(goal.start, goal.resting, goal.journey).opened(board)
     launches = vars(setup) | {"journey": setup.journey and "true"}
     bounds = {"measure": f"stops_at:{goal.place}", "target": target, "within": within}
     return bounds | {key: value for key, value in launches.items() if value}
@@ -124,7 +124,7 @@ def _outcome(tuning: Tuning) -> dict[str, Any]:
     return {"text": text, "met": tuning.met, "tables": tables, "notes": tuning.notes}
 
 
-class GoalsFile:
+class GoalsStorage:
     """Where the goals are saved. A file that is not as we left it is never replaced."""
 
     def __init__(self, board: Path) -> None:

@@ -19,9 +19,9 @@ from murmel_sim.studio.draft import Draft, draft_of
 from murmel_sim.studio.match import Match, Playable
 from murmel_sim.studio.offers import murmel_offer, rotar_offer
 from murmel_sim.studio.painter import Painter
-from murmel_sim.studio.sampling import Sample, Setup
+from murmel_sim.studio.sampling import FlightSetup, Sample
 from murmel_sim.studio.storage import Storage
-from murmel_sim.studio.tuner import GoalsFile
+from murmel_sim.studio.tuner import GoalsStorage
 from rotar.board.board import load_board as load_rotar_board
 from rotar.cli.games import PLAY as ROTAR_COMMANDS
 
@@ -39,7 +39,7 @@ class Workspace:
         jobs: int | None,
     ) -> None:
         self.storage, self.seed, self.painter = storage, seed, Painter()
-        self.jobs, self.goals_file = jobs, GoalsFile(storage.target)
+        self.jobs, self.goals_file = jobs, GoalsStorage(storage.target)
         self.first_flight = Thread()
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
         playables: dict[str, Playable[Any, Any, Any]] = {
@@ -64,7 +64,7 @@ class Workspace:
     def draft(self, text: str) -> Draft:
         return draft_of(text, self.storage.stem)
 
-    def sample(self, text: str, setup: Setup) -> Sample:
+    def sample(self, text: str, setup: FlightSetup) -> Sample:
         return self._sample(self.draft(text).checked(), setup)
 
     def board_for(self, game: str, text: str) -> Any:
@@ -76,7 +76,7 @@ class Workspace:
         self.painter.start()
         text = self.storage.first_edit or self.storage.saved().text
         board = self.draft(text).board or load_board("single-ramp")
-        self.first_flight = Thread(target=self._sample(board, Setup()).further, args=(1,))
+        self.first_flight = Thread(target=self._sample(board, FlightSetup()).further, args=(1,))
         self.first_flight.start()
         gc.freeze()  # Or the collector walks all of numba in the middle of an edit.
 

@@ -15,9 +15,9 @@ from murmel_sim.common.tabletop.players import Player, players_of, seated
 from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import flown_landing
+from murmel_sim.game.like_boards import first_like
 from murmel_sim.game.record import Game, rngs_of_steps, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
-from murmel_sim.game.twins import twin_of
 from murmel_sim.physics.experiment import prepare
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.study.findings import findings_of
@@ -114,7 +114,7 @@ def seats_for(
     """Return a bot for each seat, once the board is known to be playable."""
     named = players_of(bots, BOTS)
     expect_board(board)
-    experiment = plan_flights(twin_of(board), None, None, seed=0)
+    experiment = plan_flights(first_like(board), None, None, seed=0)
     if players is None:
         players = len(named) if len(named) > 1 else max(len(playable_colors(board)), 2)
     seats = seated(named, len(new_game(board, players).colors))

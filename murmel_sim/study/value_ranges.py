@@ -8,7 +8,7 @@ from typing import Any
 from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.stats.intervals import Z_95
-from murmel_sim.game.twins import changes_flights
+from murmel_sim.game.like_boards import changes_flights
 
 # By the end of a value's path; the first match counts. Other lengths and angles go by tenths.
 _STEPS = {

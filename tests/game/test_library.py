@@ -13,8 +13,8 @@ from murmel_sim.game import library
 from murmel_sim.game.actions import Landing
 from murmel_sim.game.bots import BOTS
 from murmel_sim.game.chance import flown_landing
+from murmel_sim.game.like_boards import first_like
 from murmel_sim.game.record import trusted_steps
-from murmel_sim.game.twins import twin_of
 from murmel_sim.study.drawn_games import drawn_balance
 
 AT_REST = ("seated", "waiting")
@@ -78,22 +78,22 @@ def test_a_flight_is_flown_once_whatever_came_before(first_murmel7, monkeypatch)
 
 
 @pytest.mark.parametrize(
-    ("values", "is_twin"),
+    ("values", "is_like"),
     [
         ({"ramps.b1.color": "black", "rules.points_to_win": 3}, True),
         ({"wall.bounce": 0.51}, False),
         ({"ramps.b1.depth": 2}, False),
     ],
 )
-def test_only_what_no_marble_feels_may_differ(first_murmel7, values, is_twin):
-    assert (twin_of(first_murmel7.with_values(values)) is twin_of(first_murmel7)) == is_twin
+def test_only_what_no_marble_feels_may_differ(first_murmel7, values, is_like):
+    assert (first_like(first_murmel7.with_values(values)) is first_like(first_murmel7)) == is_like
 
 
-def test_twins_stay_twins_after_many_other_boards(starter):
-    twin_of(starter)
+def test_like_boards_stay_so_after_many_other_boards(starter):
+    first_like(starter)
     for tilt in range(10, 16):
-        twin_of(starter.with_values({"tilt": tilt}))
-    assert twin_of(starter.with_values({"name": "Another"})) is twin_of(starter)
+        first_like(starter.with_values({"tilt": tilt}))
+    assert first_like(starter.with_values({"name": "Another"})) is first_like(starter)
 
 
 def test_drawn_games_are_as_long_as_real_ones():

@@ -73,7 +73,7 @@ def test_each_box_on_the_page_takes_a_number(visit, board_path):
     page = visit(flies=False)
     expect(page.locator("#yaml")).to_have_value(EVERY_KIND)
     type_into_each = """async (panel) => {
-      const { settled } = await import("./web/editing.js");
+      const { settled } = await import("./web/core/editing.js");
       const refused = [];
       for (const box of panel.querySelectorAll(".slider .number, .point .number")) {
         const step = box.parentElement.querySelector("[type=range]")?.step ?? 1;

@@ -30,7 +30,7 @@ def test_only_its_own_page_is_answered(start, board_path):
     for header in ({"Host": f"other.test:{url.port}"}, {"Origin": "http://127.0.0.1:1"}):
         assert studio.post("api/save", json=form, headers=header).status_code == 403
     assert studio.post("api/save", json=form | {"path": "other.yaml"}).status_code == 400
-    assert studio.get("web/..%2Fguard.py").status_code == 404
+    assert studio.get("web/..%2Fserver.py").status_code == 404
     assert [path.name for path in Path().iterdir()] == ["board.yaml"]
     assert board_path.read_text() == text
     assert studio.get("", headers={"Origin": f"http://127.0.0.1:{url.port}"}).status_code == 200

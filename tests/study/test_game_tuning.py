@@ -16,7 +16,7 @@ from murmel_sim.render.tables.studies import tuning_data
 from murmel_sim.study import trial
 from murmel_sim.study.tuning.checkpoint import Tried
 from murmel_sim.study.tuning.game_model import Causes, GameModel
-from murmel_sim.study.tuning.knobs import Point
+from murmel_sim.study.tuning.knobs import SearchPoint
 from murmel_sim.study.tuning.task import read_task
 
 COLORS = ["red", "blue", "yellow", "green"]
@@ -125,7 +125,7 @@ def test_black_gold_and_a_planet_of_another_colour_stay(starter):
     board = starter.with_values({"planets.Mars.color": "green"})
     knobs = knobs_of(board, {"ramps.*.color": {"shuffle": True}})
     picks = knobs.allowed([0] * len(knobs.slots), Random(1))
-    after = board.with_values(knobs.changes(Point((), picks)))
+    after = board.with_values(knobs.changes(SearchPoint((), picks)))
     for color in ("black", "gold"):
         assert [r.color == color for r in after.ramps.values()] == [
             r.color == color for r in board.ramps.values()
@@ -144,7 +144,9 @@ def test_pooled_games_find_a_fairness_that_no_boards_own_games_show(starter, shu
         colors = [COLORS.index(s.options[pick]) for s, pick in zip(knobs.slots, picks, strict=True)]
         leads = np.bincount(colors, worths - worths.mean(), 4)
         wins = rng.multinomial(20, 0.25 + leads) / 20
-        boards.append(Tried(Point((), picks), [0, 0], [0, 0], False, 20, [*wins, *[0.25] * 4]))
+        boards.append(
+            Tried(SearchPoint((), picks), [0, 0], [0, 0], False, 20, [*wins, *[0.25] * 4])
+        )
         true_gaps.append(abs(leads).max())
     own = [abs(np.array(board.wins[:4]) - 0.25).max() for board in boards]
     wishes = [{"measure": f"game_{of}unfairness", "at_most": 0.02} for of in ("", "seat_")]
@@ -162,7 +164,7 @@ def test_pooled_games_find_what_neighbours_of_one_colour_do(starter, shuffle):
     for seed in range(400):
         picks = shuffle.allowed(rng.integers(0, 4, len(shuffle.slots)).tolist(), Random(seed))
         minutes = rng.normal(20 - (picks[a2] == picks[b2]), 0.3)
-        boards.append(Tried(Point((), picks), [minutes], [0.3], False, 20, []))
+        boards.append(Tried(SearchPoint((), picks), [minutes], [0.3], False, 20, []))
     goals = read_task(starter, {"goals": [{"measure": "game_minutes", "at_least": 15}]}).goals
     points = [board.point for board in boards]
     (minutes,) = GameModel(Causes(starter, shuffle), goals, boards).figures(points).T

@@ -1,13 +1,13 @@
 // Sliders for the whole board, and the chosen part's position, colour and sizes.
 import { add, byId } from "./dom.js";
-import { draft, isBusy, layout, setValues } from "./editing.js";
-import { unfold } from "./folding.js";
-import { addTickBox } from "./goals.js";
-import { handleOf, pointOf } from "./handles.js";
-import { mover } from "./moving.js";
-import { numberBox, showNumber } from "./number_box.js";
-import { emptied, on, syncChildren } from "./page.js";
-import { chosenPart, isLine, partById, selectedParts, titleOf, twinOf } from "./selection.js";
+import { draft, isBusy, layout, setValues } from "./core/editing.js";
+import { unfold } from "./core/folding.js";
+import { addTickBox } from "./studies/goals.js";
+import { handleOf, pointOf } from "./design/handles.js";
+import { mover } from "./design/moving.js";
+import { numberBox, showNumber } from "./design/number_box.js";
+import { emptied, on, syncChildren } from "./core/page.js";
+import { chosenPart, isLine, partById, selectedParts, titleOf, twinOf } from "./core/selection.js";
 
 const HINT =
   "Drag a part, or click it for its colour and sizes. Shift adds to the selection, and so does a box. " +

@@ -1,26 +1,26 @@
 // Starts the page. The modules listen to each other's events, in the order of these imports.
-import { post } from "./api.js";
-import { showView } from "./page.js";
-import { openBoard } from "./saving.js";
-import "./unsaved.js";
-import "./stage.js";
-import "./folding.js";
-import "./mirror.js";
-import "./handles.js";
-import "./moving.js";
-import { offerTools } from "./tools.js";
-import "./board_keys.js";
-import "./arranging.js";
-import "./side_view.js";
-import { offerBeginnings } from "./beginning.js";
+import { post } from "./core/api.js";
+import { showView } from "./core/page.js";
+import { openBoard } from "./core/saving.js";
+import "./core/unsaved.js";
+import "./core/stage.js";
+import "./core/folding.js";
+import "./core/mirror.js";
+import "./design/handles.js";
+import "./design/moving.js";
+import { offerTools } from "./design/tools.js";
+import "./design/board_keys.js";
+import "./design/arranging.js";
+import "./design/side_view.js";
+import { offerBeginnings } from "./design/beginning.js";
 import "./controls.js";
-import "./problems.js";
-import "./yaml.js";
-import "./shares.js";
-import "./watch.js";
-import "./why.js";
-import "./tuning.js";
-import { offerGames } from "./play.js";
+import "./design/problems.js";
+import "./design/yaml.js";
+import "./studies/shares.js";
+import "./studies/watch.js";
+import "./studies/why.js";
+import "./studies/tuning.js";
+import { offerGames } from "./games/play.js";
 
 async function start() {
   const opened = await post("open");

@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from murmel_sim.common.files.safe_write import replacing
-from murmel_sim.study.tuning.knobs import Point
+from murmel_sim.study.tuning.knobs import SearchPoint
 
 
 @dataclass
@@ -17,7 +17,7 @@ class Tried:
     ``point`` is None for the designer's board. ``wins`` has the colours' shares, then the seats'.
     """
 
-    point: Point | None
+    point: SearchPoint | None
     figures: list[float]
     errors: list[float]  # standard errors
     is_safe: bool

@@ -12,7 +12,7 @@ from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.files.yaml_style import flow
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
-from murmel_sim.game.twins import changes_flights
+from murmel_sim.game.like_boards import changes_flights
 from murmel_sim.study.trial import first_line
 from murmel_sim.study.tuning.schema import Varied
 from murmel_sim.study.value_ranges import mirrored

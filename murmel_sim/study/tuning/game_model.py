@@ -20,7 +20,7 @@ from murmel_sim.study.balance import Balance
 from murmel_sim.study.measures import Measure
 from murmel_sim.study.tuning.checkpoint import Tried
 from murmel_sim.study.tuning.goals import Goal
-from murmel_sim.study.tuning.knobs import Knobs, Point
+from murmel_sim.study.tuning.knobs import Knobs, SearchPoint
 
 _Array = NDArray[np.float64]
 
@@ -66,9 +66,9 @@ class Causes:
         pairs = [(numbers[a], numbers[b]) for a, b in _neighbours(board) if {a, b} <= set(numbers)]
         self._pairs = np.reshape(pairs, (-1, 2)).astype(int)
 
-    def of(self, points: Sequence[Point | None]) -> tuple[_Array, _Array, _Array]:
+    def of(self, points: Sequence[SearchPoint | None]) -> tuple[_Array, _Array, _Array]:
         """Return the values besides colours; each colour's places; and its pairs of neighbours."""
-        home = Point(self._knobs.home, (-1,) * len(self._tables))
+        home = SearchPoint(self._knobs.home, (-1,) * len(self._tables))
         shares = np.array([(point or home).shares for point in points]) - 0.5
         picks = np.array([(point or home).picks for point in points], int)
         values = np.hstack([shares, *(self._tables[k][picks[:, k]] / 2 for k in self._others)])
@@ -93,7 +93,7 @@ class GameModel:
             if goal.is_about_games
         }
 
-    def figures(self, points: Sequence[Point | None]) -> _Array:
+    def figures(self, points: Sequence[SearchPoint | None]) -> _Array:
         """Return a row for each point, with each goal's figure; NaN for those about flights."""
         causes, figures = self._causes.of(points), np.full((len(points), len(self._goals)), np.nan)
         for column, (effects, rest) in self._fits.items():

@@ -14,7 +14,7 @@ from murmel_sim.study.variants import check_effect
 
 
 @dataclass(frozen=True)
-class Point:
+class SearchPoint:
     """A share of each range, and for each slot the number of its option."""
 
     shares: tuple[float, ...]
@@ -52,7 +52,7 @@ class Knobs:
             slot.before in slot.options for slot in self.slots
         )
 
-    def changes(self, point: Point) -> dict[str, Any]:
+    def changes(self, point: SearchPoint) -> dict[str, Any]:
         changes: dict[str, Any] = {}
         for knob, share in zip(self.ranges, point.shares, strict=True):
             changes |= knob.changes(knob.value_at(share))
@@ -60,7 +60,7 @@ class Knobs:
             changes |= slot.changes(slot.options[pick])
         return changes
 
-    def distance_from_home(self, point: Point) -> float:
+    def distance_from_home(self, point: SearchPoint) -> float:
         """Return the squared distance, in which all slots together count as one range."""
         pairs = zip(self.slots, point.picks, strict=True)
         moved = sum(slot.options[pick] != slot.before for slot, pick in pairs)
@@ -73,7 +73,7 @@ class Knobs:
         groups = (c.allowed(list(islice(rest, len(c.slots))), rng) for c in self.choices)
         return tuple(pick for group in groups for pick in group)
 
-    def swaps(self, point: Point) -> list[Point]:
+    def swaps(self, point: SearchPoint) -> list[SearchPoint]:
         """Return each point in which two colours of a shuffle have changed places."""
         swapped, end = [], 0
         for choice in self.choices:
@@ -81,7 +81,7 @@ class Knobs:
             for a, b in combinations(numbers, 2) if choice.slots[0].is_color else ():
                 if (picks := list(point.picks))[a] != picks[b]:
                     picks[a], picks[b] = picks[b], picks[a]
-                    swapped.append(Point(point.shares, tuple(picks)))
+                    swapped.append(SearchPoint(point.shares, tuple(picks)))
         return swapped
 
     def unfelt(self, changes: Mapping[str, Any]) -> "Knobs":

@@ -12,7 +12,7 @@ from cmaes import CMA, CatCMAwM
 from numpy.typing import NDArray
 
 from murmel_sim.study.tuning.choices import Slot
-from murmel_sim.study.tuning.knobs import Knobs, Point
+from murmel_sim.study.tuning.knobs import Knobs, SearchPoint
 
 POPULATION = 12
 _FIRST_SPREAD = 0.22  # of each range
@@ -34,7 +34,7 @@ class NumberOptimiser:
         self._strategy = CMA(home, _FIRST_SPREAD, bounds, population_size=POPULATION)
         self._asked: list[NDArray[np.float64]] = []
 
-    def ask(self, seed: int, improved: Callable[[Point], Point]) -> list[Point]:
+    def ask(self, seed: int, improved: Callable[[SearchPoint], SearchPoint]) -> list[SearchPoint]:
         self._strategy.reseed_rng(seed)
         self._asked = [self._strategy.ask() for _ in range(POPULATION)]
         return list(map(self._point, self._asked))
@@ -42,11 +42,11 @@ class NumberOptimiser:
     def tell(self, losses: Sequence[float]) -> None:
         self._strategy.tell(list(zip(self._asked, losses, strict=True)))
 
-    def centre(self, best: Point) -> Point:
+    def centre(self, best: SearchPoint) -> SearchPoint:
         return self._point(self._strategy.mean)
 
-    def _point(self, shares: NDArray[np.float64]) -> Point:
-        return Point(tuple(shares[: self._size].tolist()), ())
+    def _point(self, shares: NDArray[np.float64]) -> SearchPoint:
+        return SearchPoint(tuple(shares[: self._size].tolist()), ())
 
 
 class MixedOptimiser:
@@ -66,7 +66,7 @@ class MixedOptimiser:
             cat_param=_first_chances(slots),
         )
 
-    def ask(self, seed: int, improved: Callable[[Point], Point]) -> list[Point]:
+    def ask(self, seed: int, improved: Callable[[SearchPoint], SearchPoint]) -> list[SearchPoint]:
         """Return a generation. ``improved`` may change each point's picks before it is tried."""
         self._strategy.reseed_rng(seed)
         self._asked, points, rng = [], [], Random(seed)
@@ -74,7 +74,7 @@ class MixedOptimiser:
             solution = self._strategy.ask()
             shares = () if solution.x is None else tuple(solution.x.tolist())
             picks = self._knobs.allowed(solution.c.argmax(axis=1).tolist(), rng)
-            points.append(point := improved(Point(shares, picks)))
+            points.append(point := improved(SearchPoint(shares, picks)))
             # It must learn from the board that is tried, and not from the one that it drew.
             one_hot = np.identity(solution.c.shape[1], bool)[list(point.picks)]
             self._asked.append(replace(solution, c=one_hot))
@@ -91,7 +91,7 @@ class MixedOptimiser:
         votes = np.average(np.array([s.c for s in better]), axis=0, weights=weights)
         self._votes = (self._votes + votes) / 2
 
-    def centre(self, best: Point) -> Point:
+    def centre(self, best: SearchPoint) -> SearchPoint:
         """Return the point that the search has come to. Shuffles are those of ``best``.
 
         Each slot's favourite would not make a good shuffle, whose colours must suit each other.
@@ -99,7 +99,7 @@ class MixedOptimiser:
         favourites = [int(votes.argmax()) for votes in self._votes]
         are_shuffled = [len(c.slots) > 1 for c in self._knobs.choices for _ in c.slots]
         picks = np.where(are_shuffled, best.picks, favourites).astype(int)
-        return Point(self._shares, tuple(picks.tolist()))
+        return SearchPoint(self._shares, tuple(picks.tolist()))
 
 
 def _first_chances(slots: Sequence[Slot]) -> NDArray[np.float64]:

@@ -21,7 +21,7 @@ from murmel_sim.study.tuning.checkpoint import Stage, Tried
 from murmel_sim.study.tuning.game_model import WINS, Causes, GameModel, is_about_wins
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
-from murmel_sim.study.tuning.knobs import Knobs, Point
+from murmel_sim.study.tuning.knobs import Knobs, SearchPoint
 from murmel_sim.study.tuning.optimiser import optimiser_for
 
 _AUDITION_EVERY = 3
@@ -85,7 +85,7 @@ class Search:
         changes = self.knobs.changes(winner) if winner else {}
         return Found(changes, done, self.goals, self._figures(tried)[candidates])
 
-    def _generation(self, points: Sequence[Point], number: int) -> list[Tried]:
+    def _generation(self, points: Sequence[SearchPoint], number: int) -> list[Tried]:
         trials = [
             (point, replace(self._trial(_CANDIDATE, (1, number), k), jobs=1))
             for k, point in enumerate(points)
@@ -94,10 +94,10 @@ class Search:
         in_processes = bool(self.trial.throws)
         return list(run_batches(self._tried_pair, trials, self.trial.jobs, in_processes))
 
-    def _tried_pair(self, pair: tuple[Point, Trial]) -> Tried:
+    def _tried_pair(self, pair: tuple[SearchPoint, Trial]) -> Tried:
         return self._tried(*pair)
 
-    def _tried(self, point: Point | None, trial: Trial) -> Tried:
+    def _tried(self, point: SearchPoint | None, trial: Trial) -> Tried:
         goals, changes = self.goals, self.knobs.changes(point) if point else {}
         needs_wins = any(map(is_about_wins, goals))
         wins = [Goal(measure, -math.inf, math.inf) for measure in WINS if needs_wins]
@@ -112,14 +112,16 @@ class Search:
             wins=[share.value for share in shares],
         )
 
-    def _improver(self, tried: Sequence[Tried], generation: int) -> Callable[[Point], Point]:
+    def _improver(
+        self, tried: Sequence[Tried], generation: int
+    ) -> Callable[[SearchPoint], SearchPoint]:
         """Return a function that swaps colours for as long as the games so far say that it helps.
 
         Among dozens of ramps, CatCMA alone would need far more candidates than can be played.
         """
         model = GameModel(self._causes, self.goals, tried)
 
-        def improved(point: Point) -> Point:
+        def improved(point: SearchPoint) -> SearchPoint:
             for _ in range(generation // _GENERATIONS_PER_SWAP):
                 points = [point, *self.knobs.swaps(point)]
                 if not (best := int(self._penalties(model.figures(points)).argmin())):

@@ -1,0 +1,69 @@
+// Runs flights for the edited board, and then for the saved one. A new run cancels the old.
+//
+// Events: "first shares", after which slower work may begin, and which also comes if there can be
+// none; and "all shares", when the edited board's run is complete.
+import { stream } from "../core/api.js";
+import { byId } from "../dom.js";
+import { draft, isBusy } from "../core/editing.js";
+import { emit, on, view } from "../core/page.js";
+import { saved } from "../core/saving.js";
+import { setup } from "./setup.js";
+import { showShares } from "./share_views.js";
+
+let run = new AbortController();
+let waiting = "Starting the physics. The first run compiles it…";
+let baseline = { key: null, shares: null };
+
+function cancel() {
+  run.abort();
+  document.body.classList.add("stale");
+  byId("run").textContent = waiting;
+}
+
+async function runBaseline(form, signal, now) {
+  const key = JSON.stringify(form);
+  if (baseline.key === key) return;
+  try {
+    let shares = now;
+    if (form.text !== draft.text) {
+      for await (shares of stream("shares", form, signal)) showShares(now, shares);
+    }
+    baseline = { key, shares };
+  } catch {
+    // Cancelled, or the saved board has errors or lacks a place: there is nothing to compare.
+  }
+}
+
+async function start() {
+  if (isBusy()) return;
+  cancel();
+  if (view() === "play") return; // The bots get the cores.
+  const { signal } = (run = new AbortController());
+  const form = { text: draft.text, setup: setup(), flights: Number(byId("flights").value) };
+  const savedForm = { ...form, text: saved.text };
+  const isKnown = form.text !== saved.text && baseline.key === JSON.stringify(savedForm);
+  let now = null;
+  try {
+    if (draft.needs.length) throw new Error("No flights until the board is finished");
+    if (draft.errors.length) throw new Error("No flights while the board has errors");
+    for await (const shares of stream("shares", form, signal)) {
+      document.body.classList.remove("stale");
+      byId("run").textContent = shares.title;
+      waiting = "…";
+      showShares(shares, isKnown ? baseline.shares : null);
+      if (!now) emit("first shares");
+      now = shares;
+    }
+    emit("all shares");
+    await runBaseline(savedForm, signal, now);
+  } catch (error) {
+    if (signal.aborted) return;
+    byId("run").textContent = error.message;
+    emit("first shares");
+  }
+}
+
+on("editing", cancel);
+for (const name of ["settled", "setup", "saved"]) on(name, start);
+on("view", (name) => (name === "play" || document.body.classList.contains("stale")) && start());
+byId("flights").addEventListener("change", start);
