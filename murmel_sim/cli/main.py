@@ -53,13 +53,13 @@ def new(
     if drawing and materials:
         raise InputError("--materials goes with a board; make that with --from first")
     if drawing:
-        from murmel_sim.cli.drawings import new_from_drawing
+        from murmel_sim.cli.new import new_from_drawing
 
         new_from_drawing(drawing, width, output, force, as_json)
     elif width:
         raise InputError("--width goes with --from DRAWING")
     elif materials:
-        from murmel_sim.cli.materials import new_with_materials
+        from murmel_sim.cli.new import new_with_materials
 
         new_with_materials(board, materials, output, force, as_json)
     else:
