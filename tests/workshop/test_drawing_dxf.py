@@ -48,6 +48,30 @@ def test_a_linetype_is_dashed_by_its_pattern_and_a_layer_of_parts_may_be_so_as_a
     assert (len(board.lanes), len(board.ramps), "dashed line (1)" in notes) == (1, 1, True)
 
 
+def test_centre_lines_are_lanes_where_there_are_no_others():
+    board, notes = read(bare(f"{LINE} 6 CENTER 0 CIRCLE 10 0 20 160 40 12"))
+    assert (len(board.lanes), board.ramps["r1"].at.xy) == (1, (0, 100))
+    assert "Dashed lines are lanes" in notes
+
+
+@pytest.mark.parametrize(("across", "section"), [(4, "pegs"), (24, "ramps"), (40, "ramps")])
+def test_a_donut_without_a_hole_is_as_wide_as_its_outer_edge(across, section):
+    def draw(space):
+        space.add_line((0, 0), (0, -200))
+        halves = [(x * across / 4, -99, 1) for x in (-1, 1)]
+        space.add_lwpolyline(halves, "xyb", close=True, dxfattribs={"const_width": across / 2})
+
+    assert [part.diameter for part in getattr(read(dxf(draw))[0], section).values()] == [across]
+
+
+def test_an_arrow_that_tapers_to_a_point_is_no_lane():
+    def draw(space):
+        space.add_lwpolyline([(0, 0), (0, -200)], dxfattribs={"const_width": 26})
+        space.add_lwpolyline([(50, 0, 0, 0), (50, -50, 20, 0), (50, -80, 0, 0)], "xyse")
+
+    assert [lane.width for lane in read(dxf(draw))[0].lanes] == [26]
+
+
 def test_the_frame_of_a_polyline_that_is_fitted_to_a_spline_is_not_drawn():
     frame, curve = [(0, 260), (80, 130), (0, 0)], [(0, 260), (30, 195), (40, 130), (30, 65), (0, 0)]
     rows = [(frame[0], 16), *((point, 8) for point in curve), *((point, 16) for point in frame[1:])]

@@ -8,6 +8,7 @@ import pytest
 import shapely
 from drawing_helpers import LANE, arc, bezier, dxf, paths, read, svg
 
+import murmel_sim as ms
 from murmel_sim.board.layout import primitives
 from murmel_sim.board.primitives import Route, ScoringArea
 
@@ -94,6 +95,23 @@ def test_a_corner_between_two_ramps_stays_sharp():
     (lane,) = board.lanes
     steps = [getattr(step, "xy", step) for step in lane.through]
     assert (steps, lane.bend_radius) == (["start1", (0, 30), "r1", (80, 110), "r2", "m1"], 0)
+
+
+def test_a_point_that_is_there_twice_is_no_corner():
+    board, _ = read(svg(paths("M0 0V130V130V260")))
+    assert [list(lane.through) for lane in board.lanes] == [["start1", "m1"]]
+
+
+def test_a_long_lane_of_like_bends_is_one_lane():
+    bends = "".join(f"h{60 - k % 2 * 120}a15 15 0 0 {1 - k % 2} 0 30" for k in range(21))
+    (lane,) = read(svg(paths(f"M0 0{bends}h-60")))[0].lanes
+    assert (len(lane.through), lane.bend_radius) == (2 + 2 * 21, 15)
+
+
+def test_a_line_of_too_many_corners_is_refused_before_it_becomes_a_board():
+    zigzag = [(k % 2 * 25, k * 0.9) for k in range(5000)]
+    with pytest.raises(ms.InputError, match="the drawing has more than the limit of 2,000 parts"):
+        read(svg(paths(f"M{listed(zigzag)}")))
 
 
 def test_an_arc_too_wide_for_a_bend_becomes_plain_points():

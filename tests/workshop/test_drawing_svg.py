@@ -60,6 +60,16 @@ def test_an_unseen_artboard_is_no_part_of_the_width():
     assert board.lanes[0].width == 33
 
 
+def test_a_symbols_name_counts_as_a_layers_does():
+    pegs = '<symbol id="peg"><circle r="9"/></symbol><use href="#peg" x="30" y="50"/>'
+    assert read(svg(STRAIGHT + pegs))[0].pegs["peg1"].diameter == 18
+
+
+def test_a_slope_whose_line_is_aslant_begins_at_its_middle_and_that_is_said():
+    board, notes = read(svg(f'{STRAIGHT}<g id="slope 5"><path d="M-50 100L50 140"/></g>'))
+    assert (board.value("slopes.1.from"), "is not level" in notes) == (120, True)
+
+
 def test_an_arc_without_a_radius_is_straight():
     board, _ = read(svg(f'<path d="M0 0V100A0 0 0 0 0 0 200" {LANE}/>'))
     assert board.milky_way["m1"].at.xy == (0, 150)
@@ -96,8 +106,10 @@ OWN_BOX = "transform-box:fill-box;transform-origin:"
         '<g visibility="hidden"><circle cy="50" r="12"/>'
         '<circle cy="100" r="12" visibility="visible"/></g>',
         '<circle cy="100" r="12"/><circle cy="50" r="12" style="opacity:0.0"/>',
+        '<path d="m12 100a12 12 0 1 1-.0004-.1"/>',
+        '<circle cy="100" r="6" fill="none" stroke="red" stroke-width="12"/>',
     ],
-    ids=range(13),
+    ids=range(15),
 )
 def test_a_ramp_lies_where_a_browser_shows_it(ramp):
     board, _ = read(svg(STRAIGHT + ramp))
@@ -152,6 +164,10 @@ def test_a_side_of_the_page_follows_from_the_other(size):
         ('inkscape:label="slope −2°"', -2),
         ('inkscape:label="slope - 2"', 2),
         ('inkscape:label="slope 5 copy 1"', 5),
+        ('inkscape:label="slope 5 (2)"', 5),
+        ('inkscape:label="slope 5 #1"', 5),
+        ('inkscape:label="slope 5° 2"', 5),
+        ('inkscape:label="slope (5)"', 5),
         ('inkscape:label="slope 2 7.5"', 7.5),
         ('inkscape:label="slope 3.5%"', 2),
     ],
@@ -174,8 +190,9 @@ def test_a_layers_name_gives_the_width(name):
         (f'<g id="slope 1:20">{SLOPE}</g>', "is unclear"),
         (f'<path d="M9 0V9" {LANE} style="stroke-width:calc(2*13px)"/>', "stroke-width of .calc"),
         ('<circle r="9" style="transform:translate3d(9px,0,0)"/>', "transform of .translate3d"),
+        (f'<path d="M9 0V9" {LANE} style="font-size:13px;stroke-width:2em"/>', "width of .2em"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_what_is_unclear_is_not_guessed(body, message):
     with pytest.raises(ms.InputError, match=message):

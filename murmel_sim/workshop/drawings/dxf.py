@@ -8,12 +8,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from ezdxf import colors, document, path, recover
+from ezdxf import document, path, recover
+from ezdxf.addons.drawing.properties import RenderContext
 from ezdxf.audit import AuditError
-from ezdxf.lldxf.const import BYBLOCK, BYLAYER, VTX_SPLINE_FRAME_CONTROL_POINT, DXFError
+from ezdxf.lldxf.const import VTX_SPLINE_FRAME_CONTROL_POINT, DXFError
 from ezdxf.lldxf.encoding import decode_dxf_unicode
 from ezdxf.lldxf.tagger import binary_tags_loader
 from ezdxf.math import Bezier3P, Bezier4P, Matrix44
@@ -24,7 +25,6 @@ from murmel_sim.workshop.drawings.shapes import (
     HIDDEN,
     OUTSIDE,
     PIECES_IN_A_CIRCLE,
-    RGB,
     SAMPLES,
     Curve,
     Drawing,
@@ -49,19 +49,8 @@ _DAMAGE = (
 )
 _NOUNS = {"TEXT": "text", "MTEXT": "text", "ATTDEF": "text", "IMAGE": "picture"}
 _LOSSES = ("FOUND_TAG_OUTSIDE", "REMOVED_INVALID_GRAPHIC", "INVALID_SPLINE", "UNDEFINED_BLOCK_NAME")
-_INK = 7  # black or white, whichever the background is not
 
 logging.getLogger("ezdxf").addHandler(logging.NullHandler())  # It would print all that it mends.
-
-
-class _Inherited(NamedTuple):
-    """What a block's content takes from the entity that inserts it."""
-
-    layers: tuple[str, ...] = ()
-    layer: str = "0"
-    color: RGB | None = None
-    linetype: str = "continuous"
-    matrix: Any = Matrix44()
 
 
 def read_dxf(content: str | bytes) -> Drawing:
@@ -76,7 +65,7 @@ def read_dxf(content: str | bytes) -> Drawing:
         # For a file without the variable, ezdxf makes one up.
         if b"$INSUNITS" in (content.encode() if isinstance(content, str) else content):
             drawing.unit = _MILLIMETRES.get(file.units)
-        _collect(file, file.modelspace(), _Inherited(), drawing)
+        _DxfReader(file, drawing).read(file.modelspace(), (), Matrix44())
     except InputError:
         raise
     except _DAMAGE as error:
@@ -139,70 +128,57 @@ def _spans(spline: Any) -> int:
     return int(max(spline.control_point_count() - 3, spline.fit_point_count() - 1, 1))
 
 
-def _collect(file: Any, entities: Iterable[Any], outer: _Inherited, drawing: Drawing) -> None:
-    for entity in entities:
-        if (kind := entity.dxftype()) not in _READ or (kind == "POLYLINE" and _is_mesh(entity)):
-            drawing.skipped[_NOUNS.get(kind, f"{kind} entity")] += 1
-            continue
-        name, layers = entity.dxf.get("layer", "0"), outer.layers
-        name, layers = (
-            (outer.layer, layers) if name == "0" else (name, (decode_dxf_unicode(name), *layers))
-        )
-        layer = file.layers.get(name) if name in file.layers else None
-        color, linetype = _color(entity, layer, outer), _linetype(entity, layer, outer)
-        # A layer that is only off leaves those parts of its blocks on that have other layers.
-        is_off = layer and (layer.is_frozen() or (layer.is_off() and kind != "INSERT"))
-        if is_off or entity.dxf.get("invisible"):
-            drawing.skipped[HIDDEN] += 1
+class _DxfReader:
+    """ezdxf tells the layer, the colour and the linetype that a block's content inherits."""
+
+    def __init__(self, file: Any, drawing: Drawing) -> None:
+        self._file, self._drawing, self._skipped = file, drawing, drawing.skipped
+        self._context = context = RenderContext()  # Given the file, it would open fonts and more.
+        for layer in file.layers:
+            context.layers[layer.dxf.name.lower()] = context.resolve_layer_properties(layer)
+
+    def read(self, entities: Iterable[Any], layers: tuple[str, ...], matrix: Any) -> None:
+        for entity in entities:
+            if (kind := entity.dxftype()) not in _READ or (kind == "POLYLINE" and _is_mesh(entity)):
+                self._skipped[_NOUNS.get(kind, f"{kind} entity")] += 1
+            else:
+                self._add(entity, layers, matrix)
+
+    def _add(self, entity: Any, layers: tuple[str, ...], matrix: Any) -> None:
+        kind, shown = entity.dxftype(), self._context.resolve_all(entity)
+        layer = self._file.layers.get(shown.layer) if shown.layer in self._file.layers else None
+        if entity.dxf.layer != "0":
+            layers = (decode_dxf_unicode(entity.dxf.layer), *layers)
+        if not shown.is_visible or (layer and layer.is_frozen()):
+            self._skipped[HIDDEN] += 1
         elif kind == "INSERT" and (entity.block() is None or entity.is_xref()):
-            drawing.skipped[OUTSIDE] += 1
+            self._skipped[OUTSIDE] += 1
         elif kind == "INSERT":
+            self._context.push_state(shown)
             for each in entity.multi_insert() if entity.mcount > 1 else [entity]:
-                matrix = each.matrix44() * outer.matrix
-                inside = _Inherited((*layers, entity.dxf.name), name, color, linetype, matrix)
-                _collect(file, entity.block(), inside, drawing)
+                self.read(entity.block(), (*layers, entity.dxf.name), each.matrix44() * matrix)
+            self._context.pop_state()
         else:
-            aid = DASHED if kind != "HATCH" and _is_dashed(file, linetype) else ""
-            if name.casefold() == "defpoints" or (layer and not layer.dxf.plot):
+            aid = DASHED if kind != "HATCH" and _is_dashed(self._file, shown.linetype_name) else ""
+            if shown.layer.casefold() == "defpoints" or (layer and not layer.dxf.plot):
                 aid = "line that is not printed"
-            look = Look(layers, fill=color) if kind == "HATCH" else Look(layers, stroke=color)
-            curves = list(_curves(entity, replace(look, aid=aid)))
-            drawing.skipped[f"empty {kind} entity"] += not curves
-            m = outer.matrix
-            axes = _points([m.ux, m.uy, m.origin]).conj()  # A DXF's +y is up.
-            drawing.curves += [curve.transformed(*axes) for curve in curves]
+            fill, stroke = (shown.rgb, None) if kind == "HATCH" else (None, shown.rgb)
+            curves = list(_curves(entity, Look(layers, fill=fill, stroke=stroke, aid=aid)))
+            self._skipped[f"empty {kind} entity"] += not curves
+            axes = _points([matrix.ux, matrix.uy, matrix.origin]).conj()  # A DXF's +y is up.
+            self._drawing.curves += [curve.transformed(*axes) for curve in curves]
 
 
 def _is_mesh(polyline: Any) -> bool:
     return bool(polyline.is_polygon_mesh or polyline.is_poly_face_mesh)
 
 
-def _color(entity: Any, layer: Any, outer: _Inherited) -> RGB | None:
-    owner, index = entity, entity.dxf.get("color", BYLAYER)
-    if not entity.rgb and index == BYLAYER and layer:
-        owner, index = layer, layer.color
-    if not owner.rgb and not (0 < index < BYLAYER and index != _INK):
-        is_handed_down = index == BYBLOCK or (index != _INK and entity.dxf.layer == "0")
-        return outer.color if is_handed_down else None
-    red, green, blue = owner.rgb or colors.aci2rgb(index)
-    return red, green, blue
-
-
-def _linetype(entity: Any, layer: Any, outer: _Inherited) -> str:
-    name: str = entity.dxf.get("linetype", "bylayer").casefold()
-    if name == "bylayer" and layer:
-        return str(layer.dxf.linetype).casefold()
-    return outer.linetype if name == "byblock" else name
-
-
 def _is_dashed(file: Any, linetype: str) -> bool:
     """A file may name a linetype and leave its pattern to the reader."""
     if linetype in file.linetypes:
-        return any(
-            tag.code == 49 and tag.value < 0
-            for tag in file.linetypes.get(linetype).pattern_tags.tags
-        )
-    return linetype not in ("", "solid")
+        tags = file.linetypes.get(linetype).pattern_tags.tags
+        return any(tag.code == 49 and tag.value < 0 for tag in tags)
+    return linetype not in ("", "SOLID", "STANDARD", "CONTINUOUS")
 
 
 def _curves(entity: Any, look: Look) -> Iterator[Curve]:
@@ -226,21 +202,17 @@ def _polyline(entity: Any, look: Look) -> Iterator[Curve]:
         rows = [(complex(x, y), a or const, b or const, bulge) for x, y, a, b, bulge in entity]
     else:
         first, last = entity.dxf.default_start_width, entity.dxf.default_end_width
-        rows = [
-            (
-                complex(*v.location.vec2),
-                v.get("start_width", first),
-                v.get("end_width", last),
-                v.bulge,
-            )
-            for v in (vertex.dxf for vertex in entity.vertices)
-            if not v.flags & VTX_SPLINE_FRAME_CONTROL_POINT
-        ]
+        rows = []
+        for v in (vertex.dxf for vertex in entity.vertices):
+            if not v.flags & VTX_SPLINE_FRAME_CONTROL_POINT:
+                start = v.get("start_width", first)
+                end = v.get("end_width", last or start)
+                rows.append((complex(*v.location.vec2), start, end, v.bulge))
     segments = pairwise(rows + rows[:1] if entity.is_closed else rows)
     x_axis, y_axis = _points([entity.ocs().ux, entity.ocs().uy])
     for (first, last), alike in groupby(segments, lambda ends: ends[0][1:3]):
         pieces = [_bulged(start[0], end[0], start[3]) for start, end in alike]
-        taper = float(last - first) if last else 0.0
+        taper = float(last - first)
         own = replace(look, width=float(first) + taper / 2, taper=taper)
         for part in [[piece] for piece in pieces] if taper else [pieces]:
             yield Curve.of(part, own).transformed(x_axis, y_axis, 0)

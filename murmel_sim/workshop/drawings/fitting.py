@@ -3,15 +3,20 @@
 import cmath
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from murmel_sim.board.centre_line import centre_line
-from murmel_sim.workshop.drawings.shapes import TOLERANCE, Curve, Points, line_of
+from murmel_sim.board.validation import MAX_PARTS
+from murmel_sim.workshop.circles import circle_through
+from murmel_sim.workshop.drawings.shapes import TOLERANCE, Curve, Points, check_parts, line_of
+
+LEGS_IN_A_PART = 2  # at most: a straight piece and the bend after it
 
 _ROUNDING = 0.07  # mm, the most by which `rounded` moves a point
 _LOOSER = (0.5, 2.0)  # mm, for a shaky hand
@@ -64,30 +69,24 @@ def legs_of(curve: Curve) -> list[Leg]:
     """Return a leg for each straight piece and each arc, and plain points where an arc strays."""
     most = max(curve.line.length / _SHORTEST_ON_AVERAGE, _FEW)
     for tolerance in (TOLERANCE, *_LOOSER):
-        legs = list(_fitted(curve, tolerance))
+        legs = list(islice(_fitted(curve, tolerance), LEGS_IN_A_PART * (MAX_PARTS + 1)))
         if len(legs) <= most or _changes_of_side(curve) <= most / 2:
             break
+    check_parts(len(legs) // LEGS_IN_A_PART)
     held = [(leg.held() or _plain(leg)) if leg.radius else leg for leg in legs]
     return [leg for leg in held if len(set(leg.steps)) > 1] or held[:1]
 
 
-def merged(legs: Iterable[Leg]) -> list[Leg]:
-    """Return as few legs as keep to the lines of these, which follow each other."""
-    result: list[Leg] = []
-    for leg in legs:
-        if result and (both := _as_one(result[-1], leg)):
-            result[-1] = both
-        else:
-            result.append(leg)
-    return result
+def merged(legs: list[Leg]) -> list[Leg]:
+    """Join legs that follow each other, where they keep to their lines as one.
 
-
-def circle_through(a: complex, b: complex, c: complex) -> tuple[complex, float] | None:
-    """Return the centre and the radius, or None if the points lie on a line."""
-    if a in (b, c) or abs((w := (c - a) / (b - a)).imag) < 1e-9:
-        return None
-    centre = a + (b - a) * (w - abs(w) ** 2) / (2j * w.imag)
-    return centre, abs(centre - a)
+    It goes by halves, as each joint has the whole of both legs held again.
+    """
+    if not (half := len(legs) // 2):
+        return legs
+    (*before, first), (second, *after) = merged(legs[:half]), merged(legs[half:])
+    both = _as_one(first, second)
+    return [*before, *([both] if both else [first, second]), *after]
 
 
 def _keeps_to(line: shapely.LineString, other: shapely.LineString, most: float) -> bool:
@@ -149,12 +148,19 @@ def _fitted(curve: Curve, tolerance: float) -> Iterator[Leg]:
             end = ahead[0]
         elif fit(ahead[0]):
             # A line that is let off lightly would run on into the arc after it.
-            beyond = bisect_left(ahead, True, 1, key=lambda end: not fit(end, tolerance / 5))
-            end = ahead[beyond - 1]
+            end = _furthest(ahead, lambda end: fit(end, tolerance / 5))
         else:
             end = bisect_left(range(ahead[0]), True, start + 2, key=lambda end: not fit(end)) - 1
         yield fit(end) or _plain(Leg((), 0.0, points[start : end + 1], tolerance))
         start = end
+
+
+def _furthest(ends: list[int], fit: Callable[[int], Leg | None]) -> int:
+    """The first fits. The search widens from there, so that a short leg costs little."""
+    reach = 16
+    while reach < len(ends) and fit(ends[reach]):
+        reach *= 2
+    return ends[bisect_left(ends[:reach], True, 1, key=lambda end: not fit(end)) - 1]
 
 
 def _is_a_long_straight(points: Points, start: int, ahead: list[int]) -> bool:
@@ -162,12 +168,13 @@ def _is_a_long_straight(points: Points, start: int, ahead: list[int]) -> bool:
     if len(ahead) < 2 or ahead[1] - start > 4:
         return False
     own, following = abs(np.diff(points[[start, *ahead[:2]]]))
-    return bool(own > 5 * following)
+    return bool(own > 5 * following > 0)
 
 
 def _is_straight(points: Points, tolerance: float) -> bool:
-    distances = shapely.distance(line_of(points[[0, -1]]), shapely.points(points.real, points.imag))
-    return bool(distances.max() <= tolerance)
+    spokes, chord = points - points[0], points[-1] - points[0]
+    nearest = chord * (spokes / (chord or 1)).real.clip(0, 1)
+    return bool(abs(spokes - nearest).max() <= tolerance)
 
 
 def _arc(points: Points, tolerance: float) -> Leg | None:

@@ -12,8 +12,10 @@ _NOUNS = {
     for kind in KINDS
     for word in (kind.noun, f"{kind.noun}s", kind.section.split("_")[0])
 }
-# What Inkscape, Illustrator and Figma add to a name that is there twice.
-_COPY = re.compile(r"[ _]copy[ _]?\d*$|(?<=\d)_\d+_$|(?<= )([^_]*\d[^_]*)_\d+$")
+# What programs and people add to a name that is there twice.
+_COPY = re.compile(
+    r"[ _]copy[ _]?\d*$|(?<=\d)_\d+_$|(?<=[°%]) \d+$|(?<= )([^_]*\d[^_]*)(_\d+|#\d+|\(\d+\))$"
+)
 # A hyphen that follows a letter stands for a space, as in `slope-5`.
 _NUMBER = re.compile(r"((?<![a-z])[-−–])?(\d*[.,]?\d+)[ _-]?(%|\"|[a-z]*)[^a-z\d]*$")
 _MILLIMETRES = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": 25.4, "inch": 25.4, '"': 25.4}

@@ -55,16 +55,15 @@ class Network:
         check_parts(len(self.stations))
         self._spots = np.array([station.at for station in self.stations], complex)
         self.lanes = [passages for lane in lanes if (passages := list(self._passages(lane)))]
-        self._all = [passage for lane in self.lanes for passage in lane]
-        self._lines = shapely.STRtree([passage.curve.line for passage in self._all])
+        self.passages = [passage for lane in self.lanes for passage in lane]
+        self._lines = shapely.STRtree([passage.curve.line for passage in self.passages])
         self._widest = max([MARBLE, *(curve.look.width for curve in curves)])
         for station in self.stations:
             self._tell_kind(station)
-        if moves := [move for move in self._moves if move > TOLERANCE]:
-            most = math.ceil(max(moves) * 10 - 1e-3) / 10
-            assumed[f"Lines are moved by up to {most:g} mm, to meet circles and each other"] = len(
-                moves
-            )
+        moves = [move for move in self._moves if move > TOLERANCE]
+        most = math.ceil(max(moves, default=0) * 10 - 1e-3) / 10
+        note = f"Lines are moved by up to {most:g} mm, to meet circles and each other"
+        assumed[note] = len(moves)
 
     def _meetings(self, lanes: list[Curve]) -> Iterator[complex]:
         """Yield a spot for the ends outside of circles. Those that touch another line stay put."""
@@ -122,10 +121,8 @@ class Network:
         return curve.starting_at(station.at)
 
     def _tell_kind(self, station: Station) -> None:
-        is_loose = bool(station.arriving) != bool(station.leaving) and not self._is_on_a_lane(
-            station
-        )
-        if is_loose and station.noun in ("", "ramp"):
+        is_an_end = bool(station.arriving) != bool(station.leaving)
+        if is_an_end and station.noun in ("", "ramp") and not self._is_on_a_lane(station):
             noun = "start" if station.leaving else "compartment"
             self._assumed[f"A circle on a lane's loose end marks a {noun}"] += bool(station.disc)
             station.noun = noun
@@ -137,10 +134,11 @@ class Network:
     def _is_on_a_lane(self, station: Station) -> bool:
         """Whether it lies on the floor of another lane, which it then joins or leaves."""
         point = shapely.Point(station.at.real, station.at.imag)
+        near = self._lines.query(point, "dwithin", self._widest / 2)
         return any(
             line.dwithin(point, max(s.curve.look.width, MARBLE) / 2)
             and 0 < line.project(point) < line.length
-            for s in (self._all[k] for k in self._lines.query(point, "dwithin", self._widest / 2))
+            for s in (self.passages[k] for k in near)
             if station not in (s.top, s.bottom) and (line := s.curve.line)
         )
 

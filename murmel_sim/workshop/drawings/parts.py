@@ -1,7 +1,7 @@
 """Write down a drawing's parts as a board file has them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, count, pairwise
 from statistics import mode
 from typing import Any
@@ -13,9 +13,16 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import printable
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.workshop.drawings.chains import chained, clusters
-from murmel_sim.workshop.drawings.fitting import Leg, Waypoint, legs_of, merged, rounded
+from murmel_sim.workshop.drawings.fitting import (
+    LEGS_IN_A_PART,
+    Leg,
+    Waypoint,
+    legs_of,
+    merged,
+    rounded,
+)
 from murmel_sim.workshop.drawings.network import Network, Passage, Station
-from murmel_sim.workshop.drawings.shapes import GAP, TOLERANCE, Curve, line_of
+from murmel_sim.workshop.drawings.shapes import GAP, TOLERANCE, Curve, check_parts, line_of
 from murmel_sim.workshop.drawings.sorting import Disc, Sorted
 
 _DEFAULTS = vars(Defaults())
@@ -32,7 +39,7 @@ class DrawnParts:
         starts = [station.at for station in network.stations if station.noun == "start"] or [0j]
         xs = [start.real for start in starts]
         self._origin = complex((min(xs) + max(xs)) / 2, min(start.imag for start in starts))
-        self._legs = {s: self._fitted(s) for lane in network.lanes for s in lane}
+        self._legs = dict(self._fitted(network.passages))
         stations = sorted(network.stations, key=lambda station: self._reading_order(station.at))
         self._steps = {station: self._add_place(station) for station in stations}
         for lane in sorted(network.lanes, key=self._lane_order):
@@ -47,6 +54,8 @@ class DrawnParts:
             through = [self._xy(complex(*corner)) for corner in corners]
             self._parts["wall"].append({"through": through, "thickness": round(wall.look.width, 1)})
         for slope in sorted(shapes.lines["slope"], key=lambda line: line.ends[0].imag):
+            is_aslant = slope.line.bounds[3] - slope.line.bounds[1] > GAP
+            self._assumed["A slope whose line is not level begins at its middle"] += is_aslant
             y = self._xy(sum(slope.ends) / 2)[1]
             self._parts["slope"].append({"from": y, "tilt": slope.look.width})
 
@@ -88,11 +97,14 @@ class DrawnParts:
         self._parts[noun][name] = {key: value for key, value in keys.items() if value is not None}
         return name
 
-    def _fitted(self, passage: Passage) -> list[Leg]:
-        legs = legs_of(passage.curve.scaled(1, self._origin))
-        if (tolerance := legs[0].tolerance) > TOLERANCE:
-            self._assumed[f"Shaky lines are smoothed, by up to {tolerance:g} mm"] += 1
-        return legs
+    def _fitted(self, passages: list[Passage]) -> Iterator[tuple[Passage, list[Leg]]]:
+        total = 0
+        for passage in passages:
+            legs = legs_of(passage.curve.scaled(1, self._origin))
+            check_parts((total := total + len(legs)) // LEGS_IN_A_PART)
+            if (tolerance := legs[0].tolerance) > TOLERANCE:
+                self._assumed[f"Shaky lines are smoothed, by up to {tolerance:g} mm"] += 1
+            yield passage, legs
 
     def _add_place(self, station: Station) -> Waypoint:
         at, keys, disc = rounded(station.at - self._origin), dict[str, Any](), station.disc

@@ -9,10 +9,11 @@ import numpy as np
 import shapely
 
 from murmel_sim.board.settings import Settings
+from murmel_sim.workshop.circles import circle_through
 from murmel_sim.workshop.drawings.chains import TOUCHING, chained, in_sequence, is_closed, joined
-from murmel_sim.workshop.drawings.fitting import circle_through, rounded
+from murmel_sim.workshop.drawings.fitting import rounded
 from murmel_sim.workshop.drawings.layer_names import color_in, noun_in, number_in
-from murmel_sim.workshop.drawings.shapes import DASHED, RGB, TOLERANCE, Curve, Look
+from murmel_sim.workshop.drawings.shapes import DASHED, GAP, RGB, TOLERANCE, Curve, Look
 
 MARBLE = Settings().marble.diameter
 
@@ -56,7 +57,7 @@ class Sorted:
         self._add_by_width(self._unnamed)
 
     def _without_aids(self, curves: list[Curve]) -> list[Curve]:
-        """A layer of parts may be dashed or unprinted as a whole, and a wide stroke is a lane."""
+        """A layer of parts may be dashed or unprinted as a whole, and all lanes may be dashed."""
         plain = {curve.look.layers for curve in curves if not curve.look.aid}
 
         def is_aid(look: Look) -> bool:
@@ -64,21 +65,27 @@ class Sorted:
             is_lane = look.aid == DASHED and look.width > MARBLE
             return bool(look.aid) and not (is_named or is_lane)
 
-        self.skipped.update(curve.look.aid for curve in curves if is_aid(curve.look))
-        return [curve for curve in curves if not is_aid(curve.look)]
+        aids = {curve for curve in curves if is_aid(curve.look)}
+        lanes = set(filter(_may_be_a_lane, curves))
+        if lanes <= aids:
+            dashed = {curve for curve in lanes if curve.look.aid == DASHED}
+            self.assumed["Dashed lines are lanes, as there are no others"] += len(dashed)
+            aids -= dashed
+        self.skipped.update(curve.look.aid for curve in curves if curve in aids)
+        return [curve for curve in curves if curve not in aids]
 
     def _add(self, curve: Curve) -> None:
         noun = noun_in(curve.look.layers)
         is_wide = curve.look.width > MARBLE and not curve.look.fill
-        if not is_closed(curve) or noun == "wall":
+        if noun != "wall" and (disc := _disc_of(curve, is_wide)):
+            self._add_disc(noun, disc)
+        elif not is_closed(curve) or noun == "wall":
             if noun in _DRAWN_AS_LINES:
                 self._add_line(noun, curve)
             elif noun:
                 self.skipped[f"line among the {noun}s"] += 1
             else:
                 self._unnamed.append(curve)
-        elif (disc := _disc_of(curve)) and not is_wide:
-            self._add_disc(noun, disc)
         elif noun == "lane" or (is_wide and not noun):  # It forks at its top, and joins again.
             top = int(curve.points.imag.argmin())
             self._add_line("lane", joined([curve[top:], curve[: top + 1]]))
@@ -138,6 +145,11 @@ class Sorted:
                 self.skipped["thin line that is on no layer of lanes or walls"] += 1
 
 
+def _may_be_a_lane(curve: Curve) -> bool:
+    noun = noun_in(curve.look.layers)
+    return noun in ("", "lane") and (curve.look.width > MARBLE or not is_closed(curve))
+
+
 def _identity(curve: Curve) -> object:
     """Return what a curve shares with its copy, in whichever direction that runs."""
     figures = (curve.line.length, *curve.line.bounds, *curve.line.centroid.coords[0])
@@ -145,15 +157,22 @@ def _identity(curve: Curve) -> object:
     return curve.look, ends, *(round(figure, 2) for figure in figures)
 
 
-def _disc_of(curve: Curve) -> Disc | None:
+def _disc_of(curve: Curve, is_wide: bool) -> Disc | None:
+    """It may be open by a hair. A stroke that leaves no hole, as in a CAD donut, is a fill."""
     points, look = curve.points, curve.look
+    if abs(points[-1] - points[0]) > np.clip(curve.line.length / 100, TOUCHING, GAP):
+        return None
     circle = circle_through(*(complex(points[k * len(points) // 3]) for k in range(3)))
     if not circle or np.ptp(abs(points - circle[0])) > max(TOLERANCE, circle[1] / 20):
         return None
     left, top, right, bottom = curve.line.bounds
-    # A black outline says nothing about colour.
-    color = _color_of(look.fill) or _color_of(look.stroke).replace("black", "")
     centre, across = complex(left + right, top + bottom) / 2, (right - left + bottom - top) / 2
+    is_solid = not look.fill and look.width > across - TOUCHING
+    if is_wide and not is_solid:
+        return None
+    fill, across = (look.stroke, across + look.width) if is_solid else (look.fill, across)
+    # A black outline says nothing about colour.
+    color = _color_of(fill) or _color_of(look.stroke).replace("black", "")
     return Disc(centre, across, color_in(look.layers) or color, look.label)
 
 

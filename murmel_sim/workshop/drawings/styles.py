@@ -1,7 +1,7 @@
 """The styles of an SVG's elements. tinycss2 reads the CSS, and cssselect2 ranks its rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree as ET
@@ -18,6 +18,7 @@ _INHERITED = {
     "color": "black",
     "fill": "black",
     "fill-opacity": "1",
+    "font-size": "",
     "stroke": "none",
     "stroke-dasharray": "none",
     "stroke-opacity": "1",
@@ -132,13 +133,11 @@ def _is_for_screens(media: str) -> bool:
 def _parsed(block: str) -> list[tuple[bool, str, str]]:
     """Return for each declaration whether it is important, its name and its value."""
 
-    def words(tokens: Iterable[Any]) -> Iterator[str]:
-        return (_word(token) or token.serialize() for token in tokens)
-
     return [
         (each.important, each.lower_name, value)
         for each in tinycss2.parse_blocks_contents(tinycss2.parse_component_value_list(block, True))
-        if each.type == "declaration" and (value := "".join(words(each.value)).strip())
+        if each.type == "declaration"
+        if (value := "".join(_word(token) or token.serialize() for token in each.value).strip())
     ]
 
 

@@ -157,7 +157,7 @@ class _SvgReader:
             matrix, view = _viewport(own, view)
         elif tag == "switch":
             children = [child for child in children if "requiredExtensions" not in child.attrib][:1]
-        if tag == "g" and (name := _layer_name(element)):
+        if tag in ("g", "symbol") and (name := _layer_name(element)):
             layers = (name, *layers)
         return [
             each.within(matrix)
@@ -184,12 +184,8 @@ class _SvgReader:
         has_width = stroke and own.get("-inkscape-stroke") != "hairline"
         width = _length(own, "stroke-width", view) if has_width else 0.0
         aid = "" if fill or stroke else UNPAINTED
-        # A filled circle shows whole, whatever its outline.
-        if (
-            stroke
-            and is_dashed(own["stroke-dasharray"])
-            and not (fill and tag in ("circle", "ellipse"))
-        ):
+        shows_whole = fill and tag in ("circle", "ellipse")
+        if stroke and is_dashed(own["stroke-dasharray"]) and not shows_whole:
             aid = DASHED
         look = Look(layers, width, fill, stroke, own.get(_LABEL, ""), aid)
         if tag == "path":
@@ -212,7 +208,8 @@ def _layer_name(group: ET.Element) -> str:
 def _length(own: Properties, key: str, view: complex, default: str = "0") -> float:
     whole = view.real if key in _ACROSS else view.imag if key in _DOWN else abs(view) / math.sqrt(2)
     text = own.get(key, default).lower().replace(" ", "")
-    if not _LENGTH.fullmatch(text := default if text in ("auto", "none") else text):
+    text = default if text in ("auto", "none") else text
+    if not _LENGTH.fullmatch(text) or (text.endswith("em") and own.get("font-size")):
         raise InputError(f"its {key} of {quote(own[key])} cannot be read; give a plain length")
     return float(svg.Length(text).value(ppi=96, relative_length=whole, font_size=16))
 

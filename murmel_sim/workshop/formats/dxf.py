@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from murmel_sim.board.centre_line import GENTLE_TURN, PIECES_PER_HALF_CIRCLE
 from murmel_sim.board.values import XY
-from murmel_sim.workshop.drawings.fitting import circle_through
+from murmel_sim.workshop.circles import circle_through
 from murmel_sim.workshop.formats.layers import Layer
 from murmel_sim.workshop.pieces.outlines import rings_of
 
