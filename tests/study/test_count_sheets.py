@@ -97,6 +97,23 @@ READ = {
     "across-labelled": ("Monday\n;a1;a2\ncount;141;100", {None: TWO}),
     "across-titled": ("Start;earth1\na1;a2\n141;100", {"earth1": TWO}),
     "across-starts": ("start;a1;a2;a3;total\nearth1;141;100;;241\nearth2;0;50;60;110", WIDE),
+    "across-summed": ("a1;a2\n100;60\n41;40\n141;100", {None: TWO}),
+    "across-days-summed": ("Datum;a1;a2;Summe\n3.5.;141;100;241\n;141;100;241", {None: TWO}),
+    "across-runs-alike": ("a1;a2\n9;1\n9;1", {None: {"a1": 18, "a2": 2}}),
+    "across-subtotals": (
+        "a1;a2;a3\nFrom earth1\n100;60;0\n41;40;0\n141;100;0\n"
+        "From earth2\n0;20;30\n0;30;30\n0;50;60",
+        WIDE,
+    ),
+    "pivot": (
+        "Row Labels,a1,a2,a3,Grand Total\nearth1,141,100,,241\nearth2,,50,60,110\n"
+        "Grand Total,141,150,60,351",
+        WIDE,
+    ),
+    "titles-like-paths": (
+        "Marble;glass\nWall;oak\nHand;left\nplace;count\na1;141\na2;100",
+        {None: TWO},
+    ),
     "start-sections": ("From earth1\na1;141\na2;100\nFrom earth2\na2;50\na3;60", WIDE),
     "comments": ("a1;141\n# earth2 is wobbly\n#a1;7\n# day 2\na2;100", {None: TWO}),
     "permarble-wide": (
@@ -109,6 +126,8 @@ REFUSED = {
     "side": ("earth1;;;earth2;\nramp;count;;ramp;count\na1;141;;a2;50", "2:4: .*below the other"),
     "total-note": ("place;count;note\na1;141;\na 2;100;sum of two days", "3:1: .*'a 2'"),
     "total-wrong": ("place;count\na1;141\na2;100\nTotal;400", "4:2: .*400.*241"),
+    "sum-by-another-name": ("day;a1;a2\nMon;9;1\nTue;7;3\nAll;16;4", "4:1: this is the sum"),
+    "means": ("day;a1;a2\nMon;9;1\nTue;7;3\nMittelwert;8;2", "4:1: a row of means"),
     "pct-only": ("place;%\na1;58\na2;42", "1:2: these are shares"),
     "tilt-lost": ("tilt;place;count\n3;a1;31\n#REF!;a1;10", "3:1: .*#REF!"),
     "tilt-too-steep": ("tilt;place;count\n3;a1;31\n200;a1;10", "3:1: .*200 is outside"),
@@ -208,6 +227,9 @@ def test_each_tilt_is_an_experiment(text):
         ("Tilt (°);2,5\nend;9", {"tilt": 2.5}),
         ("Oak at a tilt of 2 deg, from low\nend;9", {"tilt": 2}),
         ("side tilt 1\nHand speed: 20 cm/s\nend;9", {"side_tilt": 1, "hand.speed": 200}),
+        ("Side-tilt: 1 Grad\nend;9", {"side_tilt": 1}),
+        ("tilt 2, hand speed 0.2 m/s\nend;9", {"tilt": 2, "hand.speed": 200}),
+        ("tilt;place;count;by\n2;end;9;M", {"tilt": 2}),
         ("tilt (%);place;count\n3.5;end;9", {"tilt": math.degrees(math.atan(0.035))}),
         ("tilt;place;count\n100 %;end;9", {"tilt": 45}),
         ("tilt in rad;place;count\n0.1;end;9", {"tilt": 18 / math.pi}),
@@ -232,6 +254,14 @@ APART = {
     "below": ("pocket;9\nend;1\ntilt;2", "3:1: cannot tell which rows"),
     "two-titles": ("tilt 2\ntilt 3\nend;1", "2:1: cannot tell which rows"),
     "title-angle": ("angle;2\nplace;count\nend;1", "1:1: cannot tell what 'angle 2' sets"),
+    "title-fraction": ("Tilt 2½°\nend;1", "1:1: cannot tell what"),
+    "title-sideways": ("sideways tilt 1\nend;1", "1:1: cannot tell what"),
+    "title-german": ("Steigung 3 Grad\nend;1", "1:1: cannot tell what"),
+    "title-in-two-rows": ("tilt;hand.speed\n2;200\nplace;count\nend;1", "1:1: cannot tell what"),
+    "speed-beside-tilt": ("speed (m/s);tilt;pocket;end\n0.2;2;9;1", "1:1: .*experiments"),
+    "unit-in-a-row": ("tilt;place;count\n[%];;\n3,5;end;9", "2:1: put this unit"),
+    "unit-in-a-column": ("hand.speed;unit;place;count\n20;cm/s;end;9", "2:2: put this unit"),
+    "unit-in-a-title": ("Tilts in percent\ntilt;place;count\n3,5;end;9", "1:1: put this unit"),
     "title-range": ("tilt 2 to 3\nend;1", "1:1: cannot tell what"),
     "headed-by-numbers": ("place;1.5;2;total\npocket;10;9;19\nend;0;1;1", "1:2: .*experiments"),
     "misspelt-across": ("tilt;pocket;end;staled\n2;8;1;1", "1:4: cannot tell"),
@@ -270,6 +300,7 @@ def test_the_table_of_stops_is_read_back(board, start):
     }
 
 
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("write", [write_xlsx, write_ods])
 def test_workbooks(board, write):
     assert read(board, write(Notes=[["Oak, waxed"]], May=WIDE_ROWS)) == WIDE

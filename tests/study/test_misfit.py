@@ -57,3 +57,8 @@ def test_with_many_marbles_the_limit_is_the_textbooks():
     """G of this table is 4000 (0.6 ln 1.2 + 0.4 ln 0.8); chance exceeds 3.1747² in 0.15%."""
     figure = misfit({"a": 600, "b": 400}, {"a": 400, "b": 600})
     assert figure == pytest.approx(80.542 / 3.1747**2, rel=0.06)
+
+
+def test_where_all_marbles_stop_alike_the_misfit_is_not_below_zero():
+    for marbles in range(1, 200):
+        assert f"{misfit({'a': marbles}, {'a': 600}):.2f}" == "0.00"

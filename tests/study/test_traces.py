@@ -74,12 +74,20 @@ READ = {
     "numpy": table("# t_s y_cm x_cm", "{t:.2f} {y:.4f} {x:.4f}", mm=0.1),
     "mixed-units": "t;x (mm);y (cm)\n"
     + "".join(f"{t};{p.real};{p.imag / 10}\n" for t, p in zip(TIMES, PATH, strict=True)),
+    "unit-in-title": table("Lengths in inches\nt;x;y", TRACKER_CSV, mm=1 / 25.4),
     "bare": table("", "{t:.2f},{x:.2f},{y:.2f}"),
 }
 PLAIN = table("t;x;y", "{t:.2f};{x:.2f};{y:.2f}")
 REFUSED = {
     "pixels": (PLAIN.replace("x;", "x (px);"), "1:2: .*'px'; calibrate the video"),
     "pixels-named": (PLAIN.replace("x;y", "X position (px);Y position (px)"), "1:2: .*'px'"),
+    "pixels-in-title": ("Units: px\n" + PLAIN, "1:1: .*may be pixels"),
+    "pixels-whole": (table("t;x;y", "{t};{x:.0f};{y:.0f}"), "may be frames or pixels"),
+    "pixels-too-far": (table("t;x;y", "{t};{x};{y}", mm=4), "may be frames or pixels"),
+    "metres-as-mm": (table("t;x (mm);y (mm)", TRACKER_CSV, mm=0.001), "does not fit this board"),
+    "angle-column": (table("t;x;y;angle", TRACKER_CSV + ";2"), "1:4: if this is the tilt"),
+    "tilts-in-titles": ("tilt 2\ntilt 3\n" + PLAIN, "2:1: cannot tell which rows"),
+    "tilt-midway": (PLAIN.replace("1.10;", "# tilt 3\n1.10;"), "7:1: cannot tell which rows"),
     "no-x": (PLAIN.replace("t;x;y", "t;y;v"), "1:1: no column is headed x"),
     "other-columns": (PLAIN.replace("t;x;y", "t;v_{x};v_{y}"), "1:1: no column is headed x"),
     "two-tilts": (table("t;x;y;tilt", "{t};{x};{y};{t:.0f}"), "in one roll"),

@@ -52,7 +52,7 @@ def misfit(counted: ArrayLike, flown: ArrayLike) -> float:
     # That the number of marbles is fixed takes one degree of freedom away.
     mean, variance = max(means.sum() - 1, 1), max(variances.sum() - 2, 2)
     limit = variance / (2 * mean) * chdtri(2 * mean**2 / variance, _FALSE_ALARMS)
-    return float(_parts(fewer, totals, share).sum() / limit)
+    return max(0.0, float(_parts(fewer, totals, share).sum() / limit))  # Rounding can go below 0.
 
 
 def _parts(some: _Floats, totals: _Floats, share: float) -> _Floats:

@@ -1,18 +1,20 @@
 """Find a filmed marble's path in a sheet, as Tracker or Kinovea exports it."""
 
-import math
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.geometry import geometry_of
+from murmel_sim.board.geometry import free_space
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.study.calibration.sheets import UNITS, Row, Sheet, read_rows
+from murmel_sim.study.calibration.rows import UNITS, Row, read_rows
+from murmel_sim.study.calibration.sheets import Sheet, lone_units, spoken_of
 
 _FEWEST_ROWS, _MOST_ROWS, _LONGEST = 20, 20_000, 20.0  # the last in seconds
 _AXIS = re.compile(  # Kinovea heads a column "Trajectory 1/0/X", and Tracker "x" or "x_{mass A}".
@@ -21,6 +23,10 @@ _AXIS = re.compile(  # Kinovea heads a column "Trajectory 1/0/X", and Tracker "x
 _UNIT_OF = {"t": "s", "x": "mm", "y": "mm"}
 _HOW_TO_HEAD = "they may be frames or pixels; head the columns as in t (s), x (mm) and y (mm)"
 _ONE_EACH = "give each track and roll its own file"
+_SCALE = "calibrate the video"
+_ROLL_WORDS = ("id", "roll", "run")
+
+_Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,66 +34,115 @@ class Trace:
     """``times`` are seconds from its first point. ``points`` are x + iy in mm, in any axes."""
 
     name: str
-    times: NDArray[np.float64]
+    times: _Floats
     points: NDArray[np.complex128]
 
 
 class TraceSheet(Sheet):
     """It holds one ``trace``, and the ``values`` that its titles and columns give the board."""
 
-    def __init__(self, path: Path, board: Board, has_tilt: bool) -> None:
-        super().__init__(board, has_tilt)
-        rows = read_rows(path, lambda r: sum(r.number(k) is not None for k in r.cells), ";\t, ")
+    def __init__(self, path: Path, board: Board, given: Iterable[str]) -> None:
+        super().__init__(board, [*given, "hand.speed"])  # The fit finds each roll's own speed.
+        rows = read_rows(path, _count_numbers, ";\t, ")
         head, body = _split(rows)
         self.take_heading(head)
-        for row in (row for row in body if max(row.cells) > max(head.cells)):
-            raise row.fault(max(row.cells), "this cell has no heading; decimal commas need ';'")
-        columns = [self._column(axis) for axis in _UNIT_OF]
-        filled = [row for row in body if None not in [_cell(row, k) for k in columns]]
-        self.notes += ["gaps are passed over"] * (len(filled) < len(body))
-        if not _FEWEST_ROWS <= (size := len(filled)) <= _MOST_ROWS:
-            raise InputError(f"a trace needs {_FEWEST_ROWS} to {_MOST_ROWS:,} points, not {size:,}")
-        labels = [k for k, x in self.words.items() if k in self.paths or x in ("id", "roll", "run")]
-        t, x, y = np.array([[_cell(row, k) for k in columns] for row in filled], float).T
-        for (above, row), step in zip(pairwise(filled), np.diff(t), strict=True):
-            if step <= 0 or any(row.key(k) != above.key(k) for k in labels):
-                raise row.fault(columns[0], f"the time does not go on in one roll; {_ONE_EACH}")
-        titles = takewhile(lambda row: row is not body[0] and not _axes(row), rows)
-        self.values = {k: v for r in titles for k, v in self.values_in(r, r.text())[0].items()}
-        self.values |= self.values_of(filled[0])
-        of_t, of_x, of_y = map(self.units.get, columns)
-        step, size = np.median(np.diff(t)), np.hypot(x - x[0], y - y[0]).max()
-        of_t = of_t or self._only({"s": step <= 0.1, "ms": 2 < step <= 100}, "times")
-        if (times := (t - t[0]) * UNITS["s"][of_t])[-1] > _LONGEST:
+        self.refuse_lone_units(rows)
+        t, x, y = columns = [self._column(axis) for axis in _UNIT_OF]
+        points = self._points(body, columns)
+        times, xs, ys = np.array([[_cell(row, n) for n in columns] for row in points], float).T
+        titles = list(takewhile(lambda row: row is not body[0] and not _axes(row), rows))
+        comments = [row for row in rows[len(titles) :] if row.is_comment and row is not head]
+        self.values = self._values(titles + comments, points)
+
+        times = (times - times[0]) * UNITS["s"][self.units[t] or self._time_unit(times)]
+        if times[-1] > _LONGEST:
             raise InputError(f"it lasts {times[-1]:.0f} s, more than the limit of {_LONGEST:g} s")
-        left, top, right, bottom = geometry_of(board).floor.bounds
-        least, room = 2 * board.marble.diameter, math.hypot(right - left, bottom - top)
-        suits = {unit: least <= size * UNITS["mm"][unit] <= room for unit in ("m", "cm", "mm")}
-        of_x = of_x or of_y or self._only(suits, "lengths")
-        points = x * UNITS["mm"][of_x] + 1j * y * UNITS["mm"][of_y or of_x]
-        if (reach := abs(points - points[0]).max()) > room:
-            raise InputError(f"a path {reach:.0f} mm long does not fit on this board")
-        self.trace = Trace(path.name, times, points)
+        room = _span(free_space(board))
+        unit = self.units[x] or self.units[y] or self._length_unit(titles, xs, ys, room)
+        xs, ys = xs * UNITS["mm"][unit], ys * UNITS["mm"][self.units[y] or unit]
+        span = _span(shapely.multipoints(np.column_stack([xs, ys])))
+        if not board.marble.diameter / 2 <= span <= room:
+            raise InputError(f"a path that spans {span:.1f} mm does not fit this board; {_SCALE}")
+        self.trace = Trace(path.name, times, xs + 1j * ys)
 
     def _column(self, axis: str) -> int:
-        if not (found := [k for k, own in _axes(self.head).items() if own == axis]):
-            raise self.head.fault(0, f"no column is headed {axis}")
+        found = [column for column, own in _axes(self.head).items() if own == axis]
+        if not found:
+            raise self.head.fault(f"no column is headed {axis}")
         if len(found) > 1:
-            raise self.head.fault(found[1], f"this is a second track; {_ONE_EACH}")
-        if (unit := self.units[found[0]]) and unit not in UNITS[_UNIT_OF[axis]]:
-            raise self.head.fault(found[0], f"cannot use {quote(unit)}; calibrate the video")
+            raise self.head.fault(f"this is a second track; {_ONE_EACH}", found[1])
+        unit = self.units[found[0]]
+        if unit and unit not in UNITS[_UNIT_OF[axis]]:
+            raise self.head.fault(f"cannot use {quote(unit)}; {_SCALE}", found[0])
         return found[0]
 
-    def _only(self, suits: dict[str, object], what: str) -> str:
-        """Return the one unit in which the numbers suit a marble on this board."""
-        if len(units := list(filter(suits.get, suits))) != 1:
-            raise InputError(f"cannot tell the unit of the {what}; {_HOW_TO_HEAD}")
-        self.notes += [f"{what} are read as {unit}" for unit in units if unit != "s"]
-        return units[0]
+    def _points(self, body: list[Row], columns: list[int]) -> list[Row]:
+        """Return the rows that are no gaps. They must be of one roll."""
+        for row in body:
+            if max(row.cells) > max(self.head.cells):
+                raise row.fault("this cell has no heading; decimal commas need ';'", max(row.cells))
+        points = [row for row in body if None not in [_cell(row, column) for column in columns]]
+        if len(points) < len(body):
+            self.notes.append("gaps are passed over")
+        if not _FEWEST_ROWS <= (size := len(points)) <= _MOST_ROWS:
+            raise InputError(f"a trace needs {_FEWEST_ROWS} to {_MOST_ROWS:,} points, not {size:,}")
+        labels = [*self.paths, *(n for n, name in self.names.items() if name in _ROLL_WORDS)]
+        steps = np.diff(np.array([row.number(columns[0]) for row in points], float))
+        for (above, row), step in zip(pairwise(points), steps, strict=True):
+            if step <= 0 or any(row.key(column) != above.key(column) for column in labels):
+                raise row.fault(f"the time does not go on in one roll; {_ONE_EACH}", columns[0])
+        return points
+
+    def _values(self, titles: list[Row], points: list[Row]) -> dict[str, float]:
+        values = self.values_of(points[0])
+        for row in titles:
+            for path, value in self.title_values(row, row.text())[0].items():
+                if values.setdefault(path, value) != value or row.line > points[0].line:
+                    raise row.fault(f"cannot tell which rows have this {path}; {_ONE_EACH}")
+        for column in self.head.cells:  # An angle that changes is one of the tracker's own.
+            is_fixed = len({row.number(column) for row in points} - {None}) == 1
+            if is_fixed and spoken_of(self.head.key(column)) - self.given - values.keys():
+                raise self.head.fault("if this is the tilt, head it 'tilt'; or remove it", column)
+        return values
+
+    def _time_unit(self, times: _Floats) -> str:
+        step = np.median(np.diff(times))
+        if step <= 0.1:
+            return "s"
+        if not 2 < step <= 100:
+            raise InputError(f"cannot tell the unit of the times; {_HOW_TO_HEAD}")
+        self.notes.append("times are read as ms")
+        return "ms"
+
+    def _length_unit(self, titles: list[Row], xs: _Floats, ys: _Floats, room: float) -> str:
+        """Return the unit that a title gives, or else the only one in which the path suits."""
+        for row in titles:
+            if re.search(r"pixel|(?<![a-z])px\b", row.text()):
+                raise row.fault(f"the lengths may be pixels; {_SCALE}, or head them as in x (mm)")
+        units = {unit for row in titles for unit in lone_units(row).values() if unit in UNITS["mm"]}
+        are_whole = not np.any(np.append(xs, ys) % 1)  # as pixels are
+        if not (units or are_whole):
+            span = _span(shapely.multipoints(np.column_stack([xs, ys])))
+            least = 2 * self.board.marble.diameter
+            units = {x for x in ("m", "cm", "mm") if least <= span * UNITS["mm"][x] <= room}
+        if len(units) != 1:
+            raise InputError(f"cannot tell the unit of the lengths; {_HOW_TO_HEAD}")
+        self.notes.append(f"lengths are read as {min(units)}")
+        return min(units)
+
+
+def _span(shape: shapely.Geometry) -> float:
+    """Return the diameter of the smallest circle around it, which no turn of the camera changes."""
+    return 2 * float(shapely.minimum_bounding_radius(shape))
+
+
+def _count_numbers(row: Row) -> int:
+    return sum(row.number(column) is not None for column in row.cells)
 
 
 def _axes(row: Row) -> dict[int, str]:
-    return {k: m[1] or "t" for k in row.cells if (m := _AXIS.fullmatch(row.heading(k)[0]))}
+    matches = {column: _AXIS.fullmatch(row.heading(column)[0]) for column in row.cells}
+    return {column: match[1] or "t" for column, match in matches.items() if match}
 
 
 def _split(rows: list[Row]) -> tuple[Row, list[Row]]:
@@ -100,7 +155,8 @@ def _split(rows: list[Row]) -> tuple[Row, list[Row]]:
     return head, [row for row in rows[n:] if not row.is_comment]
 
 
-def _cell(row: Row, k: int) -> float | None:
-    if (value := row.number(k)) is None and row.key(k) not in ("", "nan", "-"):
-        raise row.fault(k, f"expected a number, found {quote(row.cells[k])}")
-    return value
+def _cell(row: Row, column: int) -> float | None:
+    number = row.number(column)
+    if number is None and row.key(column) not in ("", "nan", "-"):
+        raise row.fault(f"expected a number, found {quote(row.cells[column])}", column)
+    return number

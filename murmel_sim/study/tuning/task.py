@@ -20,7 +20,7 @@ from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import find_goals
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.files.yaml_document import fold, parse_yaml
-from murmel_sim.study.calibration.counts import CountSheet
+from murmel_sim.study.calibration.counts import read_counts
 from murmel_sim.study.calibration.traces import TraceSheet
 from murmel_sim.study.measures import Launches, measure_of
 from murmel_sim.study.trial import check_measure, first_line
@@ -181,15 +181,16 @@ def _goals_from_sheet(
         return wish.set | {key: value for key, value in values.items() if key not in given}
 
     if wish.trace:
-        filmed = TraceSheet(path, board, "tilt" in given)
+        filmed = TraceSheet(path, board, given)
         notes[path.name] = filmed.notes
         return [goal_for_trace(filmed.trace, wish.weight).with_values(with_set(filmed.values))]
-    sheet, goals = CountSheet(path, board, "tilt" in given), []
-    for state, counts in sheet.counts().items():
-        own = replace(launches, start=(values := dict(state)).pop("start", launches.start))
+    experiments, notes[path.name] = read_counts(path, board, given)
+    goals = []
+    for conditions, counts in experiments.items():
+        values = dict(conditions)
+        own = replace(launches, start=values.pop("start", launches.start))
         goal = goal_for_counts(path.name, counts, own, wish.weight)
         goals.append(goal.with_values(with_set(values)))
-    notes[path.name] = sheet.notes
     return goals
 
 
