@@ -60,7 +60,7 @@ class TraceSheet(Sheet):
         room = _span(free_space(board))
         unit = self.units[x] or self.units[y] or self._length_unit(titles, xs, ys, room)
         xs, ys = xs * UNITS["mm"][unit], ys * UNITS["mm"][self.units[y] or unit]
-        span = _span(shapely.multipoints(np.column_stack([xs, ys])))
+        span = _span(shapely.MultiPoint(np.column_stack([xs, ys])))
         if not board.marble.diameter / 2 <= span <= room:
             raise InputError(f"a path that spans {span:.1f} mm does not fit this board; {_SCALE}")
         self.trace = Trace(path.name, times, xs + 1j * ys)
@@ -122,7 +122,7 @@ class TraceSheet(Sheet):
         units = {unit for row in titles for unit in lone_units(row).values() if unit in UNITS["mm"]}
         are_whole = not np.any(np.append(xs, ys) % 1)  # as pixels are
         if not (units or are_whole):
-            span = _span(shapely.multipoints(np.column_stack([xs, ys])))
+            span = _span(shapely.MultiPoint(np.column_stack([xs, ys])))
             least = 2 * self.board.marble.diameter
             units = {x for x in ("m", "cm", "mm") if least <= span * UNITS["mm"][x] <= room}
         if len(units) != 1:
