@@ -86,9 +86,9 @@ def program(*names):
 
 
 def run(program, line, *more, status=0, typed="", **environment):
-    """Runs a command in this process. Only a changed environment takes one of its own."""
+    """Runs a command in this process. Another environment or script takes one of its own."""
     words = [*line.split(), *map(str, more)]
-    if environment:
+    if environment or "-m" not in program:
         options = {"input": typed, "env": os.environ | environment, "text": True}
         result = subprocess.run([*program, *words], capture_output=True, **options)
     else:
