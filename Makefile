@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST := $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test test-all lint benchmark benchmark-all pictures notebooks
+.PHONY: demo test test-slow lint benchmark benchmark-all pictures notebooks
 
 demo: .venv/installed
 	$(BIN)/murmel demo
@@ -10,8 +10,8 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(PYTEST) -m "not slow and not browser"
 
-test-all: .venv/installed-dev
-	$(PYTEST)
+test-slow: .venv/installed-dev
+	$(PYTEST) -m "slow or browser"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

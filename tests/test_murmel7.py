@@ -49,6 +49,7 @@ def test_its_floor_is_its_own_mirror_image(board):
     assert floor.boundary.hausdorff_distance(mirrored.boundary) < 0.01
 
 
+@pytest.mark.slow
 def test_it_can_be_built(board, tmp_path):
     assert {ramp.release for ramp in board.ramps.values()} == {"lift"}
     assert min(board.edges.rim, board.edges.tip, board.wall.roughness) >= 0.5
@@ -57,6 +58,7 @@ def test_it_can_be_built(board, tmp_path):
     assert not ms.export(board, tmp_path / "board.svg", flights=100, seed=1)
 
 
+@pytest.mark.slow
 def test_it_meets_its_goals_for_flights_and_the_course_of_a_game(board):
     """Fairness takes thousands of games to judge, so it is left to `murmel tune`."""
     goals = yaml.safe_load(find_goals("murmel7")[0].read_text())["goals"]

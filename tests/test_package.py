@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
+from functools import cache
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -33,6 +34,12 @@ DISPLAY_METHODS = {"plot", "_header_and_rows", "_page", "_scene"}
 COMMON_FOLDERS = ["files", "stats", "tabletop", "drawing", "terminal"]
 
 
+@cache
+def imports_in(path):
+    """Each imported name, and the function within which that is done."""
+    return list(imports(ast.parse(path.read_bytes())))
+
+
 def imports(node, function=None):
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.ImportFrom):
@@ -59,7 +66,7 @@ def test_a_layer_imports_only_from_those_before_it(package, layer):
     against_the_flow = [
         (path.name, module)
         for path in (ROOT / package / layer).rglob("*.py")
-        for module, function in imports(ast.parse(path.read_text(encoding="utf-8")))
+        for module, function in imports_in(path)
         if module.split(".")[0] in LAYERS
         and not module.startswith(allowed)
         and not (function in DISPLAY_METHODS and module.startswith(f"{package}.render."))
@@ -71,23 +78,23 @@ def test_no_modules_import_each_other_in_a_circle():
     paths = (
         path.relative_to(ROOT) for package in LAYERS for path in (ROOT / package).rglob("*.py")
     )
-    trees = {".".join(p.with_suffix("").parts): ast.parse((ROOT / p).read_bytes()) for p in paths}
+    modules = {".".join(p.with_suffix("").parts): ROOT / p for p in paths}
     graph = {
         name: {
-            module if module in trees else module.rpartition(".")[0]
-            for module, function in imports(tree)
+            module if module in modules else module.rpartition(".")[0]
+            for module, function in imports_in(path)
             if function not in DISPLAY_METHODS
         }
-        for name, tree in trees.items()
+        for name, path in modules.items()
     }
-    assert len(list(TopologicalSorter(graph).static_order())) >= len(trees)  # or a CycleError
+    assert len(list(TopologicalSorter(graph).static_order())) >= len(modules)  # or a CycleError
 
 
 def test_the_folders_and_modules_in_a_folder_import_one_way():
     graph = defaultdict(set)
     for path in (path for package in LAYERS for path in (ROOT / package).rglob("*.py")):
         own = path.relative_to(ROOT).with_suffix("").parts
-        for module, function in imports(ast.parse(path.read_bytes())):
+        for module, function in imports_in(path):
             other = tuple(module.split("."))
             if other[0] == own[0] and function not in DISPLAY_METHODS:
                 fork = next(k for k in range(1, 9) if own[:k] != other[:k])

@@ -53,6 +53,7 @@ def printed(folder):
     return follow(folder)
 
 
+@pytest.mark.slow
 def test_the_commands_print_what_the_page_promises(printed):
     assert len(FILES) == PAGE.count("```yaml")
     assert "no errors, 0 warnings" in printed["check"]

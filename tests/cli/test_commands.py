@@ -46,6 +46,7 @@ def test_fly_prints_a_seed_that_repeats_it():
     assert murmel(f"fly --resting a1 --resting -60,91 --seed {seed}").stdout == told
 
 
+@pytest.mark.slow
 def test_stops_are_the_same_bytes_on_any_number_of_cores_and_fly_repeats_one():
     results = []
     for jobs in (1, 3):
@@ -65,6 +66,7 @@ def test_stops_are_the_same_bytes_on_any_number_of_cores_and_fly_repeats_one():
     assert marble["x"] == pytest.approx(float(row["x_mm"]), abs=0.001)
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_any_terminal(hostile_board):
     printed = murmel(
         "stops board.yaml -n 9 --journey --seed 1", PYTHONIOENCODING="ascii", COLUMNS="200"
@@ -82,6 +84,7 @@ def test_watch_without_a_screen_says_where_the_page_is(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a Unix command")
+@pytest.mark.slow
 def test_watch_opens_the_browser(tmp_path):
     printed = murmel("watch single-ramp", BROWSER="echo opened %s").stdout
     assert f"opened {(tmp_path / 'murmel-flight.html').as_uri()}" in printed
@@ -113,6 +116,7 @@ def test_bad_input_is_refused_before_any_work(line, message):
         (["replay", str(PLAYTHROUGHS / "four-greedy.json"), "-o", "f.gif"], "Drawing frames: "),
     ],
 )
+@pytest.mark.slow
 def test_a_long_run_shows_progress_and_ends_cleanly_on_ctrl_c(line, sign):
     with subprocess.Popen([*MURMEL, *line], stderr=subprocess.PIPE, text=True) as process:
         assert any(message.startswith(sign) for message in process.stderr)
@@ -122,6 +126,7 @@ def test_a_long_run_shows_progress_and_ends_cleanly_on_ctrl_c(line, sign):
     assert list(Path().iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_compile_is_announced_once_and_cached(tmp_path):
     first, second = (murmel("fly --seed 1", NUMBA_CACHE_DIR=str(tmp_path)) for _ in range(2))
     assert first.stderr.count("Compiling") == 1

@@ -32,6 +32,7 @@ def test_it_fills_a_new_folder():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs SIGINT and a Unix command")
+@pytest.mark.slow
 def test_the_board_is_shown_before_the_compile_and_goes_on_ctrl_c(tmp_path):
     page = tmp_path / "murmel-demo/flight.html"
     environment = os.environ | {"NUMBA_CACHE_DIR": "cache", "BROWSER": "echo opened %s"}

@@ -17,6 +17,7 @@ ALWAYS_THE_FIRST = "1\n" * 2000
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
+@pytest.mark.slow
 def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     printed = murmel(
         "play --bots greedy --seed 7", typed="seven\n99\n\nb\nh\n" + ALWAYS_THE_FIRST
@@ -33,6 +34,7 @@ def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     assert [text for text in game.commentary if text not in printed] == []
 
 
+@pytest.mark.slow
 def test_a_game_that_is_left_and_resumed_goes_as_it_would_have():
     murmel("play --players 3 --bots random --seed 1 -o whole.json", typed=ALWAYS_THE_FIRST)
     left = murmel("play --players 3 --bots random --seed 1 -o parts.json", typed="1\n" * 9 + "q\n")
@@ -43,6 +45,7 @@ def test_a_game_that_is_left_and_resumed_goes_as_it_would_have():
 
 
 @pytest.mark.parametrize("is_ctrl_c", [False, True])
+@pytest.mark.slow
 def test_a_game_that_is_killed_has_every_action_saved(is_ctrl_c):
     if is_ctrl_c and sys.platform == "win32":
         pytest.skip("Ctrl-C cannot be sent to one process")
@@ -79,11 +82,13 @@ def test_a_person_exchanges_two_ramps():
     assert ms.load_game("murmel-game.json").state.ramp_colors == {"left": "red", "right": "yellow"}
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_play(hostile_board):
     printed = murmel("play board.yaml --players 2 --seed 1", typed="1\n" * 30, COLUMNS="200").stdout
     assert f"{HOSTILE} blue" in printed
 
 
+@pytest.mark.slow
 def test_replay_writes_the_page_and_tells_the_result():
     save = PLAYTHROUGHS / "four-greedy.json"
     printed = murmel("replay", str(save)).stdout
@@ -91,6 +96,7 @@ def test_replay_writes_the_page_and_tells_the_result():
     assert "<title>Murmel7: A game of 4 players" in Path("four-greedy.html").read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_balance_prints_tables_or_json_and_writes_a_report():
     line = "balance --bots greedy,random -n 6 --skill-games 0 --seed 1"
     printed = murmel(f"{line} -o report.html").stdout
@@ -105,6 +111,7 @@ def test_balance_prints_tables_or_json_and_writes_a_report():
 
 
 @pytest.mark.parametrize("line", ["balance -n 2 --skill-games 0", "stops -n 2"])
+@pytest.mark.slow
 def test_a_closed_pipe_does_not_lose_the_file(line):
     command = [*MURMEL, *line.split(), "-o", "rows.csv"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:

@@ -36,6 +36,7 @@ def test_sweep_writes_what_it_prints(board):
     ]
 
 
+@pytest.mark.slow
 def test_tune_changes_only_the_number_and_goes_on_after_a_kill(board):
     line, checkpoint = "tune board.yaml -n 1000 --seed 1", Path("board-tuned.yaml.checkpoint")
     with subprocess.Popen([*MURMEL, *line.split()]) as process:
@@ -72,6 +73,7 @@ def test_tolerance_tells_the_share_of_built_boards(board):
     assert [share["value"] for share in data["meeting"].values()] == [1, 0]
 
 
+@pytest.mark.slow
 def test_stops_names_the_command_that_shows_what_its_intervals_leave_out():
     Path("my board.yaml").write_text(REBOUND.read_text())
 
@@ -120,6 +122,7 @@ def test_bad_commands(board, line, message):
     assert message in murmel(line, status=2).stderr
 
 
+@pytest.mark.slow
 def test_names_stay_text_in_plots_and_tables(hostile_board):
     name = f"stops_at:{HOSTILE}"
     goals = {"goals": [{"measure": name, "at_most": 0.5}]}

@@ -51,6 +51,7 @@ def scores_by_events(game):
         ("single-ramp", 4, {"rules.idle_rounds": 8}, 3),
     ],
 )
+@pytest.mark.slow
 def test_random_play_keeps_the_invariants_and_ends(track, players, values, games):
     board = ms.load_board(track).with_values(values)
     for seed in range(games):

@@ -38,6 +38,7 @@ def test_lasting_contacts_are_those_of_space_step():
     assert flight.spins[-1, 0, 2] == pytest.approx(body.angular_velocity, rel=0.001)
 
 
+@pytest.mark.slow
 def test_the_shortcuts_change_no_stops(first_murmel7):
     peer, ours, theirs = PlainLoop(first_murmel7), Counter(), Counter()
     for number in range(40):

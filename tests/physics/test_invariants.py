@@ -39,7 +39,9 @@ def crowded_flight(game_board, seed):
     return ms.fly(board, start=start, resting=resting, seed=seed, journey=seed % 2)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(
+    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 40))]
+)
 def test_a_crowded_board(game_board, seed):
     flight = crowded_flight(game_board, seed)
     assert not {marble.state for marble in flight.marbles} & {"moving", "escaped"}
@@ -115,6 +117,7 @@ def test_the_fastest_marble_stays_within_a_thin_wall():
 
 
 @pytest.mark.parametrize("start", ["earth1", "earth2", "a2"])
+@pytest.mark.slow
 def test_a_mirrored_launch_gives_the_mirrored_stop(first_murmel7, start):
     parts = {**first_murmel7.earth, **first_murmel7.ramps, **first_murmel7.milky_way}
     at = {part.at.xy: name for name, part in parts.items()}

@@ -150,6 +150,7 @@ def test_a_pour_takes_the_starts_in_turn(first_murmel7):
     assert starts == [*first_murmel7.earth, "earth1"]
 
 
+@pytest.mark.slow
 def test_a_pour_down_the_galton_board_comes_to_rest():
     flight = ms.fly(ms.load_board("galton"), marbles=100, every=0.1, seed=1)
     assert {marble.state for marble in flight.marbles} == {"scored"}

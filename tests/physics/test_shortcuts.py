@@ -61,6 +61,7 @@ def test_a_marble_that_rolls_along_a_wall_keeps_the_plain_step():
 
 
 @pytest.mark.parametrize("resting", [[], CROWD])
+@pytest.mark.slow
 def test_the_stops_are_those_of_plain_steps(game_board, resting):
     ours, plain = (
         our_endings(game_board, 1500, is_plain=p, resting=resting) for p in (False, True)
@@ -73,6 +74,7 @@ def test_the_stops_are_those_of_plain_steps(game_board, resting):
 
 @pytest.mark.parametrize("journey", [False, True])
 @pytest.mark.parametrize("resting", [[], CROWD])
+@pytest.mark.slow
 def test_hurrying_changes_only_positions_and_times(game_board, journey, resting):
     details = ms.sample_stops(game_board, 200, seed=2, journey=journey, resting=resting)._details
     hurried, whole = details.outcomes, details.outcomes_at_rest()

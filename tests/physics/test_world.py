@@ -45,6 +45,7 @@ def free_disc(world, mass, at):
 
 
 @pytest.mark.parametrize("resting", [[], ["a1", "a2", "a3", "a4", "a5"], ["a2", "a2", "a3"]])
+@pytest.mark.slow
 def test_it_flies_as_the_compiled_loop_does(game_board, resting):
     assert sum(ends_alike(game_board, seed, resting) for seed in range(6)) >= 5
 

@@ -25,6 +25,8 @@ APPS = {"murmel": murmel_app, "rotar": rotar_app}
 TRACKS = ("murmel7", "single-ramp", "galton", "serpentine", "counter", "cascade", "test-piece")
 
 _BOARD, _GOALS = LATEST / "board.yaml", LATEST / "goals.yaml"
+# The same places without levers, on which games take a tenth of the time.
+_PLAIN_BOARD = LATEST.with_name("0.1.0") / "board.yaml"
 _BARE_BOARD = LATEST / "bare-board.yaml"
 # These come only from the package's functions, so their constructors are not promised.
 _RESULTS = r"Balance|Board|Flight|GameState|Solution|Stops|Sweep|Tolerance|Tuning|Verdict"
@@ -44,14 +46,14 @@ _RUNS = (
     f"murmel stops BOARD --why first {_FEW} -o x.csv",
     f"murmel stops BOARD --marbles 2 {_FEW} -o x.csv",
     f"murmel sweep BOARD --vary tilt=3:4:2 {_FEW} -o x.csv",
-    f"murmel tune BOARD GOALS --generations 0 --games 4 {_FEW}",
+    f"murmel tune PLAIN GOALS --generations 0 --games 1 {_FEW}",
     f"murmel tolerance BOARD one-goal.yaml --boards 1 {_FEW} -o x.csv",
     "murmel tolerance single-ramp --error tilt=2.5 --no-materials --seed 1 -n 50 --jobs 1",
     "murmel export BOARD -n 1 --seed 1 -o x.svg",
     "murmel export single-ramp --kit laser -n 1 --seed 1 -o kit",
     "murmel play BOARD --bots greedy,greedy --seed 1 -o murmel.json",
     "murmel replay murmel.json --turns 1 -o x.html",
-    f"murmel balance BOARD --bots greedy,random --skill-games 1 {_FEW} -o x.csv",
+    f"murmel balance PLAIN --bots greedy,random --skill-games 1 {_FEW} -o x.csv",
     "rotar new -o rotar.yaml",
     "rotar check",
     "rotar draw -o x.svg",
@@ -123,7 +125,7 @@ def commands():
 
 def outputs():
     """JSON keys and CSV columns."""
-    files = {"BOARD": str(_BOARD), "GOALS": str(_GOALS)}
+    files = {"BOARD": str(_BOARD), "PLAIN": str(_PLAIN_BOARD), "GOALS": str(_GOALS)}
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("one-goal.yaml").write_text("goals: [{measure: tapped, at_most: 0.5}]")
         Path("lane.svg").write_text(_LANE)
@@ -152,7 +154,7 @@ def _signature(label, function):
 
 
 def _tuning():
-    return ms.tune(ms.load_board(_BOARD), _GOALS, 4, games=1, generations=0, seed=1)
+    return ms.tune(ms.load_board(_PLAIN_BOARD), _GOALS, 4, games=1, generations=0, seed=1)
 
 
 def _examples():

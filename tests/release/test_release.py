@@ -39,7 +39,9 @@ def value_path(steps):
     return ".".join(steps)
 
 
-@pytest.mark.parametrize("part", surface.PARTS)
+@pytest.mark.parametrize(
+    "part", [*surface.PARTS[:-1], pytest.param(surface.outputs, marks=pytest.mark.slow)]
+)
 def test_nothing_that_was_released_has_gone(part):
     released = set()
     for release in RELEASES:
@@ -58,6 +60,7 @@ def test_a_board_opens_whole(release, package, name):
 
 
 @each_release
+@pytest.mark.slow
 def test_goals_and_counts_open_whole(release):
     board = ms.load_board(release / "board.yaml")
     tuning = ms.tune(board, release / "goals.yaml", 4, games=1, generations=0, seed=1)
@@ -75,6 +78,7 @@ def test_goals_and_counts_open_whole(release):
         assert f"misfit of {starts.count(start)} marbles in counts.csv (from {start})" in bounds
 
 
+@pytest.mark.slow
 def test_goals_with_a_trace_open():
     goals = surface.LATEST / "trace-goals.yaml"
     (verdict,) = ms.tune(ms.load_board("test-piece"), goals, generations=0, seed=1).verdicts

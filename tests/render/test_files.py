@@ -121,6 +121,7 @@ def test_a_gif_runs_in_real_time_and_shows_the_marble(short_flight, tmp_path):
     assert colors[-1] < 100
 
 
+@pytest.mark.slow
 def test_an_mp4(short_flight, tmp_path):
     program("ffmpeg")
     ms.save(short_flight, tmp_path / "flight.mp4")

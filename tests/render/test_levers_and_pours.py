@@ -84,6 +84,7 @@ def test_a_resting_marble_is_seen_before_a_journey_opens_its_ramp(first_murmel7)
     assert scene.pieces[1].is_shown(0)
 
 
+@pytest.mark.slow
 def test_a_long_pour_gives_a_small_page_that_is_true_to_the_paths(galton, tmp_path):
     flight = pour(galton, 500)
     ms.save(flight, path := tmp_path / "pour.html")

@@ -72,6 +72,7 @@ def test_the_bundled_board_does_not_pass_for_an_edited_copy():
     assert command("check rotar.yaml").stderr == ""
 
 
+@pytest.mark.slow
 def test_balance_needs_neither_pymunk_nor_numba_even_for_its_report():
     result = command(
         "balance -n 6 --seed 1 --bots greedy,random --json -o report.html",
@@ -86,6 +87,7 @@ def test_balance_needs_neither_pymunk_nor_numba_even_for_its_report():
     assert not imported & {"pymunk", "numba"}
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_workers_too():
     line = [*ROTAR, "balance", "-n", "100000", "--jobs", "2"]
     with subprocess.Popen(

@@ -47,6 +47,7 @@ def boards(draw):
 
 @settings(max_examples=25)
 @given(boards())
+@pytest.mark.slow
 def test_on_any_layout_play_keeps_the_invariants_and_ends_and_no_fields_overlap(board):
     game = rotar.play(board, ["random", "planner"], seed=1)
     for state in game.states:
@@ -68,6 +69,7 @@ def test_on_any_layout_play_keeps_the_invariants_and_ends_and_no_fields_overlap(
         ("red,blue,yellow,green", True, 60, 1000, 2032, 1452, [24.9, 23.5, 25.1, 26.5]),
     ],
 )
+@pytest.mark.slow
 def test_random_play_agrees_with_the_reference(
     colors, must_capture, games, their_games, rolls, turns, wins
 ):

@@ -63,6 +63,7 @@ def test_a_replay_shows_the_die_the_scores_and_the_commentary(page, game, tmp_pa
     expect(page.locator(".die b")).to_have_text("⚄5")
 
 
+@pytest.mark.slow
 def test_a_film_of_a_turn_moves(game, tmp_path):
     rotar.save(game, tmp_path / "game.gif", turns=(2, 2))
     with Image.open(tmp_path / "game.gif") as film:

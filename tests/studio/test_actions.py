@@ -282,6 +282,7 @@ def actions_on(grips):
 )
 @settings(max_examples=20)
 @given(st.data())
+@pytest.mark.slow
 def test_random_actions_keep_the_yaml_readable_and_its_comments_whole(first, data):
     text, refusals = first, []
     for _ in range(6):

@@ -107,6 +107,7 @@ ON_THE_WAY_TO_A2 = [-62, 56]
     ],
 )
 @pytest.mark.parametrize("journey", [False, True])
+@pytest.mark.slow
 def test_clicks_shares_and_goals_are_one_experiment(start, start_at, resting, others, journey):
     """A ramp opens for the marble that rests in it, so only the ``others`` are left to rest."""
     studio, board, flights = start(), ms.load_board("murmel7"), 4

@@ -89,6 +89,7 @@ def test_a_planet_that_others_merge_is_left_to_the_yaml(start, board_path):
 
 @pytest.mark.parametrize("planets", STYLES)
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_planets_keep_step_through_any_order_of_edits(start, board_path, planets, seed):
     studio, random = start(), Random(seed)
     text = board_path.read_text().replace(MARS, planets)

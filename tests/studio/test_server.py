@@ -146,6 +146,7 @@ def test_a_port_that_is_taken_and_a_missing_extra_are_explained(empty_folder, mo
         run_studio(Opening(), 0, no_browser=True)
 
 
+@pytest.mark.slow
 def test_the_command_prints_its_address_and_ends_on_ctrl_c(board_path):
     command = [*MURMEL, "studio", "board.yaml", "--no-browser", "--set", "tilt=4"]
     with subprocess.Popen(

@@ -128,6 +128,7 @@ def test_any_number_of_cores_gives_the_same_and_a_row_repeats_its_game(board, tm
     assert (str(end.turn), " ".join(map(str, end.scores))) == (row["turns"], row["scores"])
 
 
+@pytest.mark.slow
 def test_processes_play_the_games_that_play_plays(board, monkeypatch):
     monkeypatch.setattr(balance_module, "_GAMES_WORTH_PROCESSES", 1)
     for tally in ms.balance(board, 12, skill_games=0, seed=3, jobs=2)._tallies[::5]:

@@ -1,6 +1,7 @@
 """A real Dask cluster, on loopback, gives what one core gives."""
 
 import joblib
+import pytest
 from distributed import Client, LocalCluster, get_task_stream
 from helpers import CHOICE, ELBOW
 
@@ -17,6 +18,7 @@ def studies(jobs):
     yield ms.balance(ms.load_board(CHOICE), 8, skill_games=0, **options).means
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results():
     expected = list(studies(jobs=1))
     address = {"host": "127.0.0.1", "dashboard_address": None}

@@ -76,6 +76,7 @@ def test_colours_are_searched_on_the_library_and_judged_on_real_games(monkeypatc
     )
 
 
+@pytest.mark.slow
 def test_a_rule_and_a_number_are_searched_together_and_survive_an_interruption(tmp_path):
     """With a free launch, a turn without a start needs an empty base."""
     board = column(**{"ramps.*.depth": 2.8, "rules.points_to_win": 3})
@@ -184,6 +185,7 @@ def torn():
     return ms.tune(ms.load_board(ELBOW), task, 1000, generations=4, seed=1)
 
 
+@pytest.mark.slow
 def test_goals_that_exclude_each_other_are_named(torn):
     assert [set(pair) for pair in torn.conflicts] == [{"stops_at:first", "passes:first"}]
     assert " conflicts with " in torn.notes[-1]
@@ -203,6 +205,7 @@ def test_the_plot_shows_the_trade(torn):
     }
 
 
+@pytest.mark.slow
 def test_a_goal_that_is_merely_out_of_reach_has_no_conflict():
     """No pocket in the range is deep enough, and the other goal gains from depth as well."""
     goals = [

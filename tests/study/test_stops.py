@@ -14,6 +14,7 @@ def test_the_galton_board_fills_from_the_middle():
     assert rings[-1] > 0
 
 
+@pytest.mark.slow
 def test_flight_k_repeats_flight_k(first_murmel7):
     setting = {"resting": ["a2", "a2", "a4", "b2"], "seed": 9}
     outcomes = ms.sample_stops(first_murmel7, 300, jobs=2, **setting)._details.outcomes_at_rest()

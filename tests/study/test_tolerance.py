@@ -31,6 +31,7 @@ def test_the_error_that_matters_ranks_first():
     assert result.meeting_goals.total == 0
 
 
+@pytest.mark.slow
 def test_goals_that_look_alike_keep_their_own_figures(starter):
     goals = [
         {"measure": "caught_first", "start": "earth1", "resting": ["a1", "a2"]},

@@ -135,6 +135,7 @@ def test_an_unclear_trace_is_refused(piece, text, message):
         read(piece, text)
 
 
+@pytest.mark.slow
 def test_mujocos_materials_are_found_and_carried_to_another_board():
     shutil.copytree(FILMED, ".", dirs_exist_ok=True)
     told = json.loads(murmel("tune test-piece goals.yaml -o fit.yaml --plot fit.svg --json").stdout)
@@ -166,6 +167,7 @@ def up_and_back(tilt, resistance, seconds=1.5, turning=0.7):
     Path("t.txt").write_text(as_tracker_writes(times, path, np.random.default_rng(1), turn=180))
 
 
+@pytest.mark.slow
 def test_a_roll_from_theory_gives_its_resistance_and_says_nothing_of_walls(piece):
     up_and_back(math.radians(2), 0.008)
     vary = {"floor.rolling_resistance": (0, 0.02), "wall.bounce": (0.2, 0.9)}
@@ -177,6 +179,7 @@ def test_a_roll_from_theory_gives_its_resistance_and_says_nothing_of_walls(piece
     assert fit.board.marble == piece.marble
 
 
+@pytest.mark.slow
 def test_a_tilt_that_is_a_little_off_is_not_taken_for_resistance(piece):
     """Most of the roll runs downhill, where less tilt and more resistance look alike."""
     up_and_back(math.radians(2), 0.0065, seconds=1.3, turning=0.3)
@@ -186,12 +189,14 @@ def test_a_tilt_that_is_a_little_off_is_not_taken_for_resistance(piece):
     assert abs(fit.board.value(RESISTANCE) - 0.0065) <= fit.margins[RESISTANCE] < 0.005
 
 
+@pytest.mark.slow
 def test_a_tilt_that_may_vary_is_fitted_as_the_boards_own(piece):
     up_and_back(math.radians(2), piece.floor.rolling_resistance)
     fit = ms.tune(piece, {"vary": {"tilt": (1, 4)}, "goals": [{"trace": "t.txt"}]})
     assert (fit.board.tilt, fit.margins["tilt"]) == (2, pytest.approx(0.1, abs=0.02))
 
 
+@pytest.mark.slow
 def test_a_path_that_needs_more_floor_than_there_is_gets_a_message(piece):
     """It rolls 200 mm across a field that is 120 mm wide."""
     times = np.arange(0, 0.5, 1 / 60)
@@ -202,6 +207,7 @@ def test_a_path_that_needs_more_floor_than_there_is_gets_a_message(piece):
     assert any("off the floor" in note for note in fit.notes)
 
 
+@pytest.mark.slow
 def test_a_trace_at_the_wrong_tilt_is_unmet(piece):
     up_and_back(math.radians(2), 0.004)
     goals = [{"trace": "t.txt", "set": {"tilt": tilt}} for tilt in (2, 1)]

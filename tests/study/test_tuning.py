@@ -72,6 +72,7 @@ def test_impossible_boards_are_passed_over_and_an_unmet_goal_is_said(elbow):
     assert result.conflicts == ()
 
 
+@pytest.mark.slow
 def test_mirrors_tolerances_and_a_measure_of_ones_own(starter):
     def left(stops):
         return stops.stops_at("a1")
@@ -100,6 +101,7 @@ def counted(board, path, flights):
     return path
 
 
+@pytest.mark.slow
 def test_calibration_recovers_a_hidden_depth_and_wall_bounce(tmp_path):
     # The pocket tells the depth, and the pegs below it tell the bounce.
     pocket = {"pocket": {"at": [0, 10], "color": "red", "depth": 3.5}}

@@ -74,6 +74,7 @@ class PathReading:
     ],
     ids=["bundled", "among marbles", "flicked"],
 )
+@pytest.mark.slow
 def test_each_cause_in_200_flights_agrees_with_the_path(board, resting, causes):
     board, seen, disagreements = ms.load_board(board), Counter(), []
     for number in range(200):

@@ -69,6 +69,7 @@ def piece_named(kind, name):
 
 
 @pytest.mark.parametrize("kind", ["cnc", "laser"])
+@pytest.mark.slow
 def test_every_dxf_passes_the_audit(kits, kind):
     paths = list((kits / kind).glob("*.dxf"))
     assert len(paths) >= 9
@@ -211,6 +212,7 @@ def peg_in_a_lane(x, y):
     )
 
 
+@pytest.mark.slow
 def test_a_stretched_board_gets_the_kit_and_the_shift_of_its_typed_out_twin(empty_folder):
     options = {"kit": "cnc", "flights": 12, "seed": 1, "jobs": 1}
     plain = ms.export(peg_in_a_lane(1, 1), "plain", **options)

@@ -158,6 +158,7 @@ def sharp_corners(board):
     return found
 
 
+@pytest.mark.slow
 def test_printed_pieces_hold_each_other(board):
     solids = {p: s for p, s in assembled(board, "print").items() if p.group in ("board", "bends")}
     for piece, solid in solids.items():
