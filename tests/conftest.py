@@ -2,7 +2,7 @@ from random import Random
 
 import matplotlib
 import pytest
-from helpers import FIRST_MURMEL7, HOSTILE, SMALL, STARTER, program
+from helpers import FLICKED, HOSTILE, SMALL, STARTER, program
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -26,15 +26,15 @@ def repeatable_seeds(request, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def first_murmel7():
+def flicked():
     """It never changes, and its games are quicker than those of the bundled one."""
-    return ms.load_board(FIRST_MURMEL7)
+    return ms.load_board(FLICKED)
 
 
 @pytest.fixture(scope="session", params=["flicked", "bundled"])
 def game_board(request):
     """Both whole games: the bundled one has plungers, tapers, sanded edges and rough walls."""
-    return ms.load_board(FIRST_MURMEL7 if request.param == "flicked" else "murmel7")
+    return ms.load_board(FLICKED if request.param == "flicked" else "murmel7")
 
 
 @pytest.fixture(scope="session")

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 import shapely
 import yaml
-from helpers import FIRST_MURMEL7
+from helpers import FLICKED
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
@@ -24,7 +24,7 @@ def from_earth(board):
     return ms.sample_stops(board, flights=4000, seed=1)
 
 
-def test_it_has_the_published_parts_and_rules(board, first_murmel7):
+def test_it_has_the_published_parts_and_rules(board, flicked):
     where = {
         color: {name: ramp.at.x for name, ramp in board.ramps.items() if ramp.color == color}
         for color in ("black", "gold")
@@ -32,15 +32,15 @@ def test_it_has_the_published_parts_and_rules(board, first_murmel7):
     assert where["black"] == {"b3": -30, "b4": 30}
     assert where["gold"] == {"b1": -150, "b6": 150, "d1": -150, "d6": 150}
     assert [part.points for part in board.milky_way.values()] == [3, 2, 1, 0, 1, 2, 3]
-    assert board.value("rules") == first_murmel7.value("rules") | {"launch_cost": "free"}
+    assert board.value("rules") == flicked.value("rules") | {"launch_cost": "free"}
 
 
-def test_each_players_ramp_has_a_planet_of_its_colour(board, first_murmel7):
+def test_each_players_ramp_has_a_planet_of_its_colour(board, flicked):
     planets = {planet.ramp: planet.color for planet in board.planets.values()}
     colors = {name: ramp.color for name, ramp in board.ramps.items()}
     assert planets == {name: c for name, c in colors.items() if c not in ("black", "gold")}
     assert sorted(Counter(planets.values()).values()) == [6, 7, 7, 7]
-    assert all(board.planets[name].color == p.color for name, p in first_murmel7.planets.items())
+    assert all(board.planets[name].color == p.color for name, p in flicked.planets.items())
 
 
 def test_its_floor_is_its_own_mirror_image(board):
@@ -68,8 +68,8 @@ def test_it_meets_its_goals_for_flights_and_the_course_of_a_game(board):
     assert [v.goal for v in result.verdicts if v.after.high < v.low or v.after.low > v.high] == []
 
 
-def test_its_goals_fit_a_copy_of_the_first_release():
-    task = read_task(ms.load_board(FIRST_MURMEL7), "murmel7")
+def test_its_goals_fit_a_smaller_board_with_the_same_names():
+    task = read_task(ms.load_board(FLICKED), "murmel7")
     assert "holds:b3+b4" in map(str, task.goals)
 
 

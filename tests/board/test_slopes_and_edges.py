@@ -59,8 +59,8 @@ def test_each_key_has_a_value_path(load):
     assert changed.value("ramps.a2.lift.rise") == 0
 
 
-def test_a_save_holds_every_setting_whether_it_was_typed_or_not(first_murmel7, tmp_path):
-    for board, name in ((first_murmel7, "flat"), (ms.load_board("cascade"), "folded")):
+def test_a_save_holds_every_setting_whether_it_was_typed_or_not(flicked, tmp_path):
+    for board, name in ((flicked, "flat"), (ms.load_board("cascade"), "folded")):
         game = ms.play(board.with_values({"rules.points_to_win": 1}), "greedy", seed=1)
         ms.save(game, path := tmp_path / f"{name}.json")
         text = path.read_text(encoding="utf-8")
@@ -109,6 +109,6 @@ def test_what_is_probably_not_meant_warns(load, text, warning):
     assert [warning in each for each in warnings] == [True] * bool(warning)
 
 
-def test_a_path_into_an_empty_section_says_so(first_murmel7):
+def test_a_path_into_an_empty_section_says_so(flicked):
     with pytest.raises(ms.InputError, match="has no slopes"):
-        first_murmel7.with_values({"slopes.1.tilt": 2})
+        flicked.with_values({"slopes.1.tilt": 2})

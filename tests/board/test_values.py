@@ -24,18 +24,18 @@ def test_a_hand_is_inherited_key_by_key(starter):
 
 
 @pytest.mark.parametrize("point", [[-118, 85], "-118,85", np.array([-118, 85])])
-def test_a_whole_point(first_murmel7, point):
-    assert first_murmel7.with_values({"ramps.a1.at": point}).ramps["a1"].at.xy == (-118, 85)
+def test_a_whole_point(flicked, point):
+    assert flicked.with_values({"ramps.a1.at": point}).ramps["a1"].at.xy == (-118, 85)
 
 
-def test_patterns(first_murmel7):
-    board = first_murmel7.with_values({"ramps.b[12].depth": 3, "Ramps.d*.Colour": "red"})
+def test_patterns(flicked):
+    board = flicked.with_values({"ramps.b[12].depth": 3, "Ramps.d*.Colour": "red"})
     assert [name for name, ramp in board.ramps.items() if ramp.depth == 3] == ["b1", "b2"]
     assert board.value("ramps.d*.color") == "red"
 
 
-def test_the_later_change_wins(first_murmel7):
-    board = first_murmel7.with_values({"ramps.a*.depth": 3, "ramps.a1.depth": 2})
+def test_the_later_change_wins(flicked):
+    board = flicked.with_values({"ramps.a*.depth": 3, "ramps.a1.depth": 2})
     assert [board.ramps[name].depth for name in ("a1", "a2")] == [2, 3]
 
 
@@ -67,16 +67,13 @@ def test_stretch_multiplies_every_point_and_no_size(load):
         ({"ramps.a1.at": 3, "ramps.a1.at.x": 1}, "cannot be set together"),
     ],
 )
-def test_a_bad_change_is_refused(first_murmel7, values, message):
+def test_a_bad_change_is_refused(flicked, values, message):
     with pytest.raises(ms.InputError, match=message):
-        first_murmel7.with_values(values)
+        flicked.with_values(values)
 
 
-def test_a_board_is_plain_picklable_data(first_murmel7):
-    assert (
-        pickle.loads(pickle.dumps(first_murmel7)).with_values({"tilt": 4}).ramps
-        == first_murmel7.ramps
-    )
+def test_a_board_is_plain_picklable_data(flicked):
+    assert pickle.loads(pickle.dumps(flicked)).with_values({"tilt": 4}).ramps == flicked.ramps
 
 
 def test_a_wildcard_matches_a_name_with_a_dot(load):
@@ -88,6 +85,6 @@ def test_a_wildcard_matches_a_name_with_a_dot(load):
     ("path", "keys"),
     [("lanes.1.depth", "name, through, width, bend_radius"), ("wall.height", "bounce, friction")],
 )
-def test_a_path_that_is_no_slip_gets_the_keys_where_it_strays(first_murmel7, path, keys):
+def test_a_path_that_is_no_slip_gets_the_keys_where_it_strays(flicked, path, keys):
     with pytest.raises(ms.InputError, match=f"unknown value path '{path}'; choose from {keys}"):
-        first_murmel7.with_values({path: 3})
+        flicked.with_values({path: 3})

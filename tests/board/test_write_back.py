@@ -126,9 +126,9 @@ def test_nothing_is_written_through_an_alias(values):
     assert ms.Board._from_text(file, "again", "b")._data() == board._data()
 
 
-def test_a_board_from_a_saved_game_gets_a_file(first_murmel7, tmp_path):
-    ms.save(ms.load_board(first_murmel7._data()), tmp_path / "board.yaml")
-    assert ms.load_board(tmp_path / "board.yaml")._data() == first_murmel7._data()
+def test_a_board_from_a_saved_game_gets_a_file(flicked, tmp_path):
+    ms.save(ms.load_board(flicked._data()), tmp_path / "board.yaml")
+    assert ms.load_board(tmp_path / "board.yaml")._data() == flicked._data()
 
 
 @pytest.mark.parametrize(("usual", "odd"), [("\n", "\r\n"), ("\r\n", "\n"), ("\n", "\r")])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import FIRST_MURMEL7
+from helpers import FLICKED
 
 import murmel_sim as ms
 import rotar
@@ -34,7 +34,7 @@ def play(commands, monkeypatch):
                     meanwhile()
                 return super().readline()
 
-        board = str(FIRST_MURMEL7) if seed and commands is PLAY else commands.boards.kind._game.key
+        board = str(FLICKED) if seed and commands is PLAY else commands.boards.kind._game.key
         seating = Seating(board, None, seed and 2, None, None, seed)
         with monkeypatch.context() as patch:
             patch.setattr("sys.stdin", Keyboard("1\n" * choices))

@@ -61,7 +61,7 @@ def test_the_planner_draws_nothing_from_the_game():
     assert BOTS["planner"](script.state, None) in script.state.legal_actions()
 
 
-def test_a_bot_that_uses_random_numbers_and_flights_changes_neither_dice_nor_flights(first_murmel7):
+def test_a_bot_that_uses_random_numbers_and_flights_changes_neither_dice_nor_flights(flicked):
     def eager(state, rng):
         return state.legal_actions()[0]
 
@@ -71,31 +71,31 @@ def test_a_bot_that_uses_random_numbers_and_flights_changes_neither_dice_nor_fli
             ms.draw_chance(after, rng)
         return action
 
-    plain, sampled = (ms.play(first_murmel7, [bot, "greedy"], seed=5) for bot in (eager, curious))
+    plain, sampled = (ms.play(flicked, [bot, "greedy"], seed=5) for bot in (eager, curious))
     assert plain.actions == sampled.actions
     assert sampled.players == ("curious", "greedy")
 
 
-def test_a_bot_may_answer_in_numpys_types(first_murmel7, tmp_path):
+def test_a_bot_may_answer_in_numpys_types(flicked, tmp_path):
     def numeric(state, rng):
         action = BOTS["greedy"](state, rng)
         return (
             replace(action, marble=np.int64(action.marble)) if hasattr(action, "ramp") else action
         )
 
-    ms.save(game := ms.play(first_murmel7, numeric, seed=1), tmp_path / "game.json")
+    ms.save(game := ms.play(flicked, numeric, seed=1), tmp_path / "game.json")
     assert ms.load_game(tmp_path / "game.json").actions == game.actions
 
 
-def test_bots_repeat_to_fill_the_colours_and_both_may_be_typed_as_text(first_murmel7):
-    game = ms.play(first_murmel7, "greedy, random", colors="green,red,blue", seed=1)
+def test_bots_repeat_to_fill_the_colours_and_both_may_be_typed_as_text(flicked):
+    game = ms.play(flicked, "greedy, random", colors="green,red,blue", seed=1)
     assert game.players == ("greedy", "random", "greedy")
     assert game.state.colors == ("green", "red", "blue")
 
 
-def test_a_bot_that_breaks_the_rules_is_refused(first_murmel7):
+def test_a_bot_that_breaks_the_rules_is_refused(flicked):
     with pytest.raises(ms.InputError, match=r"turn 1: .*EndTurn.* dice are to be kept"):
-        ms.play(first_murmel7, lambda state, rng: ms.EndTurn(), seed=1)
+        ms.play(flicked, lambda state, rng: ms.EndTurn(), seed=1)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +107,6 @@ def test_a_bot_that_breaks_the_rules_is_refused(first_murmel7):
         ({"bots": ["greedy"] * 3, "players": 2}, "3 are given for 2 players"),
     ],
 )
-def test_bots_that_cannot_play_are_refused(first_murmel7, options, message):
+def test_bots_that_cannot_play_are_refused(flicked, options, message):
     with pytest.raises(ms.InputError, match=message):
-        ms.play(first_murmel7, **options)
+        ms.play(flicked, **options)

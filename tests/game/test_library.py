@@ -6,7 +6,7 @@ from random import Random
 from types import SimpleNamespace
 
 import pytest
-from helpers import CHOICE, FIRST_MURMEL7
+from helpers import CHOICE, FLICKED
 
 import murmel_sim as ms
 from murmel_sim.game import library
@@ -34,7 +34,7 @@ def drawn_landings(board, seeds, flights):
     return [(state, action) for state, action in steps if isinstance(action, Landing)]
 
 
-@pytest.mark.parametrize(("board", "games"), [(FIRST_MURMEL7, 6), ("murmel7", 2)])
+@pytest.mark.parametrize(("board", "games"), [(FLICKED, 6), ("murmel7", 2)])
 def test_the_rules_accept_every_drawn_landing(board, games):
     board = ms.load_board(board)
     landings = drawn_landings(board, range(games), library.FlightLibrary(board, 4))
@@ -45,10 +45,10 @@ def test_the_rules_accept_every_drawn_landing(board, games):
     assert any(isinstance(e, ms.Pushed) for _, landing in landings for e in landing.events)
 
 
-def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(first_murmel7):
+def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(flicked):
     """The dice always draw throw 0, for which no other throw stands in."""
-    flights, alike = library.FlightLibrary(first_murmel7, 1), []
-    for state, _ in drawn_landings(first_murmel7, range(8), flights):
+    flights, alike = library.FlightLibrary(flicked, 1), []
+    for state, _ in drawn_landings(flicked, range(8), flights):
         if isinstance(start := state.flying, ms.Launch):
             drawn = flights.landing(state, SimpleNamespace(random=lambda: 0.0))
             real = flown_landing(state, library._hand(start.lane, 0))
@@ -57,8 +57,8 @@ def test_a_drawn_flight_mostly_ends_as_the_same_throw_does_among_all_marbles(fir
     assert sum(alike) > 0.85 * len(alike) > 20
 
 
-def test_a_stand_in_takes_the_same_route_as_its_throw(first_murmel7):
-    flights = library.FlightLibrary(first_murmel7, 32)
+def test_a_stand_in_takes_the_same_route_as_its_throw(flicked):
+    flights = library.FlightLibrary(flicked, 32)
 
     def route(throw):
         return flights._flight("earth1", throw, ()).ramps
@@ -68,13 +68,13 @@ def test_a_stand_in_takes_the_same_route_as_its_throw(first_murmel7):
     assert max(Counter(map(route, set(stand_ins))).values()) == 2
 
 
-def test_a_flight_is_flown_once_whatever_came_before(first_murmel7, monkeypatch):
-    fresh, used = (library.FlightLibrary(first_murmel7, 4) for _ in range(2))
-    list(islice(drawn_steps(first_murmel7, 2, used), 80))
-    game = [action for _, action in drawn_steps(first_murmel7, 1, fresh)]
-    assert [action for _, action in drawn_steps(first_murmel7, 1, used)] == game
+def test_a_flight_is_flown_once_whatever_came_before(flicked, monkeypatch):
+    fresh, used = (library.FlightLibrary(flicked, 4) for _ in range(2))
+    list(islice(drawn_steps(flicked, 2, used), 80))
+    game = [action for _, action in drawn_steps(flicked, 1, fresh)]
+    assert [action for _, action in drawn_steps(flicked, 1, used)] == game
     monkeypatch.setattr(library, "motions_from", None)
-    assert [action for _, action in drawn_steps(first_murmel7, 1, used)] == game
+    assert [action for _, action in drawn_steps(flicked, 1, used)] == game
 
 
 @pytest.mark.parametrize(
@@ -85,8 +85,8 @@ def test_a_flight_is_flown_once_whatever_came_before(first_murmel7, monkeypatch)
         ({"ramps.b1.depth": 2}, False),
     ],
 )
-def test_only_what_no_marble_feels_may_differ(first_murmel7, values, is_like):
-    assert (first_like(first_murmel7.with_values(values)) is first_like(first_murmel7)) == is_like
+def test_only_what_no_marble_feels_may_differ(flicked, values, is_like):
+    assert (first_like(flicked.with_values(values)) is first_like(flicked)) == is_like
 
 
 def test_like_boards_stay_so_after_many_other_boards(starter):
@@ -105,6 +105,6 @@ def test_drawn_games_are_as_long_as_real_ones():
         assert real[name].low <= drawn[name].high
 
 
-def test_a_user_s_bot_is_refused(first_murmel7):
+def test_a_user_s_bot_is_refused(flicked):
     with pytest.raises(ms.InputError, match="only the bundled bots"):
-        drawn_balance(first_murmel7, 1, bots=lambda state, rng: state.legal_actions()[0])
+        drawn_balance(flicked, 1, bots=lambda state, rng: state.legal_actions()[0])

@@ -26,8 +26,8 @@ def refused(state, action):
         state.apply(action)
 
 
-def test_the_dice_are_fair_and_have_the_published_faces(first_murmel7):
-    state, rng = ms.new_game(first_murmel7), Random(1)
+def test_the_dice_are_fair_and_have_the_published_faces(flicked):
+    state, rng = ms.new_game(flicked), Random(1)
     rolls = [ms.draw_chance(state, rng).faces for _ in range(6000)]
     columns = zip(*rolls, strict=True)
     for column, faces in zip(columns, [COLOR_DIE, COLOR_DIE, SPECIAL_DIE], strict=True):
@@ -64,9 +64,9 @@ def test_m1_seven_marbles_each_one_special_and_the_seats_take_turns(players):
 
 
 @pytest.mark.parametrize("players", [1, 5])
-def test_m1_two_to_four_play(first_murmel7, players):
+def test_m1_two_to_four_play(flicked, players):
     with pytest.raises(ms.InputError, match="number of players"):
-        ms.new_game(first_murmel7, players)
+        ms.new_game(flicked, players)
 
 
 def test_m2_up_to_two_of_the_three_dice_are_kept_for_good():
@@ -394,10 +394,10 @@ def test_switch_idle_rounds():
     assert script.end_turn().state.winners == (0, 1)
 
 
-def test_a_state_is_plain_data_that_never_changes(first_murmel7):
-    start = ms.new_game(first_murmel7)
+def test_a_state_is_plain_data_that_never_changes(flicked):
+    start = ms.new_game(flicked)
     later = start.apply(Roll(("red", "red", "red"))).apply(Keep(("red",)))
-    assert start == ms.new_game(first_murmel7) != later
+    assert start == ms.new_game(flicked) != later
     copy = pickle.loads(pickle.dumps(later))
     assert (copy, hash(copy), copy.legal_actions()) == (later, hash(later), later.legal_actions())
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -414,8 +414,8 @@ def test_a_state_is_plain_data_that_never_changes(first_murmel7):
         ({"players": 4}, "the launch lanes are reserved for red, blue and yellow"),
     ],
 )
-def test_seats_that_cannot_be_filled_are_refused(first_murmel7, options, message):
+def test_seats_that_cannot_be_filled_are_refused(flicked, options, message):
     owners = {"earth.*.color": "red", "earth.earth3.color": "yellow", "earth.earth4.color": "blue"}
-    board = first_murmel7.with_values(owners)
+    board = flicked.with_values(owners)
     with pytest.raises(ms.InputError, match=message):
         ms.new_game(board, **options)

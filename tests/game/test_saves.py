@@ -11,8 +11,8 @@ STORED = sorted(PLAYTHROUGHS.glob("*.json"))
 
 
 @pytest.fixture(scope="module")
-def game(first_murmel7):
-    board = first_murmel7.with_values({"stretch.y": 1.05, "rules.points_to_win": 4})
+def game(flicked):
+    board = flicked.with_values({"stretch.y": 1.05, "rules.points_to_win": 4})
     return ms.play(board, ["greedy", "random", "greedy"], colors=["green"], seed=2)
 
 

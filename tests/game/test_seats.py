@@ -1,18 +1,18 @@
 """Of the marbles at one ramp, the one furthest down its pocket is seated."""
 
 import pytest
-from helpers import FIRST_MURMEL7, rig
+from helpers import FLICKED, rig
 
 import murmel_sim as ms
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_marble_that_is_wedged_onto_the_lower_rim_is_seated(order):
-    first_murmel7 = ms.load_board(FIRST_MURMEL7)
+    flicked = ms.load_board(FLICKED)
     # Two marbles of 16 mm do not fit on this bottom. The second has run in under the first.
-    x, y = first_murmel7.ramps["a5"].at.xy
+    x, y = flicked.ramps["a5"].at.xy
     spots = [(x - 1.1, y + 9.4), (x + 2.76, y - 6.1)][::order]
-    front, back = ms.fly(first_murmel7, resting=spots, seed=1, duration=0.01).before[1:][::order]
+    front, back = ms.fly(flicked, resting=spots, seed=1, duration=0.01).before[1:][::order]
     assert front.y > back.y
     assert front.z > back.z + 1
     assert [(m.state, m.place) for m in (front, back)] == [("seated", "a5"), ("waiting", "a5")]

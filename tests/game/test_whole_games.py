@@ -116,8 +116,8 @@ def test_m14_a_marble_that_taps_cannot_free_returns_to_its_base():
     assert script.game.commentary[-1].startswith("Red 1 gets stuck, so it returns to base")
 
 
-def test_a_seed_repeats_a_game(first_murmel7):
-    first, again, other = (ms.play(first_murmel7, seed=seed).actions for seed in (3, 3, 4))
+def test_a_seed_repeats_a_game(flicked):
+    first, again, other = (ms.play(flicked, seed=seed).actions for seed in (3, 3, 4))
     assert first == again != other
 
 

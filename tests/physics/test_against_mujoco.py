@@ -80,6 +80,6 @@ def test_the_share_of_pushes_on_murmel7():
     assert ours == pytest.approx(theirs, abs=0.05)
 
 
-def test_half_the_step_gives_the_same_stops(first_murmel7):
-    ours, finer = (our_stops(first_murmel7, 1000, step=s, is_plain=True) for s in (STEP, STEP / 2))
+def test_half_the_step_gives_the_same_stops(flicked):
+    ours, finer = (our_stops(flicked, 1000, step=s, is_plain=True) for s in (STEP, STEP / 2))
     assert total_variation(ours, finer) <= 0.05

@@ -39,10 +39,10 @@ def test_lasting_contacts_are_those_of_space_step():
 
 
 @pytest.mark.slow
-def test_the_shortcuts_change_no_stops(first_murmel7):
-    peer, ours, theirs = PlainLoop(first_murmel7), Counter(), Counter()
+def test_the_shortcuts_change_no_stops(flicked):
+    peer, ours, theirs = PlainLoop(flicked), Counter(), Counter()
     for number in range(40):
-        flight = ms.fly(first_murmel7, seed=2, flight=number)
+        flight = ms.fly(flicked, seed=2, flight=number)
         launch = flight.events[0]
         if not any(isinstance(event, ms.Tapped) for event in flight.events):
             ours[flight.marbles[0].place] += 1
@@ -51,15 +51,15 @@ def test_the_shortcuts_change_no_stops(first_murmel7):
     assert (ours - theirs).total() <= 2  # Rounding differs, and a fork can magnify that.
 
 
-def test_another_buffer_layout_is_refused(first_murmel7, monkeypatch):
+def test_another_buffer_layout_is_refused(flicked, monkeypatch):
     monkeypatch.setattr(rig, "_OFFSETS", {})
     with pytest.raises(RuntimeError, match="packs its buffers differently"):
-        ms.World(first_murmel7)
+        ms.World(flicked)
 
 
-def test_contacts_that_do_not_fit_are_not_dropped(first_murmel7, monkeypatch):
+def test_contacts_that_do_not_fit_are_not_dropped(flicked, monkeypatch):
     def path():
-        return ms.fly(first_murmel7, resting=7 * ["m4"], seed=1).positions
+        return ms.fly(flicked, resting=7 * ["m4"], seed=1).positions
 
     roomy = path()
     monkeypatch.setattr(buffers, "_CONTACTS_PER_MARBLE", 1)

@@ -67,10 +67,10 @@ def test_levers_are_named():
     assert next(hit.part for hit in flight.contacts if hit.on == "lever") == "levers.ones"
 
 
-def test_every_jolt_in_the_path_has_its_contact_and_each_contact_touches(first_murmel7):
+def test_every_jolt_in_the_path_has_its_contact_and_each_contact_touches(flicked):
     kinds = set()
     for number in range(12):
-        flight = ms.fly(first_murmel7, resting=["a2", "a3"], seed=3, flight=number)
+        flight = ms.fly(flicked, resting=["a2", "a3"], seed=3, flight=number)
         jolts = np.linalg.norm(np.diff(flight.velocities[:, 0], axis=0), axis=1) > 100
         times = np.array([hit.time for hit in flight.contacts if hit.marble == 0])
         assert all(abs(times - time).min() < 0.003 for time in flight.times[1:][jolts])

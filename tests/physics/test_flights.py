@@ -68,10 +68,9 @@ def test_the_queue_rolls_in_when_the_ramp_is_opened():
     assert flight.positions[frame_at(flight, caught.time), 0, 1] >= 14 + 12  # The ramp has closed.
 
 
-def test_a_hit_on_a_queue_reaches_the_seated_marble_as_a_hit(first_murmel7):
+def test_a_hit_on_a_queue_reaches_the_seated_marble_as_a_hit(flicked):
     flights = [
-        ms.fly(first_murmel7, start="earth2", resting=["a2", "a2"], seed=1, flight=k)
-        for k in range(40)
+        ms.fly(flicked, start="earth2", resting=["a2", "a2"], seed=1, flight=k) for k in range(40)
     ]
     pushes = [flight for flight in flights if any("out of a2" in str(e) for e in flight.events)]
     assert pushes
@@ -89,8 +88,8 @@ def test_a_marble_that_was_stuck_before_the_launch_is_not_tapped_again():
     assert kinds(flight) == ["Launched", "Caught"]
 
 
-def test_an_untouched_marble_does_not_move(first_murmel7):
-    flight = ms.fly(first_murmel7, start="earth1", resting=["a5", "a5", "m7"], seed=1)
+def test_an_untouched_marble_does_not_move(flicked):
+    flight = ms.fly(flicked, start="earth1", resting=["a5", "a5", "m7"], seed=1)
     assert not np.ptp(flight.positions[:, 1:], axis=0).any()
     assert {event.marble for event in flight.events} == {0}
 
@@ -120,8 +119,8 @@ def test_the_top_of_an_uphill_roll_is_not_rest():
     assert flight.marbles[0].vy == pytest.approx(expected, rel=0.01)
 
 
-def test_a_journey_reopens_each_ramp(first_murmel7):
-    events = ms.fly(first_murmel7, journey=True, seed=1).events
+def test_a_journey_reopens_each_ramp(flicked):
+    events = ms.fly(flicked, journey=True, seed=1).events
     caught = [event.place for event in events if isinstance(event, ms.Caught)]
     launched = [event.place for event in events if isinstance(event, ms.Launched)]
     assert caught
@@ -184,9 +183,9 @@ def test_a_marble_on_a_slope_settles_before_the_launch():
         ({"duration": float("nan")}, "duration must be a positive number"),
     ],
 )
-def test_bad_arguments(first_murmel7, arguments, message):
+def test_bad_arguments(flicked, arguments, message):
     with pytest.raises(ms.InputError, match=message):
-        ms.fly(first_murmel7, **arguments)
+        ms.fly(flicked, **arguments)
 
 
 def test_a_marble_lies_in_the_very_middle_of_a_level_pocket():

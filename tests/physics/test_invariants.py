@@ -118,15 +118,15 @@ def test_the_fastest_marble_stays_within_a_thin_wall():
 
 @pytest.mark.parametrize("start", ["earth1", "earth2", "a2"])
 @pytest.mark.slow
-def test_a_mirrored_launch_gives_the_mirrored_stop(first_murmel7, start):
-    parts = {**first_murmel7.earth, **first_murmel7.ramps, **first_murmel7.milky_way}
+def test_a_mirrored_launch_gives_the_mirrored_stop(flicked, start):
+    parts = {**flicked.earth, **flicked.ramps, **flicked.milky_way}
     at = {part.at.xy: name for name, part in parts.items()}
     mirror = {name: at[-x, y] for (x, y), name in at.items()}
 
     def fly(place, speed, heading, resting):
-        section = "earth" if place in first_murmel7.earth else "ramps"
+        section = "earth" if place in flicked.earth else "ramps"
         hand = {"speed": speed, "speed_spread": 0, "aim_spread": 0}
-        board = first_murmel7.with_values({"hand": hand, f"{section}.{place}.heading": heading})
+        board = flicked.with_values({"hand": hand, f"{section}.{place}.heading": heading})
         return ms.fly(board, start=place, resting=resting, seed=0)
 
     for speed, heading in [(150, 8), (190, -5), (220, -14), (300, 21), (420, -17)]:

@@ -144,10 +144,10 @@ def test_a_pour_ends_when_the_board_is_full():
     assert [m.state for m in flight.marbles] == 3 * ["stalled"] + 2 * ["unlaunched"]
 
 
-def test_a_pour_takes_the_starts_in_turn(first_murmel7):
-    flight = ms.fly(first_murmel7, marbles=5, seed=1, duration=1.1)
+def test_a_pour_takes_the_starts_in_turn(flicked):
+    flight = ms.fly(flicked, marbles=5, seed=1, duration=1.1)
     starts = [event.place for event in flight.events if isinstance(event, ms.Launched)]
-    assert starts == [*first_murmel7.earth, "earth1"]
+    assert starts == [*flicked.earth, "earth1"]
 
 
 @pytest.mark.slow
@@ -168,6 +168,6 @@ def test_a_pour_down_the_galton_board_comes_to_rest():
         ({"marbles": 2, "start": "a1"}, "a pour begins on Earth"),
     ],
 )
-def test_a_bad_pour(first_murmel7, arguments, message):
+def test_a_bad_pour(flicked, arguments, message):
     with pytest.raises(ms.InputError, match=message):
-        ms.fly(first_murmel7, **arguments)
+        ms.fly(flicked, **arguments)

@@ -83,11 +83,9 @@ def test_hurrying_changes_only_positions_and_times(game_board, journey, resting)
     assert hurried["seconds"].mean() < whole["seconds"].mean()
 
 
-def test_the_seconds_of_stops_are_those_of_whole_flights(first_murmel7):
-    durations = [ms.fly(first_murmel7, seed=4, flight=k).duration for k in range(20)]
-    assert ms.sample_stops(first_murmel7, 20, seed=4).seconds.value == pytest.approx(
-        np.mean(durations)
-    )
+def test_the_seconds_of_stops_are_those_of_whole_flights(flicked):
+    durations = [ms.fly(flicked, seed=4, flight=k).duration for k in range(20)]
+    assert ms.sample_stops(flicked, 20, seed=4).seconds.value == pytest.approx(np.mean(durations))
 
 
 def test_skimmed_rocking_ends_in_the_lowest_spot():
@@ -100,8 +98,8 @@ def test_skimmed_rocking_ends_in_the_lowest_spot():
     assert work < whole_work / 2
 
 
-def test_a_journey_has_every_frame_and_no_jump(first_murmel7):
-    flight = ms.fly(first_murmel7, seed=7, journey=True)
+def test_a_journey_has_every_frame_and_no_jump(flicked):
+    flight = ms.fly(flicked, seed=7, journey=True)
     assert np.diff(flight.times) == pytest.approx(0.002)
     strides = np.linalg.norm(np.diff(flight.positions[:, 0, :2], axis=0), axis=1)
     speeds = np.linalg.norm(flight.velocities[:, 0], axis=1)

@@ -50,26 +50,26 @@ def test_it_flies_as_the_compiled_loop_does(game_board, resting):
     assert sum(ends_alike(game_board, seed, resting) for seed in range(6)) >= 5
 
 
-def test_the_first_marble_launched_is_marble_0(first_murmel7):
-    world = ms.World(first_murmel7, seed=7)
+def test_the_first_marble_launched_is_marble_0(flicked):
+    world = ms.World(flicked, seed=7)
     world.place("a2")
     world.launch("earth2")
     world.run(0.5)
     ours, flown = (
         world.flight(),
-        ms.fly(first_murmel7, start="earth2", resting=["a2"], seed=7, duration=0.5),
+        ms.fly(flicked, start="earth2", resting=["a2"], seed=7, duration=0.5),
     )
-    plain = fly_plainly(first_murmel7, "earth2", ["a2"], seed=7, duration=0.5)
+    plain = fly_plainly(flicked, "earth2", ["a2"], seed=7, duration=0.5)
     assert ours.positions == pytest.approx(plain.frames[..., :3], abs=1e-3)
     assert (kinds(ours), ours.before[1].place) == (kinds(flown), "a2")
 
 
-def test_launching_at_a_ramp_opens_it(first_murmel7):
-    world = ms.World(first_murmel7, seed=3)
+def test_launching_at_a_ramp_opens_it(flicked):
+    world = ms.World(flicked, seed=3)
     seated = world.place("a2")
     assert world.launch("a2") is seated
     world.run()
-    flown = ms.fly(first_murmel7, start="a2", seed=3)
+    flown = ms.fly(flicked, start="a2", seed=3)
     assert world.flight().marbles[0].place == flown.marbles[0].place != "a2"
 
 
@@ -289,8 +289,8 @@ def test_a_handler_places_marbles_only_after_the_step():
     assert (len(refusals), [m.place for m in world.flight().marbles]) == (1, [None, "end"])
 
 
-def test_each_launch_tells_its_own_story(first_murmel7):
-    world = ms.World(first_murmel7, seed=1)
+def test_each_launch_tells_its_own_story(flicked):
+    world = ms.World(flicked, seed=1)
     for start in ("earth1", "earth4"):
         world.launch(start)
         world.run()

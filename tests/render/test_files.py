@@ -31,21 +31,21 @@ def short_flight():
     return ms.fly(ms.load_board("single-ramp"), resting=["pocket"], seed=1, duration=0.4)
 
 
-def test_the_drawing_names_everything(first_murmel7, tmp_path):
-    ms.save(first_murmel7, tmp_path / "board.svg")
+def test_the_drawing_names_everything(flicked, tmp_path):
+    ms.save(flicked, tmp_path / "board.svg")
     texts = svg_texts(tmp_path / "board.svg")
     names = {
-        *first_murmel7.earth,
-        *first_murmel7.ramps,
-        *first_murmel7.planets,
-        *first_murmel7.milky_way,
+        *flicked.earth,
+        *flicked.ramps,
+        *flicked.planets,
+        *flicked.milky_way,
     }
     assert names | {"EARTH", "Black Hole", "Supernova", "0", "3"} <= set(texts)
     assert any("reconstruction" in text for text in texts)
 
 
-def test_the_stop_plot_shows_shares_with_intervals(first_murmel7, tmp_path):
-    stops = ms.sample_stops(first_murmel7, 200, seed=1)
+def test_the_stop_plot_shows_shares_with_intervals(flicked, tmp_path):
+    stops = ms.sample_stops(flicked, 200, seed=1)
     ms.save(stops, tmp_path / "stops.svg")
     share, texts = stops.stops_at("a3"), svg_texts(tmp_path / "stops.svg")
     assert {f"{share.value:.1%}", f"{100 * share.low:.1f}–{100 * share.high:.1f}"} <= set(texts)

@@ -114,9 +114,9 @@ def test_a_low_window_has_room_for_the_events(page, game, tmp_path, width, heigh
             expect(page.locator(part)).to_be_in_viewport(ratio=1)
 
 
-def test_the_report_keeps_words_whole_on_a_phone(page, first_murmel7, tmp_path):
+def test_the_report_keeps_words_whole_on_a_phone(page, flicked, tmp_path):
     page.set_viewport_size({"width": 390, "height": 800})
-    show(page, ms.balance(first_murmel7, 2, skill_games=0, seed=1), tmp_path / "report.html")
+    show(page, ms.balance(flicked, 2, skill_games=0, seed=1), tmp_path / "report.html")
     broken = page.evaluate("""() => [...document.querySelectorAll("td, th")].flatMap((cell) =>
       [...cell.textContent.matchAll(/[a-z]+/gi)].filter(({ 0: word, index }) => {
         const range = new Range();

@@ -77,8 +77,8 @@ def test_poured_marbles_appear_at_their_launch(page, galton, tmp_path):
     expect(page.locator("#events li")).to_have_count(8)  # four launches and four scores
 
 
-def test_a_resting_marble_is_seen_before_a_journey_opens_its_ramp(first_murmel7):
-    flight = ms.fly(first_murmel7, start="earth2", resting=["a2"], seed=7)
+def test_a_resting_marble_is_seen_before_a_journey_opens_its_ramp(flicked):
+    flight = ms.fly(flicked, start="earth2", resting=["a2"], seed=7)
     opened = ms.Launched(flight.duration, 1, "a2", 200, 0)
     scene = flight_scene(replace(flight, events=(*flight.events, opened)))
     assert scene.pieces[1].is_shown(0)

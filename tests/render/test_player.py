@@ -9,8 +9,8 @@ from murmel_sim.render.board.view import view_of
 
 
 @pytest.fixture(scope="module")
-def flight(first_murmel7):
-    return ms.fly(first_murmel7, start="earth2", resting=["a2", "a3"], seed=7, journey=True)
+def flight(flicked):
+    return ms.fly(flicked, start="earth2", resting=["a2", "a3"], seed=7, journey=True)
 
 
 @pytest.fixture(scope="module")

@@ -263,8 +263,8 @@ def test_levers_turn_in_3d_and_in_a_notebook(page, monkeypatch):
     assert 0.1 < (first & ~last).sum() / first.sum() < 0.5
 
 
-def test_a_replay_has_the_3d_view_and_follows_the_marble_that_is_started(page, save, first_murmel7):
-    page.goto(save(ms.play(first_murmel7, seed=7), turns=(1, 4)).as_uri())
+def test_a_replay_has_the_3d_view_and_follows_the_marble_that_is_started(page, save, flicked):
+    page.goto(save(ms.play(flicked, seed=7), turns=(1, 4)).as_uri())
     page.keyboard.press("f")
     page.locator("#events button", has_text="launches").first.click()
     page.keyboard.press("Shift+ArrowRight")

@@ -25,8 +25,8 @@ RESULTS = {
 
 
 @pytest.mark.parametrize("name", RESULTS)
-def test_pandas_reads_the_same_from_the_table_and_from_the_file(name, first_murmel7, tmp_path):
-    result, path = RESULTS[name](first_murmel7), tmp_path / "result.csv"
+def test_pandas_reads_the_same_from_the_table_and_from_the_file(name, flicked, tmp_path):
+    result, path = RESULTS[name](flicked), tmp_path / "result.csv"
     (rotar if name.startswith("rotar") else ms).save(result, path)
     table = result.table()
     assert all(isinstance(column, np.ndarray) and len(column) for column in table.values())

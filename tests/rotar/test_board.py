@@ -101,11 +101,11 @@ def test_another_kind_of_file_is_named(load, text, message):
         load(text)
 
 
-def test_each_game_refuses_the_others_board(first_murmel7):
+def test_each_game_refuses_the_others_board(flicked):
     with pytest.raises(ms.InputError, match="this is a Rotar board; open it with `rotar`"):
         ms.load_board("rotar")
     with pytest.raises(TypeError, match="expected a Rotar board"):
-        rotar.play(first_murmel7)
+        rotar.play(flicked)
 
 
 def test_colours_spread_over_the_sectors():

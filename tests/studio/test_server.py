@@ -14,7 +14,7 @@ from helpers import MURMEL
 
 import murmel_sim as ms
 from murmel_sim.cli.studio import Opening, open_workspace, run_studio
-from murmel_sim.studio.sampling import Setup
+from murmel_sim.studio.sampling import FlightSetup
 
 
 def save(studio, text, version=None, **more):
@@ -51,7 +51,7 @@ def test_a_run_ends_when_the_page_hangs_up(start, board_path):
     studio, text = start(), board_path.read_text()
     with studio.stream("POST", "api/shares", json={"text": text, "flights": 100_000}) as run:
         next(run.iter_lines())
-    sample, flown = studio.workspace.sample(text, Setup()), None
+    sample, flown = studio.workspace.sample(text, FlightSetup()), None
     while flown != (flown := sample.flown):
         time.sleep(0.5)
     assert 0 < flown < 10_000

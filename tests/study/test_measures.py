@@ -57,9 +57,9 @@ def test_junctions_and_named_lanes_are_passed():
     assert 0 < stops.passes("east").count == stops.stops_at("right").count < 40
 
 
-def test_pushed_out_fills_the_first_ramps(first_murmel7):
-    by_default = ms.measure(first_murmel7, "pushed_out", 30, start="earth1", seed=1)
-    stops = ms.sample_stops(first_murmel7, 30, start="earth1", resting=["a1", "a2"], seed=1)
+def test_pushed_out_fills_the_first_ramps(flicked):
+    by_default = ms.measure(flicked, "pushed_out", 30, start="earth1", seed=1)
+    stops = ms.sample_stops(flicked, 30, start="earth1", resting=["a1", "a2"], seed=1)
     assert by_default == stops.pushed_out
 
 

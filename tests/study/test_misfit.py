@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from helpers import FIRST_MURMEL7
+from helpers import FLICKED
 
 import murmel_sim as ms
 from murmel_sim.study.calibration.count_fit import stop_counts
@@ -15,7 +15,7 @@ FLIGHTS = 6000
 
 
 def stops_with(bounce_off):
-    board = ms.load_board(FIRST_MURMEL7)
+    board = ms.load_board(FLICKED)
     built = board.with_values({"wall.bounce": board.value("wall.bounce") + bounce_off})
     return stop_counts(ms.sample_stops(built, 2000, seed=1, jobs=1))
 

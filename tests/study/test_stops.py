@@ -15,11 +15,11 @@ def test_the_galton_board_fills_from_the_middle():
 
 
 @pytest.mark.slow
-def test_flight_k_repeats_flight_k(first_murmel7):
+def test_flight_k_repeats_flight_k(flicked):
     setting = {"resting": ["a2", "a2", "a4", "b2"], "seed": 9}
-    outcomes = ms.sample_stops(first_murmel7, 300, jobs=2, **setting)._details.outcomes_at_rest()
+    outcomes = ms.sample_stops(flicked, 300, jobs=2, **setting)._details.outcomes_at_rest()
     for number in range(0, 300, 7):
-        flight, outcome = ms.fly(first_murmel7, flight=number, **setting), outcomes[number]
+        flight, outcome = ms.fly(flicked, flight=number, **setting), outcomes[number]
         assert (flight.marbles[0].x, flight.marbles[0].y) == pytest.approx((outcome.x, outcome.y))
         assert kinds(flight, marble=0).count("CarriedOver") == outcome.carried_over
         assert ("Pushed" in kinds(flight)) == outcome.pushed_out
@@ -60,6 +60,6 @@ def test_progress_counts_up():
 
 
 @pytest.mark.parametrize("arguments", [{"flights": 0}, {"flights": 2.5}, {"flights": 9, "jobs": 0}])
-def test_bad_counts(first_murmel7, arguments):
+def test_bad_counts(flicked, arguments):
     with pytest.raises(ms.InputError, match="must be a whole number"):
-        ms.sample_stops(first_murmel7, **arguments)
+        ms.sample_stops(flicked, **arguments)

@@ -125,20 +125,20 @@ def test_frames_that_are_too_far_apart_are_refused():
         replace(flight, **thinned).why  # noqa: B018
 
 
-def test_a_journey_has_a_reason_for_each_ramp_that_it_opens(first_murmel7):
-    flight = ms.fly(first_murmel7, seed=7, journey=True)
+def test_a_journey_has_a_reason_for_each_ramp_that_it_opens(flicked):
+    flight = ms.fly(flicked, seed=7, journey=True)
     opened = [event.place for event in flight.events if isinstance(event, ms.Launched)][1:]
     assert [met.place for met in flight.why if met.outcome == "caught"] == opened != []
 
 
-def test_a_ramps_sample_is_of_the_flights_that_stops_counted(first_murmel7):
-    stops = ms.sample_stops(first_murmel7, 200, seed=7)
+def test_a_ramps_sample_is_of_the_flights_that_stops_counted(flicked):
+    stops = ms.sample_stops(flicked, 200, seed=7)
     sample = stops.why("A2")
     caught = [number for number, met in sample.encounters.items() if met.outcome == "caught"]
     assert caught == np.flatnonzero(stops.table()["place"] == "a2").tolist()
     assert len(sample.encounters) == len(caught) + stops.passes("a2").count
     number, met = next(iter(sample.encounters.items()))
-    assert ms.fly(first_murmel7, seed=7, flight=number).why[0] == met
+    assert ms.fly(flicked, seed=7, flight=number).why[0] == met
     points = np.vstack([dots.get_offsets() for dots in sample.plot().collections])
     assert sorted(points.tolist()) == sorted(
         [e.offset, e.speed] for e in sample.encounters.values()
@@ -156,9 +156,9 @@ def test_a_ramp_that_nothing_meets_gives_an_empty_picture_and_table(hostile_boar
 @pytest.mark.parametrize(
     ("ramp", "marbles", "message"), [("m1", 1, "unknown ramp 'm1'"), ("a1", 2, "not on pours")]
 )
-def test_what_cannot_be_explained_is_refused(first_murmel7, ramp, marbles, message):
+def test_what_cannot_be_explained_is_refused(flicked, ramp, marbles, message):
     with pytest.raises(ms.InputError, match=message):
-        ms.sample_stops(first_murmel7, 1, marbles=marbles).why(ramp)
+        ms.sample_stops(flicked, 1, marbles=marbles).why(ramp)
 
 
 @pytest.mark.usefixtures("empty_folder")
