@@ -39,7 +39,7 @@ def game_board(request):
 
 @pytest.fixture(scope="session")
 def starter():
-    """A game board with every setting at its default."""
+    """A game board with the default sizes, whose rims catch flicked marbles."""
     return ms.load_board(STARTER)
 
 

@@ -8,7 +8,7 @@ import shapely
 
 from murmel_sim.board.checks import within
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.layout import Layout, primitives, ramp_pockets, unused_paths
 from murmel_sim.board.parts.part import Place
 from murmel_sim.board.primitives import Barrier, Fold, Pad, Pocket, Post, Rotor
 from murmel_sim.board.reach import blocked_places, onward_links, reached_from_earth
@@ -33,7 +33,7 @@ def warnings_for(layout: Layout) -> Iterator[Fault]:
 
 
 def _placement_warnings(layout: Layout) -> Iterator[Fault]:
-    for pad, pocket in product(primitives(layout, Pad), primitives(layout, Pocket)):
+    for pad, pocket in product(primitives(layout, Pad), ramp_pockets(layout)):
         if math.dist(pad.at, pocket.at) < pocket.radius:
             yield Fault((*pad.path, "at"), f"{pad.name} lies over the pocket of {pocket.name}")
     shapely.prepare(milled := geometry_of(layout).milled)
@@ -50,19 +50,29 @@ def _placement_warnings(layout: Layout) -> Iterator[Fault]:
 
 
 def _opening_warnings(layout: Layout) -> Iterator[Fault]:
-    remedy = "has no effect without release: lift"
-    lifted = {pocket.name for pocket in primitives(layout, Pocket) if pocket.lift}
-    if layout._file.lift != Lift() and not lifted:
+    file, remedy = vars(layout._file), "has no effect without release: lift"
+    if "lift" in unused_paths(layout) and _is_shaped(file["lift"]):
         yield Fault(("lift",), f"lift {remedy}, under defaults or on a ramp")
-    for name, typed in vars(layout._file)["ramps"].items():
-        if name in lifted and "hand" in typed.model_fields_set:
-            yield Fault(("ramps", name, "hand"), f"{name} is lifted, so its hand has no effect")
-        elif name not in lifted and typed.lift != Lift():
-            yield Fault(("ramps", name, "lift"), f"the lift of {name} {remedy}")
+    for section in ("earth", "ramps"):
+        for name, typed in file[section].items():
+            given, part = typed.model_fields_set, getattr(layout, section)[name]
+            for key in sorted(part.unused_keys() & given):
+                if key == "hand":
+                    is_said = "release" in given | file["defaults"].model_fields_set
+                    fix = "" if is_said else "; to flick ramps, add `release: flick` to defaults"
+                    message = f"{name} is lifted, so its hand has no effect{fix}"
+                    yield Fault((section, name, key), message)
+                elif key != "lift" or _is_shaped(typed.lift):
+                    yield Fault((section, name, key), f"the {key} of {name} {remedy}")
+
+
+def _is_shaped(lift: Lift) -> bool:
+    """Play is the wood's, and may be given whether or not there is a plunger."""
+    return lift.model_dump(exclude={"play"}) != Lift().model_dump(exclude={"play"})
 
 
 def _tip_warnings(layout: Layout) -> Iterator[Fault]:
-    """Nothing makes a lifted marble miss the middle of a fork, as a hand does."""
+    """Without play, nothing makes a lifted marble miss the middle of a fork, as a hand does."""
     if layout.side_tilt or layout.wall.roughness:
         return
     floor = geometry_of(layout).floor
@@ -72,7 +82,7 @@ def _tip_warnings(layout: Layout) -> Iterator[Fault]:
         return float(shapely.distance(shapely.Point(x, y), ray & floor.boundary))
 
     for pocket in primitives(layout, Pocket):
-        if pocket.lift and not (pocket.gradient and pocket.heading):
+        if pocket.lift and not (pocket.play or (pocket.gradient and pocket.heading)):
             (x, y), aside = pocket.at, layout.marble.diameter / 8
             if free_run(x, y) < min(free_run(x - aside, y), free_run(x + aside, y)) - _TIP_DEPTH:
                 yield Fault(

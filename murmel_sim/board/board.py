@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from murmel_sim.board.advice import warnings_for
 from murmel_sim.board.layout import Layout, value_paths
@@ -12,13 +12,15 @@ from murmel_sim.board.settings import FORMAT, Settings
 from murmel_sim.board.validation import errors_of, read_file
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import expect
-from murmel_sim.common.files.board_base import BoardSource, CheckedBoard
+from murmel_sim.common.files.board_base import BoardSource, CheckedBoard, named
 from murmel_sim.common.files.fields import Fault
+from murmel_sim.common.files.origin import Origin
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.text_files import TextFile
 from murmel_sim.common.files.tracks import GameName
 from murmel_sim.common.files.value_paths import ValuePaths
 from murmel_sim.common.files.write_back import as_typed, written_back
+from murmel_sim.common.files.yaml_document import parse_yaml
 from murmel_sim.common.files.yaml_style import flow
 
 if TYPE_CHECKING:
@@ -42,6 +44,7 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
 
     _game = MURMEL7
     _read = staticmethod(read_file)
+    _misfits: tuple[Problem, ...] = ()
 
     def value(self, path: str) -> Any:
         """The value at a dotted path, written or inherited, before any stretch."""
@@ -60,6 +63,33 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
 
     def __repr__(self) -> str:
         return f"<Board {self.name!r}: {len(self.ramps)} ramps, {len(self.milky_way)} compartments>"
+
+    @classmethod
+    def _from_text(cls, file: TextFile, source: str, stem: str) -> Self:
+        """A file that does not say how ramps open is flicked, if that alone makes it valid.
+
+        Ramps were flicked by default in 0.1.0, so its files can have plungers that do not fit.
+        """
+        try:
+            return super()._from_text(file, source, stem)
+        except InputError as error:
+            if not all(problem.path.endswith("lift.slope") for problem in error.problems):
+                raise
+            document = parse_yaml(file.text, source)
+            typed, _ = read_file(named(document.root.data(), stem))
+            if typed is None or "release" in vars(typed)["defaults"].model_fields_set:
+                raise
+            data, changed, _ = value_paths(typed).changed({"defaults.release": "flick"})
+            board = cls._checked(data, Origin(source, document, file).after(changed))
+            vars(board)["_misfits"] = error.problems
+            return board
+
+    @property
+    def warnings(self) -> tuple[Problem, ...]:
+        """What is allowed but probably not meant, such as a dead end."""
+        remedy = "; until then, ramps are flicked unless they say release: lift"
+        misfits = (replace(misfit, message=misfit.message + remedy) for misfit in self._misfits)
+        return (*misfits, *super().warnings)
 
     def _errors(self) -> Iterable[Fault]:
         return errors_of(self)

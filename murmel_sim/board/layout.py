@@ -19,7 +19,7 @@ from murmel_sim.board.parts.slope import profile_around
 from murmel_sim.board.parts.start import Start
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.board.parts.wall import Wall
-from murmel_sim.board.primitives import Primitive
+from murmel_sim.board.primitives import Pocket, Primitive
 from murmel_sim.board.profile import Profile
 from murmel_sim.board.settings import Settings
 from murmel_sim.board.values import XY, Point, Stretch
@@ -82,6 +82,10 @@ def by_name(layout: Layout, kind: type[_Kind]) -> dict[str, _Kind]:
     return {primitive.name: primitive for primitive in primitives(layout, kind)}
 
 
+def ramp_pockets(layout: Layout) -> list[Pocket]:
+    return [pocket for pocket in primitives(layout, Pocket) if pocket.is_ramp]
+
+
 def parts_in(board: Settings | Layout) -> Iterator[tuple[KeyPath, str, Part]]:
     """Each part of a file or a layout, with its path and its name."""
     for kind in KINDS:
@@ -113,17 +117,18 @@ def value_paths(file: Settings) -> ValuePaths:
     return ValuePaths(file, with_inherited(file), aliases, stand_ins)
 
 
-def is_unused_default(file: Settings, path: str) -> bool:
-    """Whether this is a value under `defaults` that no part takes."""
-    taken = {
-        f"defaults.{default.key}"
-        for _, _, part in parts_in(file)
-        for key, default in part.inherited_keys().items()
-        if key not in part.model_fields_set
-    }
-    if any(isinstance(part, Lever) for _, _, part in parts_in(file)):
-        taken.add("defaults.wall_thickness")
-    return path.startswith("defaults.") and path not in taken
+def unused_paths(layout: Layout) -> set[str]:
+    """The paths of values that no part uses, such as a default that all of them replace."""
+    settings, unused, used = layout._file, set(), set()
+    for (path, _, typed), (_, _, part) in zip(parts_in(settings), parts_in(layout), strict=True):
+        idle = part.unused_keys()
+        unused |= {dotted((*path, key)) for key in idle}
+        taken = part.inherited_keys().keys() - idle - typed.model_fields_set
+        used |= {f"defaults.{part.inherited_keys()[key].key}" for key in taken}
+        used |= {"hand", "lift"} & set(vars(part)) - idle
+        used |= {"defaults.wall_thickness"} if isinstance(part, Lever) else set()
+    shared = {"hand", "lift", *(f"defaults.{key}" for key in vars(vars(settings)["defaults"]))}
+    return unused | shared - used
 
 
 def places(layout: Layout) -> dict[str, XY]:

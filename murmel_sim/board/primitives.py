@@ -134,7 +134,7 @@ class Rotor(Upright):
 
 @dataclass(frozen=True)
 class Launcher(Primitive):
-    """A spot from which the hand sends marbles off. ``width`` is that of the floor there."""
+    """A spot from which marbles are sent off. ``width`` is that of the floor there."""
 
     at: XY
     width: float
@@ -145,20 +145,21 @@ class Launcher(Primitive):
 
 @dataclass(frozen=True)
 class Pad(Launcher):
-    """Where new marbles are put on the board."""
+    """Where new marbles are put on the board. A start that lifts also has a `Pocket`."""
 
 
 @dataclass(frozen=True)
 class Pocket(Launcher):
     """Relief: a round hollow, which can be opened. Its rim is rounded to the radius ``rim``.
 
-    With ``lift``, its whole bottom is a plunger, and ``depth`` is that of the middle.
+    With ``lift``, its whole bottom is a plunger, and ``depth`` is that of the middle. It is a
+    ramp's, or else that of a start, which may have no colour.
     """
 
-    color: str
     depth: float
     rim: float = 0.0
     lift: Lift | None = None
+    is_ramp: bool = True
 
     @property
     def radius(self) -> float:
@@ -175,19 +176,41 @@ class Pocket(Launcher):
         return math.tan(math.radians(self.lift.slope)) if self.lift else 0.0
 
     @property
+    def play(self) -> float:
+        """The most that a stroke adds to the gradient, in any direction."""
+        return math.tan(math.radians(self.lift.play)) if self.lift else 0.0
+
+    @property
     def deepest(self) -> float:
         """A sloping plunger is deepest at its front, and its bore must still guide it there."""
         return self.depth + self.radius * self.gradient
 
     @property
     def stroke(self) -> float:
-        """How far its bottom goes up."""
-        return self.depth + (self.lift.rise + self.radius * self.gradient if self.lift else 0.0)
+        """How far its bottom goes up: so far that no lean leaves a step for the marble to climb."""
+        lowest = self.radius * (self.gradient + self.play)
+        return self.depth + lowest + (self.lift.rise if self.lift else 0.0)
 
     def depth_at(self, point: XY) -> float:
         sin, cos = math.sin(math.radians(self.heading)), math.cos(math.radians(self.heading))
         along = (point[0] - self.at[0]) * sin + (point[1] - self.at[1]) * cos
         return self.depth + along * self.gradient
+
+    def seat(self, marble_diameter: float, gravity: tuple[float, float, float]) -> XY:
+        """The spot to which a marble on its bottom rolls."""
+        fall = cmath.rect(self.gradient, math.radians(90 - self.heading))
+        pull, spot = complex(*gravity[:2]) - gravity[2] * fall, complex(*self.at)
+        for _ in range(3 if pull else 0):  # On a sloping bottom, the depth depends on the spot.
+            reach = rim_reach(marble_diameter, self.depth_at((spot.real, spot.imag)), self.rim)
+            spot = complex(*self.at) + max(self.radius - reach, 0.0) * pull / abs(pull)
+        return (spot.real, spot.imag)
+
+    def height_at(self, spot: XY, marble_diameter: float) -> float:
+        """Of the centre of a marble that lies here, on its bottom or its rim."""
+        radius, from_rim = marble_diameter / 2, self.mouth - math.dist(spot, self.at)
+        on_bottom = radius * math.hypot(1, self.gradient) - self.depth_at(spot)
+        on_rim = math.sqrt(max((radius + self.rim) ** 2 - from_rim**2, 0)) - self.rim
+        return max(on_bottom, on_rim)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class MarbleSettings(FileModel):
 
 
 class FloorSettings(FileModel):
-    bounce: Bounce = 0.3
+    bounce: Bounce = 0.6
     friction: Friction = 0.3
     rolling_resistance: Annotated[float, number(0, 1)] = 0.004
 
@@ -45,11 +45,11 @@ class FloorSettings(FileModel):
 class WallSettings(FileModel):
     """``roughness`` is the standard deviation of a wall's direction from hit to hit."""
 
-    bounce: Bounce = 0.5
+    bounce: Bounce = 0.65
     friction: Friction = 0.2
     roughness: Annotated[
         float, number(0, 15, "degrees"), Dial(0, 5, 0.1, "°", "Wall roughness")
-    ] = 0.0
+    ] = 2.0
 
 
 class Edges(FileModel):
@@ -70,13 +70,15 @@ class Hand(FileModel):
 
 
 class Lift(FileModel):
-    """A ramp's plunger. Its top slopes down towards the ramp's heading.
+    """A plunger. Its top slopes down towards its ramp's or its start's heading.
 
-    ``rise`` is the height of the top's lowest point when open, and ``seconds`` the stroke's time.
+    ``rise`` is the least height of the top's lowest point when open, and ``seconds`` the stroke's
+    time. In each stroke, the top also leans by up to ``play`` degrees, in any direction.
     """
 
     rise: Annotated[float, number(0, 100, "mm"), Dial(0, 8, 0.1, label="Lift rise")] = 0.0
     slope: Annotated[float, number(0, 30, "degrees"), Dial(0, 15, 0.5, "°", "Lift slope")] = 0.0
+    play: Annotated[float, number(0, 15, "degrees"), Dial(0, 5, 0.1, "°", "Plunger play")] = 2.4
     seconds: Annotated[float, number(0.01, 5, "s"), Dial(0.02, 1, 0.01, "s", "Lift time")] = 0.15
     seconds_spread: Annotated[float, number(0, 5, "s"), Dial(0, 0.2, 0.01, "s", "Time spread")] = (
         0.03

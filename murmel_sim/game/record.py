@@ -29,7 +29,7 @@ _ADDED_TO_BOARDS: dict[str, dict[str, object]] = {
     "marble": {"mass": 5.4},
     "wall": {"roughness": 0},
     "edges": {"rim": 0, "tip": 0},
-    "lift": {"rise": 0, "slope": 0, "seconds": 0.15, "seconds_spread": 0.03},
+    "lift": {"rise": 0, "slope": 0, "play": 0, "seconds": 0.15, "seconds_spread": 0.03},
     "defaults": {"release": "flick"},
     "stock": {"sheet": 3, "kerf": 0.15, "bed": [220, 220]},
 }
@@ -52,6 +52,9 @@ class Game(Record[Board, GameState, Action]):
         for action in actions if isinstance(actions, list) else ():
             if isinstance(action, dict) and action.get("type") == "Landing":
                 action.setdefault("levers", [])
+                for event in events if isinstance(events := action.get("events"), list) else ():
+                    if isinstance(event, dict) and event.get("type") == "Launched":
+                        event.setdefault("lean", [0, 0])
 
     def _further_steps(
         self, players: Sequence[Bot], paths: bool = True

@@ -9,16 +9,16 @@ import numpy as np
 import shapely
 
 from murmel_sim.board.geometry import has_room
-from murmel_sim.board.layout import Layout, by_name, places, primitives, profile_of
+from murmel_sim.board.layout import Layout, by_name, places, primitives
 from murmel_sim.board.names import name_key, spellings
-from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea, rim_reach
+from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.arguments import expect, whole_number
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.physics.experiment import Experiment, settle
-from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.board_arrays import arrays_of, seat_of
 from murmel_sim.physics.model.state import MOVING, SEATED, UNLAUNCHED
 from murmel_sim.physics.solver.buffers import MAX_POUR, new_balls
 from murmel_sim.physics.solver.loop import LONGEST_FLIGHT
@@ -46,7 +46,7 @@ def plan_flights(
     """Raises InputError if a place is unknown, or a marble has no room."""
     expect(board, Layout, "a board from load_board()")
     arrays, wanted = arrays_of(board), resting_list(resting)
-    pads = {pad.name: pad.at for pad in primitives(board, Pad)}
+    pads = by_name(board, Pad)
     pour, every = whole_number("marbles", marbles, 1, MAX_POUR), _interval(every)
     if len(wanted) >= MAX_MARBLES:
         raise InputError(
@@ -72,7 +72,8 @@ def plan_flights(
             balls[pour:], angles = settled(board, spots(board, wanted))
         others = list(zip(balls.x[pour:], balls.y[pour:], strict=True))
         for name in starts:
-            if not _is_clear(board, pads[name], others):
+            site = arrays.sites[arrays.place_names.index(name)]
+            if not _is_clear(board, (site.seat_x, site.seat_y), others):
                 raise InputError(f"resting: a marble lies in the way of the launch at {name}")
     numbers = tuple(map(arrays.place_names.index, starts))
     return Experiment(
@@ -100,7 +101,7 @@ def places_of_rest(board: Layout, resting: Sequence[Resting]) -> list[str | None
 
 
 def start_name(board: Layout, start: str) -> str:
-    known = [site.name for site in primitives(board, Launcher)]
+    known = list(by_name(board, Launcher))
     if name := spellings(known).get(name_key(str(start))):
         return name
     if name_key(str(start)) in spellings(places(board)):
@@ -153,10 +154,7 @@ def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
     """The lowest spot of a place, then spots ever further up the lanes that lead to it."""
     lowest = at
     if pocket := by_name(board, Pocket).get(place):
-        gx, gy, _ = profile_of(board).gravity_at(at[1])
-        play = pocket.radius - rim_reach(board.marble.diameter, pocket.depth, pocket.rim)
-        scale = play / math.hypot(gx, gy) if gx or gy else 0.0
-        lowest = (at[0] + gx * scale, at[1] + gy * scale)
+        lowest = seat_of(board, pocket)[:2]
     elif area := by_name(board, ScoringArea).get(place):
         lowest = area.point(area.length - board.marble.diameter / 2)
     yield lowest
@@ -198,10 +196,7 @@ def settled(board: Layout, points: Sequence[XY]) -> tuple[Any, dict[str, float]]
 
 
 def centre_at(board: Layout, spot: XY) -> tuple[float, float, float]:
-    radius = board.marble.diameter / 2
     for pocket in primitives(board, Pocket):
-        if (from_rim := pocket.mouth - math.dist(spot, pocket.at)) > 0:
-            on_bottom = radius * math.hypot(1, pocket.gradient) - pocket.depth_at(spot)
-            on_rim = math.sqrt(max((radius + pocket.rim) ** 2 - from_rim**2, 0)) - pocket.rim
-            return (*spot, max(on_bottom, on_rim))
-    return (*spot, radius)
+        if math.dist(spot, pocket.at) < pocket.mouth:
+            return (*spot, pocket.height_at(spot, board.marble.diameter))
+    return (*spot, board.marble.diameter / 2)

@@ -102,10 +102,10 @@ class World:
     def launch(
         self, start: str | None = None, *, speed: float | None = None, heading: float | None = None
     ) -> WorldMarble:
-        """Send a marble off by the hand, or at this speed and these degrees from downhill.
+        """Send a marble off as a player does, or at this speed and these degrees from downhill.
 
         At a ramp this opens it, after seating a marble if there is none. On Earth it lets time
-        pass while a marble is in the way. By default, launches take Earth's starts in turn.
+        pass until the start is free. By default, launches take Earth's starts in turn.
         """
         names = list(by_name(self.board, Pad))
         name = start_name(

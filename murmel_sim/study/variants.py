@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from murmel_sim.board.board import Board, numbers_at
-from murmel_sim.board.layout import is_unused_default
+from murmel_sim.board.layout import unused_paths
 from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Measure
 from murmel_sim.study.trial import Trial, first_line
@@ -68,23 +67,15 @@ def variable_paths(board: Board, pattern: str) -> list[str]:
 
 def check_effect(board: Board, pattern: str, paths: Collection[str]) -> None:
     """Refuse a pattern if changing the paths that it matches does nothing."""
-    if all(is_unused_default(board._file, path) for path in paths):
+    unused = unused_paths(board)
+    if not all({path, path.rpartition(".")[0]} & unused for path in paths):
+        return
+    if all(path.startswith("defaults.") for path in paths):
         raise InputError(f"{pattern} changes nothing, as no part of this board inherits it")
-    if set(paths) <= _unused_by_ramps(board):
-        raise InputError(
-            f"{pattern} changes nothing: `lift` acts only on ramps with release: lift, "
-            "and a ramp's `hand` only on the others"
-        )
-
-
-def _unused_by_ramps(board: Board) -> set[str]:
-    """The paths of the plungers that flicked ramps lack, and of the hands that lifted ones lack."""
-    lifted = {name for name, ramp in board.ramps.items() if ramp.release == "lift"}
-    unused = set() if lifted else {f"lift.{key}" for key in vars(board.lift)}
-    for name in board.ramps:
-        group = "hand" if name in lifted else "lift"
-        unused |= {dotted(("ramps", name, group, key)) for key in vars(getattr(board, group))}
-    return unused
+    raise InputError(
+        f"{pattern} changes nothing: a plunger and a start's pocket come with release: lift, "
+        "and the `hand` acts only without it"
+    )
 
 
 def claim(reached: dict[str, str], board: Board, pattern: str) -> None:

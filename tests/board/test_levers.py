@@ -8,7 +8,7 @@ from lever_helpers import FIELD, FLIP, with_lever
 
 import murmel_sim as ms
 from murmel_sim.board.board import board_file, numbers_at
-from murmel_sim.board.layout import is_unused_default, primitives
+from murmel_sim.board.layout import primitives, unused_paths
 from murmel_sim.board.primitives import Post, Rotor
 
 BAR = "at: [0, 90], arms: [[0, 30]]"
@@ -140,7 +140,7 @@ def test_stretch_moves_the_hinge_and_leaves_the_arms(load):
 def test_levers_take_the_default_thickness_of_walls(load):
     board = load(FLIP).with_values({"defaults.wall_thickness": 3})
     assert primitives(board, Rotor)[0].thickness == 3
-    assert not is_unused_default(board._file, "defaults.wall_thickness")
+    assert "defaults.wall_thickness" not in unused_paths(board)
 
 
 def test_a_board_from_a_mapping_is_written_with_its_levers(load):

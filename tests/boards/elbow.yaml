@@ -2,7 +2,9 @@
 name: Elbow
 tilt: 3
 hand: {speed: 220, speed_spread: 90, aim_spread: 3}
-defaults: {ramp_depth: 2.5, lane_width: 20, compartment_length: 20}
+floor: {bounce: 0.3}
+wall: {bounce: 0.5, roughness: 0}
+defaults: {release: flick, ramp_depth: 2.5, lane_width: 20, compartment_length: 20}
 earth:
   start: {at: [0, 0]}
 junctions:

@@ -9,10 +9,11 @@ tilt: 6
 
 marble: {diameter: 16, bounce: 0.97, friction: 0.1}  # bounce and friction against another marble
 floor: {bounce: 0.3, friction: 0.3, rolling_resistance: 0.004}
-wall: {bounce: 0.5, friction: 0.2}
+wall: {bounce: 0.5, friction: 0.2, roughness: 0}
 hand: {speed: 331, speed_spread: 50, aim_spread: 19}  # spreads are standard deviations
 
 defaults:
+  release: flick
   lane_width: 23.8
   ramp_diameter: 23.4
   ramp_depth: 1.75

@@ -3,9 +3,9 @@ tilt: 13.167
 side_tilt: 0
 marble: {diameter: 12, bounce: 0.833, friction: 0.386}
 floor: {bounce: 0.266, friction: 0.464, rolling_resistance: 0.002}
-wall: {bounce: 0.537, friction: 0.214}
+wall: {bounce: 0.537, friction: 0.214, roughness: 0}
 hand: {speed: 629.461, speed_spread: 28.596, aim_spread: 11.136}
-defaults: {lane_width: 18.42, compartment_length: 23.87, fork_angle: 49.059, fork_length: 8.94,
+defaults: {release: flick, lane_width: 18.42, compartment_length: 23.87, fork_angle: 49.059, fork_length: 8.94,
   wall_thickness: 1.23}
 earth:
   s:

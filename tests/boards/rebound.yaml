@@ -4,8 +4,10 @@
 # Friction at the wall takes spin away, and so sends it further too.
 name: Rebound
 tilt: 5
-wall: {bounce: 0.6, friction: 0}
+wall: {bounce: 0.6, friction: 0, roughness: 0}
+floor: {bounce: 0.3}
 hand: {speed: 0, speed_spread: 0, aim_spread: 0}
+defaults: {release: flick}
 earth:
   top: {at: [40, -25]}
 ramps:

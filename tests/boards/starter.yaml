@@ -8,10 +8,11 @@ tilt: 3
 
 marble: {diameter: 16, bounce: 0.97, friction: 0.1}  # bounce and friction against another marble
 floor: {bounce: 0.3, friction: 0.3, rolling_resistance: 0.004}
-wall: {bounce: 0.5, friction: 0.2}
+wall: {bounce: 0.5, friction: 0.2, roughness: 0}
 hand: {speed: 200, speed_spread: 40, aim_spread: 10}  # spreads are standard deviations
 
 defaults:
+  release: flick
   lane_width: 22
   ramp_diameter: 24
   ramp_depth: 2.45

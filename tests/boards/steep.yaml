@@ -3,9 +3,9 @@ tilt: 60
 side_tilt: 4.676
 marble: {diameter: 50, bounce: 0, friction: 0}
 floor: {bounce: 1, friction: 1.96, rolling_resistance: 0.065}
-wall: {bounce: 0, friction: 2}
+wall: {bounce: 0, friction: 2, roughness: 0}
 hand: {speed: 0, speed_spread: 72.624, aim_spread: 131.821}
-defaults: {lane_width: 75.95, compartment_length: 117.19, fork_angle: 46.798, fork_length: 0,
+defaults: {release: flick, lane_width: 75.95, compartment_length: 117.19, fork_angle: 46.798, fork_length: 0,
   wall_thickness: 9.1}
 earth:
   s:

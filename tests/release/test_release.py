@@ -16,6 +16,13 @@ import rotar
 from murmel_sim.board.parts.table import KINDS
 
 RELEASES = [path.parent for path in Path(__file__).parent.glob("*/surface.txt")]
+# Defaults that have changed since, each with the line in CHANGELOG.md that brings the old one back.
+UPGRADE_LINES = {
+    r"board\.floor\.bounce = 0\.3": "floor: {bounce: 0.3}",
+    r"board\.(wall|pegs\.\w+|walls\[\d\]|levers\.\w+)\.bounce = 0\.5": "wall: {bounce: 0.5,",
+    r"board\.wall\.roughness = 0\.0": "roughness: 0}",
+    r"board\.(defaults|ramps\.\w+)\.release = flick": "defaults: {release: flick}",
+}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -48,7 +55,9 @@ def test_nothing_that_was_released_has_gone(part):
         text = (release / "surface.txt").read_text(encoding="utf-8")
         released |= set(text.split(f"# {part.__name__}\n")[1].split("\n# ")[0].splitlines())
     assert released
-    assert sorted(released - set(part())) == []
+    changelog = (Path(__file__).parents[2] / "CHANGELOG.md").read_text(encoding="utf-8")
+    announced = "|".join(old for old, line in UPGRADE_LINES.items() if line in changelog)
+    assert [gone for gone in released - set(part()) if not re.fullmatch(announced, gone)] == []
 
 
 @each_release
@@ -108,7 +117,8 @@ def test_a_save_keeps_the_values_of_its_day_whatever_the_defaults_become(release
 
     saved = leaves(json.loads((release / name).read_text())["board"])
     of_its_day = (surface.LATEST / "surface.txt").read_text(encoding="utf-8").splitlines()
-    for path in set(settings) - set(saved):
+    assert board.lift.play == 0  # Plungers had none.
+    for path in set(settings) - set(saved) - {("lift", "play")}:
         key = re.sub(r"\.(\d)", lambda item: f"[{int(item[1]) - 1}]", ".".join(path))
         assert f"board.{key} = {settings[path]}" in of_its_day
 

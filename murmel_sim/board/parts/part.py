@@ -91,6 +91,10 @@ class Part(FileModel):
     def warnings(self, name: str, around: "Surroundings") -> Iterable[Fault]:
         return ()
 
+    def unused_keys(self) -> set[str]:
+        """Those that have no effect on this part, once it has inherited the others."""
+        return set()
+
     def title(self, name: str) -> str:
         """What messages call it."""
         return f"{self.noun} {name}"

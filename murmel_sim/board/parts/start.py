@@ -1,12 +1,13 @@
-"""A start on Earth, from which marbles are launched."""
+"""A start on Earth, from which marbles are launched by hand or by a plunger."""
 
 from collections.abc import Iterator
 
 from murmel_sim.board.parts.lane import width_at
 from murmel_sim.board.parts.launch_site import LaunchSite
 from murmel_sim.board.parts.part import Surroundings
-from murmel_sim.board.primitives import Pad, Primitive
+from murmel_sim.board.primitives import Floor, Pad, Primitive
 from murmel_sim.board.values import PlayerColor
+from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
 
@@ -18,7 +19,17 @@ class Start(LaunchSite):
     color: PlayerColor | None = None
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
-        yield Pad(self.at.xy, width_at(name, around), self.color, self.heading, self.hand)
+        width = self.diameter if self.is_lifted else width_at(name, around)
+        yield Pad(self.at.xy, width, self.color, self.heading, self.hand)
+        if self.is_lifted:
+            yield Floor((self.at.xy,), (width,))
+            yield self._pocket(self.color, around, is_ramp=False)
+
+    def size_errors(self, around: Surroundings) -> Iterator[Fault]:
+        return self._pocket_errors(around) if self.is_lifted else iter(())
+
+    def unused_keys(self) -> set[str]:
+        return super().unused_keys() | (set() if self.is_lifted else {"depth", "diameter"})
 
     def handle_radius(self, marble_diameter: float) -> float:
         return 0.55 * marble_diameter

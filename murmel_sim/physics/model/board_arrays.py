@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
-from murmel_sim.board.layout import Layout, gravity, primitives, profile_of
+from murmel_sim.board.layout import Layout, by_name, gravity, primitives, profile_of, ramp_pockets
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import MAX_ACROSS
@@ -48,6 +48,10 @@ class BoardArrays:
         return int(self.constants[0].ramps)
 
     @cached_property
+    def pockets(self) -> int:
+        return int(self.constants[0].pockets)
+
+    @cached_property
     def step(self) -> float:
         return float(self.constants[0].step)
 
@@ -75,8 +79,9 @@ def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
     plane = plane_of(board)
     constants = _constants(board, geometry, step)
     obstacles = _obstacles(plane)
-    sites: list[Launcher | ScoringArea] = [*primitives(board, Pocket)]
-    sites += [*primitives(board, ScoringArea), *primitives(board, Pad)]
+    pockets = numbered_pockets(board)
+    by_hand = [pad for pad in primitives(board, Pad) if pad.name not in by_name(board, Pocket)]
+    sites: list[Launcher | ScoringArea] = [*pockets, *primitives(board, ScoringArea), *by_hand]
     names, site_records = tuple(site.name for site in sites), _sites(board, sites)
     grid, circles = _grid_of(constants[0], obstacles), checkpoints(board)
     rows = np.array([(*circle.at, circle.radius) for circle in circles]).reshape(-1, 3)
@@ -93,6 +98,11 @@ def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
     )
 
 
+def numbered_pockets(board: Layout) -> list[Pocket]:
+    """In the order of their sites."""
+    return sorted(primitives(board, Pocket), key=lambda pocket: not pocket.is_ramp)
+
+
 def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     constants = records(Constants, 1)
     c: Constants = constants[0]
@@ -104,7 +114,8 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     profile = profile_of(board)
     panels = [-100 * MAX_ACROSS, *(span.begin for span in profile.spans[1:])]
     c.quiet_time = max(_quiet_time(c, *profile.gravity_at(y)) for y in panels)
-    c.ramps, c.compartments = len(primitives(board, Pocket)), len(primitives(board, ScoringArea))
+    c.ramps, c.pockets = len(ramp_pockets(board)), len(primitives(board, Pocket))
+    c.compartments = len(primitives(board, ScoringArea))
 
     c.left, c.top, right, bottom = geometry.floor.bounds
     across = max(right - c.left, bottom - c.top)
@@ -144,13 +155,24 @@ def _sites(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
             continue
         place.speed, place.speed_spread = site.hand.speed, site.hand.speed_spread
         place.aim_spread = math.radians(site.hand.aim_spread)
+        place.seat_x, place.seat_y, place.seat_z = seat_of(board, site)
         if isinstance(site, Pocket):
             place.radius, place.depth = site.mouth, site.depth
             place.trap_energy = _energy_to_climb_out(board, site)
             if site.lift:
                 place.has_plunger, place.gradient, place.stroke = True, site.gradient, site.stroke
+                place.play = site.play
                 place.seconds, place.seconds_spread = site.lift.seconds, site.lift.seconds_spread
     return places
+
+
+def seat_of(board: Layout, site: Launcher) -> tuple[float, float, float]:
+    """The centre of a marble that is ready to be sent off."""
+    diameter = board.marble.diameter
+    if not isinstance(site, Pocket):
+        return (*site.at, diameter / 2)
+    spot = site.seat(diameter, profile_of(board).gravity_at(site.at[1]))
+    return (*spot, site.height_at(spot, diameter))
 
 
 def _energy_to_roll_out(board: Layout, area: ScoringArea) -> float:

@@ -43,8 +43,9 @@ class Constants:
     rows: int
     reach: float  # a cell lists every obstacle that a marble in it is this near to
     pixel: float
-    # Sites are numbered: ramps, then compartments, then Earth's starts.
+    # Sites are numbered: ramps, starts that lift, compartments, and then the other starts.
     ramps: int
+    pockets: int  # the first two kinds
     compartments: int
 
 
@@ -57,15 +58,20 @@ class Site:
     depth: float
     length: float
     trap_energy: float  # a marble with less is sure to stay
+    # Where a start's marble is put.
+    seat_x: float
+    seat_y: float
+    seat_z: float
     heading: float  # radians
     sine: float  # of the heading
     cosine: float
     speed: float
     speed_spread: float
     aim_spread: float  # radians
-    # A ramp's plunger.
+    # Its plunger.
     has_plunger: bool
     gradient: float  # the fall of its top along the heading
+    play: float  # the most that a stroke's lean adds to that
     stroke: float
     seconds: float
     seconds_spread: float
@@ -81,7 +87,7 @@ class SpanRow:
 
 
 class PlungerState:
-    """The state of a ramp's plunger. Heights are from where it is when closed."""
+    """The state of a plunger. Heights are from where it is when closed."""
 
     height: float
     speed: float  # over the next step
@@ -91,6 +97,11 @@ class PlungerState:
     target: float
     began: float
     seconds: float
+    # Pushed off centre, it first tips about its edge: each mm up to `tipped_at` adds this to the
+    # fall of its top along x and y. Then its play is used up, and it rises as a whole.
+    tip_x: float
+    tip_y: float
+    tipped_at: float
 
 
 class ObstacleRow:
@@ -220,7 +231,7 @@ class Contact:
     marble: int
     other: int  # the other marble, or NONE
     against: int  # FLAT, RIM, PLUNGER, or the id of the other side's shape
-    ramp: int  # of a plunger
+    pocket: int  # of a plunger
     mover: int  # the body of that shape, or NONE if it is fixed
     # The normal points to `marble`.
     nx: float
@@ -229,7 +240,7 @@ class Contact:
     gap: float
     offset: float  # a shape's surface lies in the plane n · p = offset
     turning: float  # the speed along n that follows a hollow wall or floor for one step
-    rising: float  # a plunger's speed
+    rising: float  # a plunger's speed where it is touched
     mass: float
     bounce: float
     friction: float
@@ -259,6 +270,9 @@ class JournalLine:
     place: int
     speed: float
     heading: float
+    # Of a launch by a plunger: what play adds to the fall of its top when it is up.
+    lean_x: float
+    lean_y: float
     # Of a plunger's stroke.
     origin: float
     target: float
@@ -274,7 +288,7 @@ class ImpactLine:
     other: int
     against: int
     mover: int
-    ramp: int  # of the plunger, or else the marble's zone
+    pocket: int  # of the plunger, or else the marble's zone
     # Where it touched.
     x: float
     y: float
@@ -357,8 +371,8 @@ class Simulation(NamedTuple):
     cell_obstacles: Any
     cell_distances: Any
     run: Sequence[Run]
-    plungers: Sequence[PlungerState]  # one for each ramp
-    raised: Any  # ramp numbers; the first `run.raised` count
+    plungers: Sequence[PlungerState]  # one for each pocket
+    raised: Any  # pocket numbers; the first `run.raised` count
     # One for each marble.
     balls: Sequence[Ball]
     nearby: Sequence[Nearby]

@@ -24,10 +24,10 @@ def find_zone(sim: Simulation, index: int) -> int:
     """The pocket or compartment that the marble's centre is over."""
     c, m, near = sim.constants[0], sim.balls[index], sim.nearby[index]
     zone, slack = NONE, math.inf
-    for number in range(c.ramps + c.compartments):
+    for number in range(c.pockets + c.compartments):
         site = sim.sites[number]
         dx, dy = m.x - site.x, m.y - site.y
-        if number >= c.ramps:
+        if number >= c.pockets:
             along, across = dx * site.sine + dy * site.cosine, dx * site.cosine - dy * site.sine
             outside = max(abs(across) - site.radius, -along, along - site.length)
         elif max(abs(dx), abs(dy)) - site.radius < slack:
@@ -43,7 +43,7 @@ def find_zone(sim: Simulation, index: int) -> int:
 
 @hot_kernel
 def over_pocket(sim: Simulation, m: Ball) -> bool:
-    return 0 <= m.zone < sim.constants[0].ramps and m.zone != sim.run[0].open_ramp
+    return 0 <= m.zone < sim.constants[0].pockets and m.zone != sim.run[0].open_ramp
 
 
 @hot_kernel

@@ -3,17 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.layout import Layout, ramp_pockets
 from murmel_sim.board.primitives import Pocket, rim_reach
+from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.physics.record.events import Caught, Event, Launched, Pushed, Queued
+from murmel_sim.physics.record.events import Caught, Event, Launched, Pushed, Queued, lean_text
 from murmel_sim.physics.record.impacts import Impact
 
 _HARD = 0.2  # A hit that changes the speed by a smaller share only grazes.
@@ -43,7 +44,8 @@ class Encounter:
     """``marble`` came to the ramp ``place`` at ``speed``, ``offset`` mm right of its middle.
 
     ``outcome`` is caught, queued or carried_over. ``cause`` is what decided: rim, tip, wall, peg,
-    lever, marble, blocked, slope or speed. ``hits`` led up to that. Prints as a sentence.
+    lever, marble, blocked, slope or speed. ``hits`` led up to that. At the first ramp after a
+    lift, ``lean`` is that of its `Launched`. Prints as a sentence.
     """
 
     time: float
@@ -54,11 +56,14 @@ class Encounter:
     outcome: str
     cause: str
     hits: tuple[Impact, ...]
+    lean: XY = (0.0, 0.0)
 
     def __str__(self) -> str:
         side = f"{abs(self.offset):.0f} mm {'left' if self.offset < 0 else 'right'}"
         aim = side if round(self.offset) else "in the middle"
         entry = f"Marble {self.marble} enters {self.place} at {self.speed:.0f} mm/s, {aim}"
+        if any(self.lean):
+            entry += f", from a plunger whose play made it lean {lean_text(self.lean)}"
         return "; ".join([entry, *self._story()])
 
     def _story(self) -> list[str]:
@@ -87,7 +92,7 @@ def encounters_in(
     board: Layout, motions: Motions, events: Sequence[Event], impacts: Sequence[Impact]
 ) -> tuple[Encounter, ...]:
     """One that is still open when a flight is cut short is left out."""
-    if not (pockets := primitives(board, Pocket)):
+    if not (pockets := ramp_pockets(board)):
         return ()
     if np.diff(motions.times).max(initial=0) > _LONGEST_FRAME:
         raise InputError(
@@ -100,13 +105,15 @@ def encounters_in(
     found: list[Encounter] = []
     for marble in range(motions.positions.shape[1]):
         own = [event for event in events if event.marble == marble]
-        launches = [event.time for event in own if isinstance(event, Launched)]
-        for begin, end in pairwise([0.0, *launches, math.inf]):
+        leans = {event.time: event.lean for event in own if isinstance(event, Launched)}
+        for begin, end in pairwise([0.0, *leans, math.inf]):
             frames = slice(*np.searchsorted(motions.times, (begin, end)))
             way = _Way(board.marble.diameter, marble, *(each[frames] for each in motions))
             ends = (e for e in own if isinstance(e, _Stay) and begin < e.time <= end)
             stays = {event.place: event for event in reversed(list(ends))}
-            found += way.encounters(pockets, stays, hits[marble])
+            met = sorted(way.encounters(pockets, stays, hits[marble]), key=lambda each: each.time)
+            found += [replace(first, lean=leans.get(begin, first.lean)) for first in met[:1]]
+            found += met[1:]
     return tuple(sorted(found, key=lambda encounter: encounter.time))
 
 

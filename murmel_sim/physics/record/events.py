@@ -7,6 +7,7 @@ from typing import Any
 
 from murmel_sim.board.layout import Layout, by_name
 from murmel_sim.board.primitives import ScoringArea
+from murmel_sim.board.values import XY
 from murmel_sim.common.files.wording import counted
 from murmel_sim.physics.model.board_arrays import arrays_of
 from murmel_sim.physics.record import journal
@@ -22,15 +23,20 @@ class Event:
 
 @dataclass(frozen=True)
 class Launched(Event):
-    """It left Earth, or its ramp was opened. ``heading`` is in degrees from downhill."""
+    """It left Earth, or its ramp was opened. ``heading`` is in degrees from downhill.
+
+    ``lean`` has the degrees by which play made a plunger's top fall to the right, and downhill.
+    """
 
     place: str
     speed: float
     heading: float
+    lean: XY = (0.0, 0.0)
 
     def __str__(self) -> str:
         if self.speed == 0:  # By a plunger, or by a hand that only lets go.
-            return f"Marble {self.marble} is released at {self.place}"
+            leaning = f", whose plunger leans {lean_text(self.lean)}" if any(self.lean) else ""
+            return f"Marble {self.marble} is released at {self.place}{leaning}"
         return f"Marble {self.marble} is launched from {self.place} at {self.speed:.0f} mm/s"
 
 
@@ -126,6 +132,12 @@ class Escaped(Event):
         return f"Marble {self.marble} has left the board"
 
 
+def lean_text(lean: XY) -> str:
+    x, y = lean
+    across, along = "left" if x < 0 else "right", "uphill" if y < 0 else "downhill"
+    return f"{abs(x):.1f}° {across} and {abs(y):.1f}° {along}"
+
+
 def events_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Event, ...]:
     """The journal's lines as events, in order of time. ``numbers`` are those of its marbles."""
     events: list[Event] = []
@@ -141,12 +153,13 @@ def events_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Even
 
 
 def _event(board: Layout, numbers: Sequence[int], *line: Any) -> Event:
-    kind, time, marble, other, place_number, speed, heading, *_ = line
+    kind, time, marble, other, place_number, speed, heading, lean_x, lean_y, *_ = line
     when_and_who = (round(time, 9), numbers[marble])
     place = arrays_of(board).name_of(place_number) or ""
     match kind:
         case journal.LAUNCHED:
-            return Launched(*when_and_who, place, speed, math.degrees(heading))
+            x, y = (round(math.degrees(math.atan(fall)), 3) for fall in (lean_x, lean_y))
+            return Launched(*when_and_who, place, speed, math.degrees(heading), (x, y))
         case journal.CARRIED_OVER:
             return CarriedOver(*when_and_who, place)
         case journal.HIT:

@@ -9,11 +9,10 @@ from typing import Any
 import shapely
 
 from murmel_sim.board.centre_line import GENTLE_TURN
-from murmel_sim.board.layout import Layout, primitives
-from murmel_sim.board.primitives import Pocket
+from murmel_sim.board.layout import Layout
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.physics.jit.kernel import hot_kernel, kernel
-from murmel_sim.physics.model.board_arrays import arrays_of
+from murmel_sim.physics.model.board_arrays import arrays_of, numbered_pockets
 from murmel_sim.physics.model.plane import Plane
 from murmel_sim.physics.model.state import NONE, PLUNGER, RIM, Contact, Simulation
 
@@ -41,17 +40,17 @@ class Impact:
 def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Impact, ...]:
     """Return the loop's lines in order of time. ``numbers`` are those of its marbles."""
     plane = arrays_of(board).plane
-    pockets = {k: dotted(pocket.path) for k, pocket in enumerate(primitives(board, Pocket))}
+    pockets = {k: dotted(pocket.path) for k, pocket in enumerate(numbered_pockets(board))}
     shapes, levers = _fixed_shapes(plane), dict(enumerate(s.path for _, s in plane.rotors))
     points, reach = shapely.points(lines["x"], lines["y"]), _TIP_LENGTH * board.marble.diameter
     at_tips = set(_corners(board).query(points, "dwithin", reach)[0].tolist())
     impacts = []
     for number, line in enumerate(lines.tolist()):
-        time, marble, other, against, mover, ramp, *figures = line
+        time, marble, other, against, mover, pocket, *figures = line
         if other != NONE:
             on, part = "marble", f"marbles.{numbers[other]}"
         elif against < 0:
-            on, part = "rim" if against == RIM else "floor", pockets.get(ramp, "floor")
+            on, part = "rim" if against == RIM else "floor", pockets.get(pocket, "floor")
         elif mover in levers:
             on, part = "lever", levers[mover]
         else:
@@ -101,7 +100,7 @@ def _add_line(sim: Simulation, contact: Contact, marble: int, other: int, late: 
     run.impacts += 1
     line.time, line.marble, line.other = run.time - late, marble, other
     line.against, line.mover = contact.against, contact.mover
-    line.ramp = contact.ramp if contact.against == PLUNGER else m.zone
+    line.pocket = contact.pocket if contact.against == PLUNGER else m.zone
     line.x, line.y = m.x - arm * contact.nx, m.y - arm * contact.ny
     line.speed_before = _speed(sim, marble)
 

@@ -66,7 +66,8 @@ def note(sim: Simulation, kind: int, marble: int, place: int) -> JournalLine:
     line = sim.journal[run.lines]
     run.lines += 1
     line.kind, line.time, line.marble, line.place = kind, run.time, marble, place
-    line.other, line.speed, line.heading = NONE, 0.0, 0.0
+    line.other = NONE
+    line.speed = line.heading = line.lean_x = line.lean_y = 0.0
     return line
 
 
@@ -94,7 +95,8 @@ def note_turns(sim: Simulation) -> None:
     """A marble that turns back in a closed pocket is caught, though it rocks for a while yet."""
     for k in range(sim.run[0].awake):
         m = sim.balls[sim.awake[k]]
-        if over_pocket(sim, m) and m.vy < 0.0 and sim.plungers[m.zone].height == 0.0:
+        is_in_a_ramp = m.zone < sim.constants[0].ramps and over_pocket(sim, m)
+        if is_in_a_ramp and m.vy < 0.0 and sim.plungers[m.zone].height == 0.0:
             sim.stories[sim.awake[k]].has_turned = True
 
 

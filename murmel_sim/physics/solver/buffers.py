@@ -62,8 +62,8 @@ def new_simulation(
     """``run`` has values for the fields of `Run`."""
     contacts = room * (_CONTACTS_PER_MARBLE * marbles + _SPARE_CONTACTS)
     # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
-    ramps = arrays.ramps
-    lines = marbles * (ramps + min(marbles, 64) + MAX_TAPS + 3)
+    pockets = arrays.pockets
+    lines = marbles * (pockets + min(marbles, 64) + MAX_TAPS + 3)
     return Simulation(
         constants=arrays.constants,
         sites=arrays.sites,
@@ -73,8 +73,8 @@ def new_simulation(
         cell_obstacles=arrays.cell_obstacles,
         cell_distances=arrays.cell_distances,
         run=plain_records(Run, 1, **run),
-        plungers=plain_records(PlungerState, ramps),
-        raised=np.zeros(ramps, np.int64),
+        plungers=plain_records(PlungerState, pockets),
+        raised=np.zeros(pockets, np.int64),
         balls=new_balls(marbles),
         nearby=plain_records(Nearby, marbles),
         stillness=plain_records(Stillness, marbles),

@@ -32,9 +32,9 @@ def classify(sim: Simulation) -> None:
             m.state = MOVING
         elif not on_grid(c, m, 0.0):
             m.state = ESCAPED
-        elif m.zone >= c.ramps:
+        elif m.zone >= c.pockets:
             m.state, m.place = SCORED, m.zone
-        elif over_pocket(sim, m) and _on_bottom(sim, m):
+        elif m.zone < c.ramps and over_pocket(sim, m) and _on_bottom(sim, m):
             m.state, m.place = WAITING, m.zone
         else:
             m.state = STALLED

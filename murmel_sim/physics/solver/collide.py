@@ -107,11 +107,9 @@ def _add_relief(sim: Simulation, index: int, dt: float) -> None:
 
 
 @hot_kernel
-def _add_wood(sim: Simulation, index: int, against: int, ramp: int) -> Contact:
+def _add_wood(sim: Simulation, index: int, against: int, pocket: int) -> Contact:
     c, contact = sim.constants[0], _add(sim, index, NONE, against)
-    contact.bounce, contact.friction, contact.ramp = c.floor_bounce, c.floor_friction, ramp
-    if against == PLUNGER:
-        contact.rising = sim.plungers[ramp].speed
+    contact.bounce, contact.friction, contact.pocket = c.floor_bounce, c.floor_friction, pocket
     measure_relief(sim, contact)
     return contact
 

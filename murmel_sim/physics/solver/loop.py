@@ -23,6 +23,7 @@ from murmel_sim.physics.solver.player_actions import (
     close_ramp,
     is_blocked,
     pour_next,
+    put_at_start,
     release,
     tap,
 )
@@ -116,7 +117,7 @@ def _begin_flight(sim: Simulation, initial: Sequence[Ball], starts: Any) -> None
         m, story = sim.balls[index], sim.stories[index]
         story.start, story.first_ramp = starts[(run.flight * run.pour + index) % len(starts)], NONE
         if index < run.pour and story.start >= c.ramps:
-            m.x, m.y = sim.sites[story.start].x, sim.sites[story.start].y
+            put_at_start(sim, index, story.start)
         m.zone = find_zone(sim, index)
         watch(sim, index)
     journal.begin_launch(sim)

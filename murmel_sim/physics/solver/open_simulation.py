@@ -67,8 +67,8 @@ class OpenSimulation:
         return index
 
     def add_at_start(self, site: int) -> int:
-        start, radius = self.sim.sites[site], self.sim.constants[0].radius
-        return self._add(start.x, start.y, radius, MOVING, NONE, is_launched=True)
+        start = self.sim.sites[site]
+        return self._add(start.seat_x, start.seat_y, start.seat_z, MOVING, NONE, is_launched=True)
 
     def add_rolling(self, centre: tuple[float, float, float], vx: float, vy: float) -> int:
         index = self._add(*centre, MOVING if vx or vy else STALLED, NONE)

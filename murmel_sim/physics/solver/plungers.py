@@ -13,23 +13,29 @@ from murmel_sim.physics.solver.rest import stir
 
 
 @kernel
-def raise_plunger(sim: Simulation, ramp: int, marble: int, seconds: float) -> None:
-    run, plunger, k = sim.run[0], sim.plungers[ramp], 0
-    while k < run.raised and sim.raised[k] != ramp:
-        k += 1
-    if k == run.raised:
-        sim.raised[k] = ramp
+def raise_plunger(sim: Simulation, pocket: int, marble: int, seconds: float) -> None:
+    run, plunger = sim.run[0], sim.plungers[pocket]
+    if not is_raised(sim, pocket):
+        sim.raised[run.raised] = pocket
         run.raised += 1
     plunger.marble, plunger.seconds = marble, seconds
-    _begin_stroke(sim, ramp, sim.sites[ramp].stroke)
+    _begin_stroke(sim, pocket, sim.sites[pocket].stroke)
 
 
 @kernel
-def lower_plunger(sim: Simulation, ramp: int) -> None:
-    _begin_stroke(sim, ramp, 0.0)
-    sim.plungers[ramp].marble = NONE
+def is_raised(sim: Simulation, pocket: int) -> bool:
+    found = False
+    for k in range(sim.run[0].raised):
+        found |= sim.raised[k] == pocket
+    return found
+
+
+@kernel
+def lower_plunger(sim: Simulation, pocket: int) -> None:
+    _begin_stroke(sim, pocket, 0.0)
+    sim.plungers[pocket].marble = NONE
     for index in range(sim.run[0].marbles):
-        if sim.balls[index].zone == ramp:
+        if sim.balls[index].zone == pocket:
             sim.stories[index].entered_at = sim.run[0].time
 
 
@@ -38,18 +44,18 @@ def move_plungers(sim: Simulation, dt: float) -> None:
     """Bring each to the present time. One goes down once no part of its marble is over it."""
     run, kept = sim.run[0], 0
     for k in range(run.raised):
-        ramp = sim.raised[k]
-        plunger, site = sim.plungers[ramp], sim.sites[ramp]
+        pocket = sim.raised[k]
+        plunger, site = sim.plungers[pocket], sim.sites[pocket]
         plunger.height, reach = _height_at(plunger, run.time), site.radius + sim.constants[0].radius
         if plunger.marble != NONE:
             m = sim.balls[plunger.marble]
             if not within(m.x, m.y, site.x, site.y, reach):
-                lower_plunger(sim, ramp)
+                lower_plunger(sim, pocket)
         plunger.speed = (_height_at(plunger, run.time + dt) - plunger.height) / dt
         if _is_moving(sim, plunger):
-            _keep_awake_around(sim, ramp)
+            _keep_awake_around(sim, pocket)
         if _is_moving(sim, plunger) or plunger.marble != NONE:
-            sim.raised[kept] = ramp
+            sim.raised[kept] = pocket
             kept += 1
     run.raised = kept
 
@@ -72,7 +78,7 @@ def any_lifted_marble_stalled(sim: Simulation) -> bool:
 
 
 def heights_from(lines: Any, times: Any) -> dict[int, Any]:
-    """For each ramp whose plunger has strokes in the journal, its height at these times."""
+    """For each pocket whose plunger has strokes in the journal, its height at these times."""
     heights: dict[int, Any] = {}
     for line in lines[lines["kind"] == journal.STROKE]:
         later = times >= line["time"]
@@ -83,17 +89,17 @@ def heights_from(lines: Any, times: Any) -> dict[int, Any]:
 
 
 @hot_kernel
-def _begin_stroke(sim: Simulation, ramp: int, target: float) -> None:
-    plunger = sim.plungers[ramp]
+def _begin_stroke(sim: Simulation, pocket: int, target: float) -> None:
+    plunger = sim.plungers[pocket]
     plunger.origin, plunger.target, plunger.began = plunger.height, target, sim.run[0].time
-    line = journal.note(sim, journal.STROKE, plunger.marble, ramp)
+    line = journal.note(sim, journal.STROKE, plunger.marble, pocket)
     line.origin, line.target, line.seconds = plunger.origin, target, plunger.seconds
 
 
 @hot_kernel
-def _keep_awake_around(sim: Simulation, ramp: int) -> None:
+def _keep_awake_around(sim: Simulation, pocket: int) -> None:
     """A slow stroke would be taken for rest."""
-    site = sim.sites[ramp]
+    site = sim.sites[pocket]
     for index in range(sim.run[0].marbles):
         m, reach = sim.balls[index], site.radius + sim.constants[0].radius + QUIET_DISTANCE
         if within(m.x, m.y, site.x, site.y, reach):

@@ -4,7 +4,8 @@ import math
 
 from murmel_sim.physics.jit.kernel import hot_kernel, kernel
 from murmel_sim.physics.model.state import FLAT, RIM, Ball, Contact, Simulation, Site
-from murmel_sim.physics.model.whereabouts import over_pocket
+from murmel_sim.physics.model.whereabouts import over_pocket, within
+from murmel_sim.physics.solver.impulses import Vector
 
 _NEWTON_STEPS = 4  # A plunger's edge is so nearly a circle that these reach rounding.
 
@@ -44,25 +45,48 @@ def over_bottom(site: Site, m: Ball, radius: float) -> float:
     return m.z - (radius * math.sqrt(1.0 + site.gradient**2) - site.depth - site.gradient * along)
 
 
-@kernel
+@hot_kernel
 def _measure_plunger(sim: Simulation, contact: Contact) -> None:
-    """A cylinder with a slanting top. The marble is nearest to its side, its top or their edge."""
-    m, c, site = sim.balls[contact.marble], sim.constants[0], sim.sites[contact.ramp]
-    dx, dy, bore = m.x - site.x, m.y - site.y, site.radius - c.rim
-    along, across = dx * site.sine + dy * site.cosine, dx * site.cosine - dy * site.sine
-    up, from_axis = m.z + site.depth - sim.plungers[contact.ramp].height, math.hypot(dx, dy)
+    """A cylinder with a slanting top."""
+    m, c = sim.balls[contact.marble], sim.constants[0]
+    site, plunger = sim.sites[contact.pocket], sim.plungers[contact.pocket]
+    tipped = min(plunger.height, plunger.tipped_at)
+    fall_x = site.gradient * site.sine + plunger.tip_x * tipped
+    fall_y = site.gradient * site.cosine + plunger.tip_y * tipped
+    dx, dy, up = m.x - site.x, m.y - site.y, m.z + site.depth - plunger.height
+    # Mostly, the marble is over the top.
+    nz = 1.0 / math.sqrt(1.0 + fall_x * fall_x + fall_y * fall_y)
+    distance, bore = (up + fall_x * dx + fall_y * dy) * nz, site.radius - c.rim
+    contact.nx, contact.ny, contact.nz = fall_x * nz, fall_y * nz, nz
+    contact.gap = distance - c.radius
+    if not within(dx, dy, distance * contact.nx, distance * contact.ny, bore):
+        _measure_edge(contact, (dx, dy, up), (fall_x, fall_y), bore, c.radius)
+    contact.rising = plunger.speed
+    if plunger.height < plunger.tipped_at:
+        touched_x, touched_y = dx - c.radius * contact.nx, dy - c.radius * contact.ny
+        contact.rising *= 1.0 - plunger.tip_x * touched_x - plunger.tip_y * touched_y
+
+
+@kernel
+def _measure_edge(
+    contact: Contact, centre: Vector, fall: tuple[float, float], bore: float, radius: float
+) -> None:
+    """A marble's ``centre``, from the middle of a plunger's top, is nearest to its side or edge."""
+    (dx, dy, up), gradient = centre, math.hypot(fall[0], fall[1])
+    sine, cosine = (fall[0] / gradient, fall[1] / gradient) if gradient else (0.0, 1.0)
+    along, across, from_axis = dx * sine + dy * cosine, dx * cosine - dy * sine, math.hypot(dx, dy)
     # Its nearest point, in the same terms.
-    if from_axis > bore and up * from_axis <= -site.gradient * along * bore:
+    if from_axis > bore and up * from_axis <= -gradient * along * bore:
         ahead, aside, height = along * bore / from_axis, across * bore / from_axis, up
     else:
-        secant = math.sqrt(1.0 + site.gradient**2)
-        down_top = (along - site.gradient * up) / secant
+        secant = math.sqrt(1.0 + gradient**2)
+        down_top = (along - gradient * up) / secant
         down_top, aside = _nearest_in_ellipse(down_top, across, bore * secant, bore)
         ahead = down_top / secant
-        height = -site.gradient * ahead
+        height = -gradient * ahead
     along, across = along - ahead, across - aside
-    x, y = along * site.sine + across * site.cosine, along * site.cosine - across * site.sine
-    point_along(contact, x, y, up - height, c.radius)
+    x, y = along * sine + across * cosine, along * cosine - across * sine
+    point_along(contact, x, y, up - height, radius)
 
 
 @hot_kernel

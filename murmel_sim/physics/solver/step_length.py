@@ -100,7 +100,7 @@ def _stride_for_speed(sim: Simulation, m: Ball) -> int:
     for_four = for_two = _SLOW
     if run.upright_contacts > run.sunk_pairs and m.zone == NONE:
         for_four, for_two = _CREEPING, 0.0
-    elif run.sunk_pairs or 0 <= m.zone < c.ramps:
+    elif run.sunk_pairs or 0 <= m.zone < c.pockets:
         for_four = _CREEPING
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     stride = 4 if squared < (for_four / 4) ** 2 else 2 if squared < (for_two / 2) ** 2 else 1
@@ -140,7 +140,7 @@ def is_decided(sim: Simulation) -> bool:
         site = sim.sites[m.zone]
         if over_bottom(site, m, c.radius) > CONTACT_MARGIN:
             return False
-        for other in range(run.marbles if m.zone < c.ramps else 0):
+        for other in range(run.marbles if m.zone < c.pockets else 0):
             b, reach = sim.balls[other], site.radius + 2 * c.radius
             if other != sim.awake[k] and within(b.x, b.y, site.x, site.y, reach):
                 return False
