@@ -18,14 +18,11 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-# Each part runs even if an earlier one misses a target.
 # To run only some rows of the table: make benchmark ROWS="lone journeys"
 benchmark: .venv/installed-benchmark
 	-$(BIN)/python -m benchmarks.speed $(ROWS)
-ifndef ROWS
-	-$(BIN)/python -m benchmarks.library
-endif
 
+# Each part runs even if an earlier one misses a target.
 benchmark-all: .venv/installed-dev benchmark
 	-$(BIN)/python -m benchmarks.rotar_games
 	-$(BIN)/python -m benchmarks.planner

@@ -39,7 +39,7 @@ def main():
     tuning = ms.tune(board, GOALS, seed=1, jobs=2, progress=note_time)
     (verdict,) = tuning.verdicts
     print(f"The largest gap from even wins: {verdict.before:.1%}, and then {verdict.after:.1%}")
-    print(f"With both verdicts of 1,000 real games: {times[0]:.0f} s")
+    print(f"With both verdicts of 1,000 games: {times[0]:.0f} s")
     return int(not report("The search", f"{times[2]:.0f} s", f"{TARGET} s", times[2] <= TARGET))
 
 

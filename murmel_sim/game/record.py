@@ -1,7 +1,7 @@
 """A game of Murmel7, and how it is played on."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from random import Random
@@ -12,9 +12,9 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.common.tabletop.protocol import play_out
 from murmel_sim.common.tabletop.record import Record, extended
 from murmel_sim.common.tabletop.saves import load_save
-from murmel_sim.game.actions import Action, Landing, Path, Swing
+from murmel_sim.game.actions import Action, Path, Swing
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.chance import draw_chance, roll
+from murmel_sim.game.chance import draw_chance, flown_landing, roll
 from murmel_sim.game.commentary import narrate, result
 from murmel_sim.game.state import GameState, new_game
 from murmel_sim.physics.game_flight import Rest
@@ -78,14 +78,14 @@ def rngs_of_steps(seed: int, first: int = 0) -> Iterator[Random]:
 
 
 def trusted_steps(
-    state: GameState,
-    bots: Sequence[Bot],
-    land: Callable[[GameState, Random], Landing],
-    rngs: Iterator[Random],
+    state: GameState, bots: Sequence[Bot], seed: int
 ) -> Iterator[tuple[Action, GameState]]:
     """Play to the end, checking no action. This is for the bundled bots, which make no mistakes."""
+    rngs = rngs_of_steps(seed)
     while not state.winners:
-        choose = roll if state.phase == "roll" else land if state.flying else bots[state.seat]
+        choose = (
+            roll if state.phase == "roll" else flown_landing if state.flying else bots[state.seat]
+        )
         action = choose(state, next(rngs))
         state = state._after(action)
         yield action, state

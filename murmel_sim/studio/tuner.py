@@ -78,7 +78,7 @@ class TuningRun:
 
     def __init__(self, board: Board, task: TypedTask, seed: int, jobs: int | None) -> None:
         self._board, self._task = board, read_task(board, task.data(board))
-        self._trial, self._history = Trial(FLIGHTS, GAMES, seed, jobs), History("", seed, {})
+        self._trial, self._history = Trial(FLIGHTS, GAMES, seed, jobs), History("", seed)
         self.stop, self.abandon = Event(), Event()  # After a stop, the best so far is judged.
         self.progress: dict[str, Any] = self._progress(0, 1)
 
@@ -88,7 +88,7 @@ class TuningRun:
             tuning = self._tuned(GENERATIONS, self.stop.is_set)
         except _CutShortError:
             with suppress(_CutShortError):
-                return _outcome(self._tuned(len(self._generations()), lambda: False))
+                return _outcome(self._tuned(len(self._history.generations), lambda: False))
             return None
         return _outcome(tuning)
 
@@ -100,9 +100,6 @@ class TuningRun:
 
         return tuned_to(self._board, self._task, self._trial, self._history, generations, report)
 
-    def _generations(self) -> list[list[Any]]:
-        return [each for stage in self._history.stages.values() for each in stage.generations]
-
     def _progress(self, done: int, steps: int) -> dict[str, Any]:
         """For each goal, its bounds, and each generation's shares on the boards that were valid."""
         goals = [
@@ -111,7 +108,7 @@ class TuningRun:
                 "bounds": (goal.low, goal.high),
                 "tried": [
                     [board.figures[k] for board in boards if not math.isnan(board.figures[k])]
-                    for boards in self._generations()
+                    for boards in self._history.generations
                 ],
             }
             for k, goal in enumerate(self._task.goals)

@@ -14,9 +14,8 @@ from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
 from murmel_sim.common.tabletop.players import Player, players_of, seated
 from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
-from murmel_sim.game.chance import flown_landing
 from murmel_sim.game.like_boards import first_like
-from murmel_sim.game.record import Game, rngs_of_steps, trusted_steps
+from murmel_sim.game.record import Game, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.physics.experiment import prepare
 from murmel_sim.physics.placing import plan_flights
@@ -130,7 +129,7 @@ def _play(board: Board, seed: int, seats: list[Player], colors: tuple[str, ...])
     game = Game._begun(board, seed, [seat.name for seat in seats], colors)
     bots = [seat.choose for seat in seats]
     if are_bundled(seats):
-        steps = trusted_steps(game.state, bots, flown_landing, rngs_of_steps(seed))
+        steps = trusted_steps(game.state, bots, seed)
     else:
         steps = game._further_steps(bots, paths=False)
     return tally_of(extended(game, steps))

@@ -11,7 +11,6 @@ from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.physics.flight import MAX_FLIGHTS
 from murmel_sim.physics.placing import Resting, plan_flights
 from murmel_sim.study.balance import Balance, balance
-from murmel_sim.study.drawn_games import drawn_balance
 from murmel_sim.study.measures import Estimate, Launches, Measure, MeasureSpec, measure_of
 from murmel_sim.study.stops import Stops, stops_of
 
@@ -27,7 +26,7 @@ class Trial:
     seed: int
     jobs: int | None = 1
     costly_share: float = 1.0  # of the flights, for journeys and crowds
-    throws: int = 0  # If any, games draw their flights from a library with so many.
+    dice: int = 0  # With another number, the same flights go with other games.
 
     @classmethod
     def checked(cls, flights: int, games: int, seed: int | None) -> "Trial":
@@ -60,11 +59,7 @@ class Trial:
         return stops_of(board, experiment, flights, self.jobs)
 
     def _contest(self, board: Board) -> Balance:
-        if self.throws:
-            return drawn_balance(
-                board, self.games, throws=self.throws, seed=self.seed, jobs=self.jobs
-            )
-        return balance(board, self.games, skill_games=0, seed=self.seed, jobs=self.jobs)
+        return balance(board, self.games, skill_games=0, seed=self.seed + self.dice, jobs=self.jobs)
 
     def _flights_of(self, launches: Launches) -> int:
         return math.ceil(launches.share * self.flights)

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -59,18 +58,18 @@ def test_a_shuffle_finds_the_colours_that_make_chains_and_planets_follow(tmp_pat
     assert (result.verdicts[0].before.high < 0.2, result.met) == (True, True)
 
 
-def test_colours_are_searched_on_the_library_and_judged_on_real_games(monkeypatch):
+def test_candidates_play_few_games_with_dice_of_their_own_and_the_verdict_many(monkeypatch):
     played = []
 
-    def spy(real, board, games, **options):
-        played.append((real.__name__, games))
-        return real(board, games, **options)
+    def spy(board, games, **options):
+        played.append((games, options["seed"]))
+        return ms.balance(board, games, **options)
 
-    for name in ("balance", "drawn_balance"):
-        monkeypatch.setattr(trial, name, partial(spy, getattr(trial, name)))
+    monkeypatch.setattr(trial, "balance", spy)
     goals = {"vary": {"ramps.*.color": {"shuffle": True}}, "goals": CHAINS, "games_factor": 3}
     result = ms.tune(column(), goals, games=10, generations=1, seed=1, jobs=1)
-    assert Counter(played) == {("drawn_balance", 4): 14, ("balance", 30): 2}
+    assert Counter(games for games, _ in played) == {4: 12 + 2, 30: 2}
+    assert len(set(played)) == 12 + 2 + 1  # Both verdicts have the same dice.
     assert result.verdicts[0].after == ms.measure(
         result.board, "game_long_chains", games=30, seed=1
     )
@@ -241,7 +240,7 @@ def test_tolerance_leaves_out_goals_that_need_many_games():
         ("ramps.*.at: {shuffle: true}", "only single values"),
         ("ramps.*.color: {shuffle: true, mirror: tilt}", "does not go with"),
         ("ramps.left.color: {one_of: [red, gold]}", "planets.Mars.color: unknown colour 'gold'"),
-        ("lift.rise: {one_of: [0, 1]}", "changes nothing"),
+        ("ramps.*.hand.speed: {one_of: [0, 1]}", "changes nothing"),
         (
             "ramps.left.at.x: [-50, -30]\n  ramps.left.at: {one_of: [[-40, 50], [-41, 50]]}",
             "already",

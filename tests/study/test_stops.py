@@ -46,7 +46,7 @@ def test_traffic_is_the_share_that_rolls_over_a_spot():
 def test_journeys_that_go_round_in_circles_are_reported():
     uphill = {"ramps.pocket.heading": 180, "ramps.pocket.depth": 6, "hand.speed_spread": 0}
     board = ms.load_board("single-ramp").with_values(
-        uphill | {"hand.speed": 150, "hand.aim_spread": 0}
+        uphill | {"hand.speed": 150, "hand.aim_spread": 0, "ramps.pocket.release": "flick"}
     )
     stops = ms.sample_stops(board, 5, journey=True, seed=1)
     assert ("Journeys that go round in circles", ms.Share(5, 5)) in headline_shares(stops)

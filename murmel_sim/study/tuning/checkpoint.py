@@ -26,23 +26,16 @@ class Tried:
 
 
 @dataclass
-class Stage:
-    """The optimiser is not stored: told the same generations again, it is where it was."""
-
-    generations: list[list[Tried]] = field(default_factory=list)
-    auditions: dict[int, Tried] = field(default_factory=dict)  # by the generations before it
-
-
-@dataclass
 class History:
     """A search so far. ``task`` is a digest of the board, the goals and the sample sizes.
 
-    ``stages`` go by the board on which each began, and the kind of flights that it used.
+    The optimiser is not stored: told the same generations again, it is where it was.
     """
 
     task: str
     seed: int
-    stages: dict[str, Stage]
+    generations: list[list[Tried]] = field(default_factory=list)
+    auditions: dict[int, Tried] = field(default_factory=dict)  # by the generations before it
 
 
 def read_history(path: Path | None, task: str, seed: int | None) -> History | None:

@@ -1,6 +1,6 @@
 """Which goals stand in the way of one that was missed, judged by the boards of the search."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from statistics import median
 
@@ -51,21 +51,19 @@ class Trade:
         )
 
 
-def trades_in(stages: Sequence[Found], unmet: Collection[Goal]) -> list[Trade]:
+def trades_in(found: Found, unmet: Collection[Goal]) -> list[Trade]:
     """Return the trades that keep these goals from being met, with each pair of goals once."""
     trades: dict[frozenset[str], Trade] = {}
-    for found in stages:
-        for column, goal in enumerate(found.goals):
-            for trade in _trades_of(found, column)[:_MOST_RIVALS] if goal in unmet else ():
-                trades.setdefault(frozenset(each.label for each in trade.goals), trade)
+    for column, goal in enumerate(found.goals):
+        for trade in _trades_of(found, column)[:_MOST_RIVALS] if goal in unmet else ():
+            trades.setdefault(frozenset(each.label for each in trade.goals), trade)
     return list(trades.values())
 
 
-def out_of_reach(stages: Sequence[Found], unmet: Collection[Goal]) -> Iterator[str]:
+def out_of_reach(found: Found, unmet: Collection[Goal]) -> Iterator[str]:
     """Yield a sentence for each of these goals that no candidate met, whatever else it gave up."""
-    for goal in unmet:
-        columns = (s.figures[:, s.goals.index(goal)] for s in stages if goal in s.goals)
-        figures = [figure for column in columns for figure in column if not np.isnan(figure)]
+    for goal, column in zip(found.goals, found.figures.T, strict=True):
+        figures = column[~np.isnan(column)].tolist() if goal in unmet else []
         if figures and not goal.counts and not any(map(goal.is_met, figures)):
             nearest = _typical(goal, [min(figures, key=goal.miss)])
             yield f"None of {len(figures)} boards tried meets {goal}; the nearest has {nearest}."

@@ -1,7 +1,7 @@
 """All that a search may change, and the points by which it knows each board."""
 
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations, islice
 from random import Random
 from typing import Any
@@ -83,16 +83,6 @@ class Knobs:
                     picks[a], picks[b] = picks[b], picks[a]
                     swapped.append(SearchPoint(point.shares, tuple(picks)))
         return swapped
-
-    def unfelt(self, changes: Mapping[str, Any]) -> "Knobs":
-        """Return those that change no flight, with their home on the board after ``changes``."""
-
-        def moved(knob: Any) -> Any:
-            if isinstance(knob, Choice):
-                return replace(knob, slots=tuple(map(moved, knob.slots)))
-            return replace(knob, before=changes.get(knob.path, knob.before))
-
-        return Knobs(tuple(moved(knob) for knob in self.each if not knob.changes_flights))
 
     def without(self, paths: Container[str]) -> "Knobs":
         return Knobs(

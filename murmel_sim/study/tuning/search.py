@@ -17,7 +17,7 @@ from murmel_sim.board.board import Board
 from murmel_sim.common.stats.intervals import Z_95
 from murmel_sim.common.stats.parallel import run_batches
 from murmel_sim.study.trial import Trial
-from murmel_sim.study.tuning.checkpoint import Stage, Tried
+from murmel_sim.study.tuning.checkpoint import History, Tried
 from murmel_sim.study.tuning.game_model import WINS, Causes, GameModel, is_about_wins
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
@@ -53,20 +53,20 @@ class Search:
     goals: Sequence[Goal]
     trial: Trial
 
-    def run(self, stage: Stage, generations: int, after_each: Callable[[], None]) -> Found:
-        """Go on from what the stage holds, and add to it."""
+    def run(self, history: History, generations: int, after_each: Callable[[], None]) -> Found:
+        """Go on from what the history holds, and add to it."""
         optimiser = optimiser_for(self.knobs)
         tried: list[Tried] = []
         candidates: list[int] = []
         finalists: list[int] = []
         for done in range(generations + 1):
             if done % _AUDITION_EVERY == 0 or done == generations:
-                if done not in stage.auditions:
+                if done not in history.auditions:
                     best = self._best(tried, candidates).point if done else None
                     point = self._improver(tried, done)(optimiser.centre(best)) if best else None
-                    stage.auditions[done] = self._tried(point, self._trial(_AUDITION, (2,), done))
+                    history.auditions[done] = self._tried(point, self._trial(_AUDITION, 2, done))
                     after_each()
-                tried.append(stage.auditions[done])
+                tried.append(history.auditions[done])
                 if done or self.knobs.allow_home:
                     if tried[-1].is_safe:
                         finalists = [len(tried) - 1]
@@ -75,23 +75,24 @@ class Search:
             if done == generations:
                 break
             points = optimiser.ask(self._seed(0, done), self._improver(tried, done))
-            if done == len(stage.generations):
-                stage.generations.append(self._generation(points, done))
+            if done == len(history.generations):
+                history.generations.append(self._generation(points, done))
                 after_each()
             candidates += range(len(tried), len(tried) + len(points))
-            tried += stage.generations[done]
+            tried += history.generations[done]
             optimiser.tell(self._losses(tried)[-len(points) :])
         winner = self._best(tried, finalists).point
         changes = self.knobs.changes(winner) if winner else {}
         return Found(changes, done, self.goals, self._figures(tried)[candidates])
 
     def _generation(self, points: Sequence[SearchPoint], number: int) -> list[Tried]:
-        trials = [
-            (point, replace(self._trial(_CANDIDATE, (1, number), k), jobs=1))
-            for k, point in enumerate(points)
-        ]
-        # Games are mostly Python, in which threads would wait for each other.
-        in_processes = bool(self.trial.throws)
+        # Games are pooled rather than compared, so each board gets dice of its own.
+        trial = replace(self._trial(_CANDIDATE, 1, number), jobs=1)
+        trials = [(point, replace(trial, dice=k)) for k, point in enumerate(points)]
+        # In games, threads would wait for each other. A user's function stays in this process.
+        in_processes = any(goal.is_about_games for goal in self.goals) and not any(
+            callable(goal.measure.origin) for goal in self.goals
+        )
         return list(run_batches(self._tried_pair, trials, self.trial.jobs, in_processes))
 
     def _tried_pair(self, pair: tuple[SearchPoint, Trial]) -> Tried:
@@ -151,13 +152,12 @@ class Search:
     def _causes(self) -> Causes:
         return Causes(self.board, self.knobs)
 
-    def _trial(self, parts: tuple[int, int], purpose: tuple[int, ...], board: int) -> Trial:
-        """Return the trial of one board, among those that are compared for this purpose."""
+    def _trial(self, parts: tuple[int, int], *purpose: int) -> Trial:
+        """Return the trial of the boards that are compared for this purpose."""
         flights = math.ceil(self.trial.flights / parts[0])
         games = _SEATS * math.ceil(self.trial.games / (parts[1] * _SEATS))
         share = 1.0 if any(goal.counts for goal in self.goals) else _COSTLY_SHARE
-        # Drawn games are pooled rather than compared, so there each board gets dice of its own.
-        seed = self._seed(*purpose, *[board] * bool(self.trial.throws))
+        seed = self._seed(*purpose)
         return replace(self.trial, flights=flights, games=games, seed=seed, costly_share=share)
 
     def _seed(self, *purpose: int) -> int:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -21,7 +22,7 @@ from murmel_sim.study.tuning.checkpoint import History, read_history, write_hist
 from murmel_sim.study.tuning.conflicts import Trade, out_of_reach, trades_in
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judging import figures_for
-from murmel_sim.study.tuning.stages import search_in_stages, stages_of
+from murmel_sim.study.tuning.search import Search
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
 from murmel_sim.study.value_ranges import ValueRange
 from murmel_sim.study.variants import Values
@@ -127,7 +128,7 @@ def tune(
     path, digest = path_of(checkpoint) if checkpoint else None, _digest(board, task, trial)
     if path:
         check_writable(path)
-    history = read_history(path, digest, seed) or History(digest, trial.seed, {})
+    history = read_history(path, digest, seed) or History(digest, trial.seed)
 
     def report(done: int, steps: int) -> None:
         write_history(path, history)
@@ -142,22 +143,25 @@ def tune(
 def tuned_to(
     board: Board, task: TuningTask, trial: Trial, history: History, most: int, report: Progress
 ) -> Tuning:
-    """Go on from ``history``, and add to it, until it has ``most`` generations in each stage."""
+    """Go on from ``history``, and add to it, until it has ``most`` generations."""
     games = whole_number("games times games_factor", trial.games * task.games_factor, 1, MOST_GAMES)
     rolls = [FilmedRoll(g.trace, g.measure.values, g.weight) for g in task.traces if g.trace]
     fit = fit_traces(board, task.knobs.ranges if most else (), rolls)
     rest = replace(task, knobs=task.knobs.without(fit.margins))
     generations = most if rest.knobs and rest.goals else 0
-    steps = generations * len(stages_of(rest)) + 2  # The two verdicts count as a generation each.
+    steps = generations + 2  # The two verdicts count as a generation each.
 
     def after_each() -> None:
-        done = sum(len(stage.generations) for stage in history.stages.values())
-        report(min(done, steps - 2), steps)
+        report(min(len(history.generations), generations), steps)
 
     after_each()
     fitted = board.with_values(fit.changes) if fit.changes else board
-    tuned, changes, found = search_in_stages(fitted, rest, trial, history, generations, after_each)
-    changes = fit.changes | changes
+    tuned, changes, found = fitted, fit.changes, None
+    if generations:
+        search = Search(fitted, rest.knobs, _searched_for(rest), trial)
+        found = search.run(history, generations, after_each)
+        with suppress(InputError):  # No candidate was valid.
+            tuned, changes = fitted.with_values(found.changes), fit.changes | found.changes
     report(steps - 2, steps)
     notes, trial = list(task.notes), replace(trial, games=games)
     before = figures_for(board, task.goals, trial, {}, None if changes else notes)
@@ -175,8 +179,8 @@ def tuned_to(
     notes += on_traces + on_counts
     if most and (_counted(task) or task.traces or unmet):
         notes += _range_notes(tuned, task.knobs.ranges, changes)
-    trades = trades_in(found, unmet)
-    notes += [*out_of_reach(found, unmet), *map(str, trades)]
+    trades = trades_in(found, unmet) if found else []
+    notes += [*out_of_reach(found, unmet), *map(str, trades)] if found else []
     report(steps, steps)
     return Tuning(
         board=tuned,
@@ -185,11 +189,19 @@ def tuned_to(
         verdicts=verdicts,
         margins=of_traces | of_counts,
         notes=tuple(notes),
-        generations=sum(each.generations for each in found),
+        generations=found.generations if found else 0,
         _sample=trial.told([goal.measure for goal in task.goals], len(task.traces)),
         _trades=trades,
         _overlays=overlays,
     )
+
+
+def _searched_for(task: TuningTask) -> list[Goal]:
+    """Colours and rules change no flight, so a search over only those just plays games."""
+    goals = [goal for goal in task.goals if goal.weight]
+    if any(knob.changes_flights for knob in task.knobs.each):
+        return goals
+    return [goal for goal in goals if goal.is_about_games] or goals
 
 
 def _verdict(goal: Goal, before: Estimate, after: Estimate) -> Verdict:
