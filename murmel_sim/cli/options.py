@@ -101,9 +101,12 @@ Errors = Annotated[
 ]
 Materials = Annotated[
     bool,
-    Option("--materials/--no-materials", help="Also try bounce, friction and sanded edges."),
+    Option(
+        "--materials/--no-materials",
+        help="Also try bounce, friction, roughness, play and sanded edges.",
+    ),
 ]
-Boards = Annotated[int, Option("--boards", metavar="N", help="How many boards to build.")]
+Boards = Annotated[int, Option("--boards", metavar="N", help="How many builds to judge.")]
 StudyOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a table (.csv).")]
 TunedOutput = Annotated[Path | None, output("The tuned board; by default BOARD-tuned.yaml.")]
 TuningPlot = Annotated[

@@ -107,9 +107,7 @@ def run_tolerance(
             progress=report,
         )
     heading = f"{board.name}: {result._sample} a board, seed {result.seed}"
-    hint = (
-        [] if goals else ["For the share of built boards that meet your goals, name a goals file."]
-    )
+    hint = [] if goals else ["For the share of builds that meet your goals, name a goals file."]
     verdicts = map(sentence, tolerance_verdicts(result))
     notes = [*verdicts, *tables.without_effect(result), *result.notes, *hint]
     text = Report(heading, tables.tolerance_tables(result), notes)

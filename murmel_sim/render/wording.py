@@ -91,10 +91,10 @@ def largest_moves(result: Tolerance) -> list[Move]:
 
 
 def tolerance_verdicts(result: Tolerance) -> list[str]:
-    """What the result comes to, for build errors and for materials apart."""
+    """What the result comes to, for whole builds and for each material alone."""
     built, ends, verdicts = result.meeting_goals, result._ends_meeting_goals, []
     if built.total:
-        verdicts.append(f"{built.count} of {built.total} built boards meet the goals")
+        verdicts.append(f"{built.count} of {built.total} builds meet the goals")
     if ends.total:
         verdicts.append(
             f"{ends.count} of {ends.total} boards with one material at an end of its range meet "

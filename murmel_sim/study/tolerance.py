@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
@@ -14,8 +13,8 @@ from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.placing import Resting
-from murmel_sim.study.build_errors import built, error_ends, error_notes, error_sizes
-from murmel_sim.study.materials import BETWEEN_MARBLES, Material, material_values, materials_of
+from murmel_sim.study.build_ranges import BETWEEN_MARBLES
+from murmel_sim.study.builds import builds_of
 from murmel_sim.study.measures import (
     Estimate,
     Launches,
@@ -45,8 +44,8 @@ class Tolerance(ShownAsPicture, TabularByRows):
     """The result of `tolerance`.
 
     ``effects`` holds, for each measure and each build error, the figures with that value too low
-    and too high, the largest effect first. ``meeting_goals`` is the share of built boards that meet
-    all goals, and ``meeting`` that for each goal. Built boards have the materials as drawn.
+    and too high, the largest effect first. ``meeting_goals`` is the share of builds that meet all
+    goals, and ``meeting`` that for each goal. A build has all errors and materials drawn at once.
 
     ``materials`` has each one's range, and ``material_effects`` the figures at its ends.
     ``material_misses`` has, by path and value, the goals that are met as drawn but not at that end.
@@ -111,31 +110,34 @@ def tolerance(
 ) -> Tolerance:
     """Measure the board with each build error alone, and with each material at its range's ends.
 
-    With ``goals``, also judge ``boards`` built with all the errors at random. Without, find the
+    With ``goals``, also judge ``boards`` builds, with all of those at random. Without, find the
     places whose shares move. The measures are those of ``goals`` and ``measures``. ``errors``
-    changes or adds to the usual build errors, as {path: amount}; 0 removes one, or a material.
+    changes or adds to the build errors, as {path: amount}; 0 removes one, or a material. It wins
+    over the goals' `tolerance`, which replaces the usual ranges.
     """
     expect_board(board)
     expect(errors := errors or {}, Mapping, "a mapping from value paths to errors")
     expect(materials, bool, "True or False for materials")
     trial = Trial.checked(flights, games, seed)
     count = whole_number("boards", boards, 0, _MOST_BOARDS)
-    sizes = error_sizes(board, errors, material_values(board))
     task = goals if goals is None or isinstance(goals, TuningTask) else read_task(board, goals)
     launches = Launches.of(start, resting, journey)
     judged, named = _goals_and_measures(board, task, measures, launches)
     places = {} if judged else {str(place): place for place in place_measures(board, launches)}
     wanted = places | named
-    uncertain, material_notes = _materials(board, errors, wanted) if materials else ([], [])
+    idle = _idle_materials(board, errors, wanted.values()) if materials else []
+    amounts = {**(task.tolerance if task else {}), **dict.fromkeys(idle, 0)}
+    builds = builds_of(board, amounts, errors, materials)
+    sizes = {each.name: each.error for each in builds.ranges if each.error}
+    uncertain = {each.name: each.span for each in builds.ranges if not each.error}
 
-    ends = {path: error_ends(board, path, size) for path, size in sizes.items()}
-    ends |= {material.name: material.ends for material in uncertain}
+    ends = {each.name: each.ends for each in builds.ranges}
     if not ends:
         raise InputError("every build error is 0, and no material is left to try")
     changes = [change for pair in ends.values() for change in pair if change.values]
-    count *= bool(judged and sizes)
-    builds = [built(board, sizes, Random(f"{trial.seed}/{k}")) for k in range(count)]
-    values = [{}, *(change.values for change in changes), *builds]
+    count *= bool(judged)
+    values = [{}, *(change.values for change in changes)]
+    values += [builds.draw(trial.seed, number) for number in range(count)]
     variants = measure_variants(board, values, list(wanted.values()), trial, jobs, progress)
     drawn, *others = (dict(zip(wanted, variant.figures, strict=True)) for variant in variants)
     changed = list(zip(changes, others, strict=False))
@@ -156,6 +158,7 @@ def tolerance(
         for change, figures in changed
         if judged and change.to is not None
     }
+    suspect = builds.suspect(trial.seed, missed_by_built)
     moves = moves_of(list(places), drawn, changed)
     return Tolerance(
         board=board,
@@ -168,18 +171,19 @@ def tolerance(
             goal.label: Share(sum(goal.label not in missed for missed in missed_by_built), count)
             for goal in (judged if count else ())
         },
-        materials={material.name: (material.low, material.high) for material in uncertain},
-        material_effects=effects(material.name for material in uncertain),
+        materials=uncertain,
+        material_effects=effects(uncertain),
         material_misses={
             end: tuple(goal for goal in missed if goal not in missed_as_drawn)
             for end, missed in missed_at_ends.items()
         },
         moves=moves,
         notes=(
+            *[str(suspect)] * bool(suspect),
             *(f"As drawn, the board already misses {goal}." for goal in missed_as_drawn),
             *_goal_notes(task),
-            *error_notes(board, sizes),
-            *material_notes,
+            *([f"Left out, as no marble meets another here: {listed(idle)}."] if idle else []),
+            *builds.notes,
             *_fault_notes(changes, variants[1:]),
             *[_NO_MOVES] * bool(places and not moves),
         ),
@@ -197,7 +201,7 @@ def _goals_and_measures(
     measures: MeasureSpec | Iterable[MeasureSpec] | None,
     launches: Launches,
 ) -> tuple[list[Goal], dict[str, Measure]]:
-    # Built boards are off already.
+    # Builds are off already.
     judged = [g for g in task.goals if not (g.offset or _why_left_out(g, task))] if task else []
     if measures is None:
         measures = () if judged else _USUAL_MEASURES
@@ -209,17 +213,11 @@ def _goals_and_measures(
     return judged, {str(measure): measure for measure in apart}
 
 
-def _materials(
-    board: Board, errors: Iterable[str], measures: Mapping[str, Measure]
-) -> tuple[list[Material], list[str]]:
-    """Those that can matter to the measures and are not among the errors, and notes on them."""
+def _idle_materials(board: Board, errors: Iterable[str], measures: Iterable[Measure]) -> list[str]:
+    """Those that cannot matter to the measures, and are not among the errors."""
     given = {path for pattern in errors for path in variable_paths(board, pattern)}
-    is_alone = all(m.launches and not m.launches.resting for m in measures.values())
-    idle = [path for path in BETWEEN_MARBLES if is_alone and path not in given]
-    materials = materials_of(board, without={*given, *idle})
-    notes = [f"Left out, as no marble meets another here: {listed(idle)}."] if idle else []
-    notes += [material.note for material in materials if material.note]
-    return [material for material in materials if material.low < material.high], notes
+    is_alone = all(m.launches and not m.launches.resting for m in measures)
+    return [path for path in BETWEEN_MARBLES if is_alone and path not in given]
 
 
 def _missed(goals: Sequence[Goal], figures: Figures) -> tuple[str, ...]:
@@ -244,12 +242,12 @@ def _why_left_out(goal: Goal, task: TuningTask) -> str | None:
 
 
 def _fault_notes(changes: Sequence[Change], variants: Sequence[Variant]) -> Iterator[str]:
-    """The variants are those of the changes, and then the built boards."""
+    """The variants are those of the changes, and then the builds."""
     for change, variant in zip(changes, variants, strict=False):
         if variant.fault:
             yield f"With {change}, the board cannot be flown: {variant.fault}"
     if faults := [variant.fault for variant in variants[len(changes) :] if variant.fault]:
-        yield f"{len(faults)} of the built boards cannot be flown, and meet no goal: {faults[0]}"
+        yield f"{len(faults)} of the builds cannot be flown, and meet no goal: {faults[0]}"
 
 
 def _ranked(effects: Effects, as_drawn: Estimate) -> Effects:

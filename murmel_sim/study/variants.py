@@ -90,8 +90,11 @@ def claim(reached: dict[str, str], board: Board, pattern: str) -> None:
 
 def shifted(board: Board, pattern: str, amount: float) -> dict[str, float]:
     """Each value that the pattern matches, moved by the amount as built, so after any stretch."""
-    stretch = {"at.x": board.value("stretch.x"), "at.y": board.value("stretch.y")}
-    return {
-        path: value + amount / stretch.get(path[-4:], 1)
-        for path, value in numbers_at(board, pattern).items()
-    }
+    values = numbers_at(board, pattern)
+    return {path: value + amount / stretch_at(board, path) for path, value in values.items()}
+
+
+def stretch_at(board: Board, path: str) -> float:
+    """The factor by which `stretch` scales the value at this path."""
+    stretch = board._file.stretch
+    return {"at.x": stretch.x, "at.y": stretch.y}.get(path[-4:], 1.0)

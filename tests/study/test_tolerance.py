@@ -1,5 +1,3 @@
-from random import Random
-
 import numpy as np
 import pytest
 from helpers import REBOUND, rig, steady
@@ -7,17 +5,11 @@ from helpers import REBOUND, rig, steady
 import murmel_sim as ms
 from murmel_sim.render.tables.studies import tolerance_tables
 from murmel_sim.render.wording import tolerance_verdicts
-from murmel_sim.study.build_errors import built, error_ends, error_sizes
-from murmel_sim.study.materials import materials_of
 from murmel_sim.study.moves import moves_of
 from murmel_sim.study.variants import Change
 
 USUAL = ("tilt", "side_tilt", "marble.diameter", "ramps.*.depth", "ramps.*.at.x", "ramps.*.at.y")
 NO_ERRORS = dict.fromkeys(USUAL, 0)
-
-
-def ranges(board):
-    return {material.name: (material.low, material.high) for material in materials_of(board, ())}
 
 
 def test_the_error_that_matters_ranks_first():
@@ -51,14 +43,20 @@ def test_half_of_the_boards_built_on_a_cliff_meet_the_goal():
         ["tilt", "side_tilt", "marble.diameter", "ramps.*.at.x", "ramps.*.at.y"], 0
     )
     errors["ramps.*.depth"] = 0.5
-    on_cliff = ms.tolerance(steady(236), goals, 1, errors=errors, boards=60, seed=1)
+    on_cliff = ms.tolerance(
+        steady(236), goals, 1, errors=errors, materials=False, boards=60, seed=1
+    )
     assert on_cliff.meeting_goals.low < 0.5 < on_cliff.meeting_goals.high
+    assert on_cliff.notes[0].startswith(
+        'A lower ramps.*.depth goes with missing "caught_first: at least 50%": its error'
+    )
     safe = ms.tolerance(steady(100), goals, 1, errors=errors, boards=10, seed=1)
     assert safe.meeting_goals == ms.Share(10, 10)
 
 
 def test_a_fork_behind_a_ramp_is_seen_to_depend_on_the_bounce():
-    result = ms.tolerance(ms.load_board(REBOUND), flights=150, errors=NO_ERRORS, seed=1)
+    errors = NO_ERRORS | {"wall.roughness": 0}
+    result = ms.tolerance(ms.load_board(REBOUND), flights=150, errors=errors, seed=1)
     assert result.as_drawn["caught_first"].value == 1
     moves = {(m.measure, m.path, m.error): (m.as_drawn, m.changed) for m in result.moves}
     none, every = ms.Share(0, 15), ms.Share(15, 15)
@@ -70,17 +68,34 @@ def test_a_fork_behind_a_ramp_is_seen_to_depend_on_the_bounce():
     }
 
 
-def test_built_boards_and_materials_are_judged_apart():
+@pytest.mark.slow
+def test_builds_draw_the_materials_too_unless_they_are_known():
+    """The fork turns with a higher bounce or friction of the wall, and no build error turns it."""
     goals = {"goals": [{"measure": "stops_at:near", "start": "gate", "at_least": 0.9}]}
-    board = ms.load_board(REBOUND)
-    both = ms.tolerance(board, goals, 4, boards=3, seed=1)
+    board, smooth = ms.load_board(REBOUND), {"wall.roughness": 0}
+    both = ms.tolerance(board, goals | {"tolerance": smooth}, 2, boards=12, seed=1)
     missed = {end: goals for end, goals in both.material_misses.items() if goals}
     goal = ("stops_at:near (from gate): at least 90%",)
     assert missed == {("wall.bounce", 0.75): goal, ("wall.friction", 0.1): goal}
-    assert both.meeting_goals == ms.Share(3, 3)
-    alone = ms.tolerance(board, goals, 4, materials=False, boards=3, seed=1)
+    assert 0 < both.meeting_goals.count < 12
+
+    alone = ms.tolerance(board, goals, 2, materials=False, boards=12, seed=1)
     assert (alone.errors, alone.effects) == (both.errors, both.effects)
     assert (alone.materials, alone.material_misses, both.moves) == ({}, {}, ())
+    assert alone.meeting_goals == ms.Share(12, 12)
+
+    measured = smooth | {"wall.bounce": 0.01, "wall.friction": 0}
+    known = ms.tolerance(board, goals | {"tolerance": measured}, 2, boards=12, seed=1)
+    assert known.materials["wall.bounce"] == (0.59, 0.61)
+    assert "wall.friction" not in known.materials
+    assert known.meeting_goals == ms.Share(12, 12)
+
+
+def test_tune_judges_both_ends_of_a_tolerance_but_not_a_known_value():
+    goals = {"goals": [{"measure": "tapped", "at_most": 1}]}
+    goals["tolerance"] = {"tilt": 0.5, "wall.bounce": 0}
+    verdicts = ms.tune(steady(100), goals, 1, generations=0, seed=1).verdicts
+    assert [v.goal for v in verdicts] == ["tapped", "tapped, tilt -0.5", "tapped, tilt +0.5"]
 
 
 def test_no_material_is_blamed_for_a_goal_that_is_missed_as_drawn():
@@ -119,40 +134,13 @@ def test_chance_seldom_passes_for_a_move_and_a_real_one_does():
     assert (first.measure, first.path) == ("p9", "real")
 
 
-def test_materials_stay_within_their_limits_and_parts_have_their_own():
-    pegs = {
-        "a": {"at": [5, 20], "bounce": 0.9},
-        "b": {"at": [5, 40], "bounce": 0.9, "friction": 1.95},
-        "plain": {"at": [5, 60]},
-    }
-    board = rig(
-        wall={"bounce": 0.5, "friction": 0.05},
-        floor={"bounce": 0.1, "friction": 0.3, "rolling_resistance": 0.004},
-        marble={"bounce": 0.97, "friction": 0.1},
-        edges={"rim": 0.2, "tip": 2},
-    ).with_values({"pegs": pegs})
-    assert ranges(board) == {
-        "wall.bounce": (0.35, 0.65),
-        "wall.friction": (0, 0.15),
-        "floor.bounce": (0, 0.25),
-        "floor.friction": (0.2, 0.4),
-        "floor.rolling_resistance": (0.002, 0.006),
-        "marble.bounce": (0.82, 1),
-        "marble.friction": (0, 0.2),
-        "edges.tip": (0.5, 2),
-        "edges.rim": (0, 0.5),
-        "pegs.a.bounce and 1 more": (0.75, 1),
-        "pegs.b.friction": (1.85, 2),
-    }
-
-
 def test_a_shallow_pocket_limits_the_sanding_and_an_invalid_board_is_named():
-    errors = NO_ERRORS | {"ramps.*.depth": 0.4}
-    result = ms.tolerance(rig(ramps__pocket__depth=0.3), None, 1, errors=errors, seed=1)
+    errors = NO_ERRORS | {"ramps.*.depth": 0.1, "marble.diameter": 15}
+    result = ms.tolerance(rig(ramps__pocket__depth=0.4), None, 1, errors=errors, seed=1)
     assert result.materials["edges.rim"] == (0, 0.3)
     notes = " ".join(result.notes)
-    assert "edges.rim is raised no further than 0.3" in notes
-    assert "With ramps.*.depth -0.4, the board cannot be flown" in notes
+    assert "edges.rim is raised no further than a pocket's depth, 0.3." in notes
+    assert "With marble.diameter -15, the board cannot be flown" in notes
 
 
 def test_which_materials_are_tried():
@@ -162,30 +150,11 @@ def test_which_materials_are_tried():
         assert result.errors == {"wall.bounce": 0.05}
         return set(result.materials)
 
-    alone = {"wall.friction", "edges.rim", "edges.tip"}
+    alone = {"wall.friction", "wall.roughness", "edges.rim", "edges.tip"}
     assert tried() == alone
     assert tried(resting=["pocket"]) == {*alone, "marble.bounce", "marble.friction"}
     with pytest.raises(ms.InputError, match="every build error is 0"):
         ms.tolerance(rig(), errors=NO_ERRORS, materials=False)
-
-
-def test_panels_err_one_by_one_and_plungers_not_below_zero():
-    slopes = [{"from": 100, "tilt": 6}, {"from": 200, "tilt": 6}]
-    board = ms.load_board(REBOUND).with_values(
-        {"slopes": slopes, "defaults.release": "lift", "lift.slope": 2}
-    )
-    sizes = error_sizes(board, {"slopes.*.tilt": 1, "lift.slope": 0.25}, ())
-    assert {path: size for path, size in sizes.items() if path not in USUAL} == {
-        "slopes.1.tilt": 1,
-        "slopes.2.tilt": 1,
-        "ramps.*.lift.rise": 0.2,
-        "ramps.*.lift.slope": 0.25,
-    }
-    low, high = error_ends(board, "ramps.*.lift.rise", 0.2)
-    assert (*low.values.values(), *high.values.values()) == (0, 0.2)
-    for seed in range(4):
-        one = board.with_values(built(board, sizes, Random(seed)))
-        assert one.value("slopes.1.tilt") != one.value("slopes.2.tilt")
 
 
 @pytest.mark.parametrize(

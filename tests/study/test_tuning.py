@@ -161,6 +161,7 @@ def test_a_goals_file_as_people_type_it(brief):
         ("vary: {ramps.*.depth: [2, 3], ramps.first.depth: [2, 3]}", "already varied"),
         ("vary: {ramps.first.at: [2, 3]}", "as in ramps.first.at.x"),
         ("tolerance: {depth: 0.1}", "unknown value path"),
+        ("tolerance: {tilt: -0.1}", "must be 0 or positive"),
         ("format: 2", "upgrade murmel-sim"),
         ("lanes: []", "this is a board"),
         ("goals:\n- {measure: taped, at_most: 1}", r"goals.yaml:2:13: .* did you mean 'tapped'"),

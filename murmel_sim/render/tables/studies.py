@@ -153,7 +153,7 @@ def without_effect(result: Tolerance) -> Iterator[str]:
 def _built_table(result: Tolerance) -> Table:
     shares = {**result.meeting, "All goals": result.meeting_goals} if result.meeting else {}
     rows = [(goal, f"{s.count} of {s.total}", str(s)) for goal, s in shares.items()]
-    return Table(("Built boards that meet", "count", "share"), rows)
+    return Table(("Builds that meet", "count", "share"), rows)
 
 
 def _misses_table(result: Tolerance) -> Table:

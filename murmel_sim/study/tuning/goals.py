@@ -64,7 +64,7 @@ class Goal:
 
     def variants(self, offsets: Mapping[str, float]) -> list["Goal"]:
         shifts = [(path, sign * amount) for path, amount in offsets.items() for sign in (-1, 1)]
-        return [self, *(replace(self, offset=shift) for shift in shifts)]
+        return [self, *(replace(self, offset=shift) for shift in shifts if shift[1])]
 
     def told(self, value: float) -> str:
         is_percent = self.measure.is_share and 0 <= value <= 1

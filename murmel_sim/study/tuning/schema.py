@@ -38,11 +38,11 @@ def _between(convert: Any) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _positive(convert: Any) -> BeforeValidator:
+def _positive(convert: Any, or_zero: bool = False) -> BeforeValidator:
     def check(value: object) -> float:
         result: float = convert(value.strip().lstrip("±") if isinstance(value, str) else value)
-        if result <= 0:
-            raise ValueError(f"must be positive, not {result:g}")
+        if result < 0 or not (result or or_zero):
+            raise ValueError(f"must be {'0 or ' * or_zero}positive, not {result:g}")
         return result
 
     return BeforeValidator(check)
@@ -62,7 +62,7 @@ def _resting(value: object) -> object:
 
 Figure = Annotated[float, BeforeValidator(_figure)]
 FileName = Annotated[Any, BeforeValidator(lambda path: parse_name(path and str(path)))]
-Offsets = Named[Annotated[float, _positive(parse_amount)]]
+Offsets = Named[Annotated[float, _positive(parse_amount, or_zero=True)]]
 
 
 class Varied(FileModel):

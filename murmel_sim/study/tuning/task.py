@@ -45,6 +45,7 @@ class TuningTask:
     data_files: tuple[Path, ...]
     notes: tuple[str, ...]  # on how those were read
     games_factor: int
+    tolerance: Mapping[str, float]  # the amounts that replace the usual ranges of builds
 
 
 def read_task(
@@ -110,7 +111,9 @@ def read_task(
     files = tuple(folder / name for wish in file.goals if (name := wish.counts or wish.trace))
     traces = tuple(goal for goal in goals if goal.trace)
     others = tuple(goal for goal in goals if not goal.trace)
-    return TuningTask(Knobs(tuple(knobs)), others, traces, files, _told(notes), file.games_factor)
+    return TuningTask(
+        Knobs(tuple(knobs)), others, traces, files, _told(notes), file.games_factor, file.tolerance
+    )
 
 
 def _read(
