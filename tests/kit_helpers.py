@@ -23,7 +23,7 @@ edges: {rim: 0.5, tip: 1}
 defaults: {release: lift, wall_thickness: 4}
 lift: {slope: 4}
 stock: {thickness: 27, lane_depth: 12, bed: [150, 170]}
-earth: {start: {at: [10, 0]}}
+earth: {start: {at: [10, 0], release: lift, diameter: 31}}
 junctions: {fork: {at: [10, 40]}, join: {at: [0, 170]}}
 ramps:
   a: {at: [-35, 105], color: red, heading: 20}

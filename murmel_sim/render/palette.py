@@ -32,6 +32,11 @@ CAUSE_COLORS = {
 OUTCOME_SYMBOLS = {"caught": "o", "queued": "s", "carried_over": "v"}
 
 
+def paint_of(color: str | None) -> str:
+    """Of a ramp or a start. A start that anyone may use has no colour, and looks like Earth."""
+    return COLORS[color] if color else theme.ACCENT
+
+
 def marble_color(*, is_launched: bool) -> str:
     """In a flight, launched marbles are white and the others are pink."""
     return "#ffffff" if is_launched else "#f0a3d0"

@@ -1,13 +1,13 @@
-"""Sliders and colour buttons. A slider spans the useful values; its box takes any."""
+"""Sliders and buttons. A slider spans the useful values; its box takes any."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass, replace
 from functools import reduce
 
-from murmel_sim.board.layout import parts_in, with_inherited
+from murmel_sim.board.layout import parts_in
+from murmel_sim.board.parts.launch_site import LaunchSite
 from murmel_sim.board.parts.part import Located, Part
-from murmel_sim.board.parts.ramp import Ramp
 from murmel_sim.board.parts.slope import Slope
 from murmel_sim.board.settings import Hand, Lift, Settings
 from murmel_sim.board.values import Dial
@@ -17,6 +17,7 @@ from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.render import palette
 
 _ANYONE = ("anyone", "any", theme.MUTED)
+_RELEASES = {"flick": "Hand", "lift": "Lift"}
 _LIFT = tuple(f"lift.{key}" for key in Lift.model_fields)
 
 
@@ -44,7 +45,14 @@ class Swatch:
     values: dict[str, str | None]
 
 
-def board_sliders(file: Settings) -> list[Slider]:
+@dataclass(frozen=True)
+class Switch:
+    name: str
+    chosen: bool
+    values: dict[str, str]
+
+
+def board_sliders(file: Settings, unused: Set[str]) -> list[Slider]:
     """Return sliders for the tilt, the hand, and the defaults of the board's kinds of part."""
     kinds = dict.fromkeys(type(part) for _, _, part in parts_in(file))
     defaults = {
@@ -54,15 +62,14 @@ def board_sliders(file: Settings) -> list[Slider]:
         if (default := kind.inherited_keys().get(key))
     }
     hand = (f"hand.{key}" for key in Hand.model_fields)
-    return list(sliders(file, "", ["tilt", "side_tilt", *defaults, *hand]))
+    return list(sliders(file, "", _in_use(["tilt", "side_tilt", *defaults, *hand], unused)))
 
 
-def slider_groups(file: Settings) -> dict[str, list[Slider]]:
+def slider_groups(file: Settings, unused: Set[str]) -> dict[str, list[Slider]]:
     """Return the sliders that stand under headings of their own. A group may be empty."""
-    lifts = any(_lifts(part) for _, _, part in parts_in(with_inherited(file)))
     return {
         "slopes": list(_slope_sliders(file)),
-        "lift": list(sliders(file, "", _LIFT if lifts else ())),
+        "lift": list(sliders(file, "", _in_use(_LIFT, unused))),
         "sanding": list(sliders(file, "", ["edges.rim", "edges.tip", "wall.roughness"])),
     }
 
@@ -83,11 +90,12 @@ def _slope_sliders(file: Settings) -> Iterator[Slider]:
 
 def part_sliders(part: Part, prefix: str) -> list[Slider]:
     """``part`` has what it inherits written out."""
-    return list(sliders(part, prefix, [*part.sliders, *(_LIFT if _lifts(part) else ())]))
+    paths = [*part.sliders, *(_LIFT if isinstance(part, LaunchSite) else ())]
+    return list(sliders(part, prefix, _in_use(paths, part.unused_keys())))
 
 
-def _lifts(part: Part) -> bool:
-    return isinstance(part, Ramp) and part.release == "lift"
+def _in_use(paths: Iterable[str], unused: Set[str]) -> list[str]:
+    return [path for path in paths if not {path, path.partition(".")[0]} & unused]
 
 
 def sliders(holder: FileModel, prefix: str, paths: Iterable[str]) -> Iterator[Slider]:
@@ -114,3 +122,9 @@ def swatches(part: Part, prefix: str) -> Iterator[Swatch]:
     for color in part.colors:
         look = (color, palette.GLYPHS[color], palette.COLORS[color]) if color else _ANYONE
         yield Swatch(*look, color == vars(part)["color"], {f"{prefix}color": color})
+
+
+def switches(part: Part, prefix: str) -> Iterator[Switch]:
+    if isinstance(part, LaunchSite):
+        for release, name in _RELEASES.items():
+            yield Switch(name, release == part.release, {f"{prefix}release": release})

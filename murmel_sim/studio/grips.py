@@ -13,7 +13,7 @@ from murmel_sim.common.files.problems import KeyPath
 from murmel_sim.common.files.yaml_document import Document, dotted
 from murmel_sim.render.board.free_spots import PLANET_RADIUS, place_planets
 from murmel_sim.render.board.view import unit_of
-from murmel_sim.studio.controls import Slider, Swatch, part_sliders, swatches
+from murmel_sim.studio.controls import Slider, Swatch, Switch, part_sliders, swatches, switches
 
 
 @dataclass
@@ -34,6 +34,7 @@ class Grip:
     line: int
     sliders: list[Slider]
     swatches: list[Swatch]
+    switches: list[Switch]
     is_place: bool
     points: list[str] = field(default_factory=list)
     owns: list[str] = field(default_factory=list)
@@ -80,6 +81,7 @@ def _grips(around: Surroundings, document: Document) -> list[Grip]:
                 line=document.position(own)[0],
                 sliders=sliders,
                 swatches=colors,
+                switches=list(switches(part, prefix)),
                 is_place=isinstance(part, Place),
             )
             # Lines that share a corner stay joined.

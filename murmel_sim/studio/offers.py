@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from murmel_sim.board.layout import by_name
+from murmel_sim.board.primitives import Pocket
 from murmel_sim.common.drawing.scene import Die
 from murmel_sim.common.files.wording import listed, sentence
 from murmel_sim.game import choices
@@ -74,10 +76,10 @@ def _die(state: GameState, face: str) -> Die:
 
 
 def _spots(state: GameState, *names: str) -> tuple[Spot, ...]:
-    board = state.board
+    board, pockets = state.board, by_name(state.board, Pocket)
     return tuple(
-        Spot(name, *ramp.at.xy, ramp.diameter / 2)
-        if (ramp := board.ramps.get(name))
+        Spot(name, *pocket.at, pocket.radius)
+        if (pocket := pockets.get(name))
         else Spot(name, *board.earth[name].at.xy, 0.6 * board.marble.diameter)
         for name in names
     )

@@ -7,7 +7,7 @@ from typing import Any
 import shapely
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, parts_in, primitives
+from murmel_sim.board.layout import Layout, parts_in, primitives, unused_paths
 from murmel_sim.board.parts.line import Line
 from murmel_sim.board.parts.part import Place
 from murmel_sim.board.parts.slope import Slope
@@ -38,14 +38,15 @@ def draft_data(draft: Draft) -> dict[str, Any]:
         return data | {"layout": None, "shape": None}
     board = draft.board or Layout(file)
     parts, axis = grips_of(board, draft.document)
+    unused = unused_paths(board)
     layout = {
         "name": file.name,
         "stretch": (file.stretch.x, file.stretch.y),
         "marbleRadius": file.marble.diameter / 2,
         "axis": axis,
         "parts": parts,
-        "sliders": board_sliders(file),
-        "groups": slider_groups(file),
+        "sliders": board_sliders(file, unused),
+        "groups": slider_groups(file, unused),
         "panels": _panels(file),
     }
     return data | {"layout": layout, "shape": _shape(board)}

@@ -13,19 +13,20 @@ from scripted import Script
 
 import murmel_sim as ms
 from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.frames import frames_of
 from murmel_sim.game.actions import Path as MarblePath
 from murmel_sim.render import palette
 from murmel_sim.render.board.view import view_of
 
 # The floor runs from y = -20 to 320.
 LANE = """\
-defaults: {lane_width: 40}
+defaults: {lane_width: 40, release: flick}
 earth: {top: {at: [0, 0]}}
 ramps: {a: {at: [0, 150], color: red, diameter: 24, depth: 3}}
 milky_way: {end: {at: [0, 250], points: 1, length: 50}}
 lanes: [[top, a, end]]
 """
-LIFTED = {"ramps.a.release": "lift", "lift.slope": 5}
+LIFTED = {"ramps.a.release": "lift", "lift.slope": 5, "lift.play": 0}
 
 
 def texts_of(board):
@@ -126,5 +127,99 @@ def test_a_replay_keeps_the_plunger_up_until_its_marble_is_clear():
     details = {"events": events, "duration": 2, "paths": (MarblePath(marble.number, points),)}
     game = script.open("red 1", None, "m1", **details).game
     (riser,) = game._scene(range(len(game.actions) - 1, len(game.actions))).risers
-    heights = [riser.height_at(time) for time in (0, 0.1, 0.2, 0.8, 1.05)]
+    heights = [riser.state_at(time)[0] for time in (0, 0.1, 0.2, 0.8, 1.05)]
     assert heights == pytest.approx([0, 0.5, 1, 1, 0], abs=0.01)
+
+
+def test_a_start_that_lifts_has_a_pointer_but_nothing_of_a_ramp(load):
+    board = load(LANE).with_values({"earth.top.release": "lift", "earth.top.lift.slope": 5})
+    image = picture_of(board)
+    assert [shows(image, board, 0, y, theme.ACCENT) for y in (-13, -11.2, 13)] == [0, 0, 1]
+    plot = ms.sample_stops(board, flights=4, seed=1, jobs=1).plot()
+    for texts in (texts_of(board), [text.get_text() for text in plot.texts]):
+        assert (texts.count("top"), texts.count("lifts")) == (1, 1)
+
+
+def test_each_marble_of_a_pour_appears_with_a_stroke_that_has_its_own_lean(load):
+    board = load(LANE).with_values({"earth.top.release": "lift", "tilt": 8})
+    flight = ms.fly(board, marbles=3, every=1, seed=1, duration=3)
+    launches = [event for event in flight.events if isinstance(event, ms.Launched)]
+    scene = flight._scene()
+    assert [piece.appears for piece in scene.pieces] == pytest.approx([-1, 1, 2], abs=0.01)
+    (riser,) = scene.risers
+    assert len({launch.lean for launch in launches}) == 3
+    for launch in launches:
+        _, *falls = riser.state_at(launch.time + 0.15)
+        assert np.degrees(np.arctan(falls)) == pytest.approx(launch.lean, abs=0.1)
+
+
+def test_a_replay_lifts_a_start_with_its_lean_and_the_marble_in_its_pocket():
+    script = Script(values={"earth.earth1.release": "lift"}).keep("red")
+    number = script.state.marble_of(ms.Launch("earth1", False, "red")).number
+    events = (ms.Launched(0, number, "earth1", 0, 0, (2, -1)), ms.Caught(1, number, "a1"))
+    scene = script.launch("red", "a1", events=events, duration=1).game._scene(range(4))
+    (riser,), (piece,) = scene.risers, scene.pieces
+    assert riser.at == (-90, 0)
+    assert riser.track[8] == pytest.approx([1, *np.tan(np.radians([2, -1]))])
+    # It lies on the bottom, against the front of the rim.
+    assert piece.track[0, 1] == pytest.approx(12 - math.sqrt(8**2 - (8 - 2.45) ** 2), abs=0.01)
+    assert piece.motion[0, 0] == pytest.approx(8 - 2.45)
+
+
+LEANS = {0.5: (6, 8), 1.5: (-3, -9)}  # by the time at which the plunger is up
+
+
+@pytest.fixture
+def leaning(load):
+    """A level plunger is up twice. A marble lies below it, for the cameras to look at."""
+    board = load(LANE).with_values({"ramps.a.release": "lift", "lift.play": 10, "tilt": 0})
+    times, stroke = np.linspace(0, 2, 1001), 3 + 12 * math.tan(math.radians(10))
+    events = [ms.Launched(time - 0.5, 0, "a", 0, 0, lean) for time, lean in LEANS.items()]
+    flight = scripted_flight(board, times, [np.full((1001, 2), (0, 180))], events)
+    return replace(flight, plungers={"a": stroke * (1 - abs(2 * (times % 1) - 1))})
+
+
+def spikes_in(image, board):
+    """For each lean, whether gold lies 30 mm and 60 mm that way. Its tip is at about 57 mm."""
+    ways = [np.divide(lean, np.hypot(*lean)) for lean in LEANS.values()]
+    return [shows(image, board, *(0, 150) + mm * w, theme.GOLD) for w in ways for mm in (30, 60)]
+
+
+def test_a_plunger_tips_about_its_edge_before_it_rises(leaning):
+    (riser,) = leaning._scene().risers
+    stroke, full = leaning.plungers["a"].max(), np.hypot(*np.tan(np.radians([6, 8])))
+    for time in (0.05, 0.15, 0.3, 0.9):
+        height, *falls = riser.state_at(time)
+        assert math.hypot(*falls) == pytest.approx(min(stroke * height / 12, full), abs=0.002)
+
+
+def test_a_film_shows_each_strokes_lean(leaning):
+    frames = list(frames_of(replace(leaning._scene(), duration=1), 10, 500, None))
+    seen = [spikes_in(frames[k], leaning.board) for k in (9, 19)]  # It begins 0.4 s early.
+    assert seen == [[1, 0, 0, 0], [0, 0, 1, 0]]
+
+
+def test_the_player_shows_each_strokes_lean_flat_in_the_cut_and_in_3d(page, leaning):
+    ms.save(leaning, "flight.html")
+    page.set_viewport_size({"width": 1300, "height": 700})
+    page.goto(Path("flight.html").absolute().as_uri())
+
+    def stages():
+        for time in LEANS:
+            page.locator("#scrub").fill(str(time))
+            page.locator("#stage").screenshot(path="stage.png")
+            yield Image.open("stage.png").convert("RGB")
+
+    assert [spikes_in(image, leaning.board) for image in stages()] == [[1, 0, 0, 0], [0, 0, 1, 0]]
+    page.keyboard.press("x")
+    for time, (_, downhill) in LEANS.items():
+        page.locator("#scrub").fill(str(time))
+        corners = page.locator("#cut .bottom").get_attribute("points").split()
+        first, last = (complex(*map(float, corners[k].split(","))) for k in (0, -3))
+        assert np.angle(last - first, deg=True) == pytest.approx(downhill, abs=0.1)
+    for key in "3f":
+        page.keyboard.press(key)
+    # The camera stands downhill, so it sees more of a top that leans that way.
+    reds = (np.asarray(image, float) for image in stages())
+    towards, away = ((rgb[..., 0] > 1.6 * rgb[..., 1]).sum() for rgb in reds)
+    assert towards > 1.15 * away > 500

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from page_helpers import button, expect_yaml
 from playwright.sync_api import expect
 
 import murmel_sim as ms
@@ -90,6 +91,41 @@ def test_each_box_on_the_page_takes_a_number(visit, board_path):
         page.locator(f".handle.{kind}").first.focus()
         expect(page.locator("#part-name")).to_contain_text(kind.capitalize())
         assert page.locator("#part").evaluate(type_into_each) == [], kind
+
+
+def test_only_values_that_have_an_effect_get_sliders(start):
+    studio = start()
+    flicking = {"hand.speed", "earth.top.hand.speed"}
+    lifting = {"earth.top.depth", "earth.top.diameter", "earth.top.lift.play", "lift.play"}
+    for release, expected in (("flick", flicking), ("lift", lifting)):
+        values = {"earth.top.release": release, "ramps.left.release": release}
+        assert sliders_of(studio, values=values).keys() & (flicking | lifting) == expected
+
+
+def test_a_start_is_switched_to_its_plunger_and_launches_from_there(visit):
+    page = visit()
+    page.locator(".handle.start").focus()
+    depth, speed = (page.locator("#part .slider", has_text=word) for word in ("Depth", "speed"))
+    expect(button(page, "Hand")).to_have_attribute("aria-pressed", "true")
+    button(page, "Lift").click()
+    expect_yaml(page, "top: {at: [0, 0], release: lift}")
+    expect(button(page, "Lift")).to_have_attribute("aria-pressed", "true")
+    expect(depth).to_be_visible()
+    expect(speed).to_have_count(0)
+    expect(page.locator("#tags .tag").first).to_be_visible()
+    page.screenshot(path="/tmp/pictures_out/studio.png")
+
+    button(page, "Watch").click()
+    page.locator(".handle.start").click()
+    expect(page.locator("#flight-title")).to_contain_text("from top")
+    expect(page.locator("#risers > g")).to_have_count(1)
+
+    button(page, "Design").click()
+    page.locator(".handle.start").focus()
+    button(page, "Hand").click()
+    expect_yaml(page, "top: {at: [0, 0], release: flick}")
+    expect(speed).to_be_visible()
+    expect(depth).to_have_count(0)
 
 
 ON_THE_WAY_TO_A2 = [-62, 56]

@@ -27,7 +27,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 # The wood runs from (-30, -30) to (30, 230). The only pocket and the peg lie off both its axes.
 STRAIGHT = """\
-defaults: {lane_width: 40}
+defaults: {lane_width: 40, release: flick}
 stock: {margin: 10, thickness: 18, lane_depth: 10, cutter: 6}
 earth: {start: {at: [0, 0]}}
 ramps: {a: {at: [5, 50], color: red, diameter: 20, depth: 3}}
@@ -155,7 +155,7 @@ def test_awkward_boards_make_solids(load, more, values, volume):
 def test_separate_floors_with_touching_pockets_of_two_depths(load, gap):
     x = 40 + gap
     board = load(f"""\
-defaults: {{lane_width: 40, ramp_diameter: 20}}
+defaults: {{lane_width: 40, ramp_diameter: 20, release: flick}}
 stock: {{margin: 10}}
 earth: {{s: {{at: [0, 0]}}, t: {{at: [{x}, 0]}}}}
 ramps: {{a: {{at: [0, 50], color: red, depth: 3}}, b: {{at: [0, 70], color: red, depth: 2}}}}
@@ -489,8 +489,20 @@ def test_a_lifted_ramp_is_a_bore_with_its_plungers_figures(load):
     assert layers["BORE_THROUGH"] + layers["ROUND_OVER_0.5MM"] == [(35, 180, 10), (35, 180, 10.5)]
     texts = svg_text(board)
     assert "through" in texts
-    # The stroke is 3 + 1 + 10 tan 10°.
-    assert texts[texts.index("All") :][:6] == ["All", "20", "13", "5.76", "10°", "0.15 s"]
+    # The stroke is 3 + 1 + 10 tan 10°, and 10 tan 2.4° for the play.
+    assert texts[texts.index("All") :][:6] == ["All", "20", "13", "6.18", "10°", "0.15 s"]
+
+
+def test_a_start_that_lifts_is_a_bore_too(load):
+    values = {"release": "lift", "diameter": 20, "depth": 2, "lift.play": 5}
+    board = load(STRAIGHT).with_values({f"earth.start.{k}": value for k, value in values.items()})
+    assert export(board) == []
+    assert dxf_layers()["BORE_THROUGH"] == [(30, 230, 10)]
+    volume = WOOD - PLAIN_CUT - POCKET * 8
+    assert solid_volume(stl_triangles(board)) == pytest.approx(volume, abs=3)
+    texts = svg_text(board)
+    assert (texts.count("start"), texts[texts.index("start") + 1]) == (1, "through")
+    assert texts[texts.index("All") :][:4] == ["All", "20", "12", "2.87"]  # 2 + 10 tan 5°
 
 
 def test_what_keeps_a_plunger_from_fitting_is_told(load):

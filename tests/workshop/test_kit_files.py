@@ -24,6 +24,7 @@ from murmel_sim.workshop.checks.shortfalls import shortfalls_of
 from murmel_sim.workshop.pieces.kit import KITS
 from murmel_sim.workshop.pieces.solids import solid_of
 
+PLAIN = SMALL + "defaults: {release: flick}\n"
 each_kit = pytest.mark.parametrize("kind", ["cnc", "laser", "print"])
 
 
@@ -121,7 +122,7 @@ def test_milling_by_the_layers_names_gives_the_piece(kits, name):
 
 
 def test_a_mills_outlines_have_true_arcs(load):
-    ms.export(load(SMALL), "kit", kit="cnc", flights=0)
+    ms.export(load(PLAIN), "kit", kit="cnc", flights=0)
     (lane,) = ezdxf.readfile("kit/board.dxf").query("LWPOLYLINE[layer=='TOP_10MM']")
     bulges = [bulge for *_, bulge in lane.get_points("xyb")]
     # Its two round ends, and the two sides of each ramp.
@@ -173,7 +174,7 @@ def test_the_guide_is_one_page_and_the_artwork_has_planets_and_points(kits, kind
 
 
 def test_depths_rounded_to_sheets_are_flown(load):
-    load(SMALL.replace("depth: 2.5", "depth: 0.4") + "hand: {speed: 120}\n")
+    load(PLAIN.replace("depth: 2.5", "depth: 0.4") + "hand: {speed: 120}\n")
     told = json.loads(
         export_command("board.yaml --kit laser -n 200 --seed 1 --jobs 1 --json").stdout
     )
@@ -251,13 +252,15 @@ LEVER = "levers: {gate: {at: [0, 78], arms: [[0, 9]], swing: [-20, 20]}}\n"
     ("text", "values", "warning"),
     [
         (LIFTED, {}, "^$"),
+        (LIFTED, {"earth.start.release": "lift"}, "^$"),
+        (LIFTED, {"earth.start.release": "lift", "ramps.a1.release": "flick"}, "for 1 ramp,"),
         (LIFTED, {"stock.margin": 0}, "no room for the dowels"),
         (LIFTED, {"stock.margin": 2}, "keeps a finger from the plunger of a1"),
         (LIFTED, {"stock.cutter": 12}, "wider than the chips' recesses"),
         (LIFTED + LEVER, {"levers.gate.at.y": 73}, "a1 and gate collide"),
         (LIFTED.replace("a2", "火星"), {}, "lacks letters of 火星"),
     ],
-    ids=["none", "dowels", "rail", "recess", "lever", "font"],
+    ids=["none", "start", "flicked", "dowels", "rail", "recess", "lever", "font"],
 )
 def test_what_would_not_work_is_warned_of(load, text, values, warning):
     design = KITS["cnc"](load(text).with_values(values)).design
@@ -270,7 +273,7 @@ def test_a_kit_that_is_stopped_half_written_leaves_nothing(load, fault):
         mock.patch("pypdf.PdfWriter.write", side_effect=fault),
         pytest.raises((KeyboardInterrupt, ms.InputError)),
     ):
-        ms.export(load(SMALL), "new/kit", kit="cnc", flights=0)
+        ms.export(load(PLAIN), "new/kit", kit="cnc", flights=0)
     assert [path.name for path in Path().iterdir()] == ["board.yaml"]
 
 
@@ -278,7 +281,7 @@ def test_a_folder_with_files_in_it_is_left_alone(load):
     Path("kit").mkdir()
     Path("kit/board.dxf").write_text("mine")
     with pytest.raises(ms.InputError, match="kit"):
-        ms.export(load(SMALL), "kit", kit="cnc", flights=0)
+        ms.export(load(PLAIN), "kit", kit="cnc", flights=0)
     assert Path("kit/board.dxf").read_text() == "mine"
 
 

@@ -42,7 +42,7 @@ def test_nothing_overlaps(board, kind):
 @each_kit
 def test_a_plunger_moves_through_just_its_stroke_with_its_clearance(board, kind):
     lifted = [pocket for pocket in primitives(board, Pocket) if pocket.lift]
-    assert lifted
+    assert [pocket.name for pocket in lifted] == ["start", "a", "b"]
     for pocket in lifted:
         plunger, others = split(assembled(board, kind), f"plunger {pocket.name}")
         around = union(near(others, plunger.bounding_box(), 1).values())
@@ -120,7 +120,8 @@ def test_the_stand_is_level_and_bears_the_board(board, kind):
 
 @each_kit
 def test_any_chip_fits_any_ramps_recess_and_can_be_gripped(board, kind):
-    solids, names = assembled(board, kind), [p.name for p in primitives(board, Pocket)]
+    solids, names = assembled(board, kind), list(board.ramps)
+    assert {p.name.split()[1] for p in solids if p.group == "chips"} == set(names)  # No start's.
     volumes = [split(solids, f"chip {name}")[0].volume() for name in names]
     assert volumes == pytest.approx([volumes[0]] * len(names))
     chip, others = split(solids, "chip a")

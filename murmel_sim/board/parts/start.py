@@ -13,7 +13,7 @@ from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
 class Start(LaunchSite):
     section, noun, is_required = "earth", "start", True
-    sliders = ("heading", "hand.speed", "fork_angle", "fork_length")
+    sliders = ("heading", "hand.speed", "depth", "diameter", "fork_angle", "fork_length")
     colors = (*PLAYER_COLORS, None)
 
     color: PlayerColor | None = None
@@ -32,4 +32,4 @@ class Start(LaunchSite):
         return super().unused_keys() | (set() if self.is_lifted else {"depth", "diameter"})
 
     def handle_radius(self, marble_diameter: float) -> float:
-        return 0.55 * marble_diameter
+        return self.diameter / 2 if self.is_lifted else 0.55 * marble_diameter

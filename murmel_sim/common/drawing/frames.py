@@ -90,7 +90,7 @@ class _Painter:
         return self._painted(
             (board, paint_board),
             ((status, len(told)) if scene.statuses else None, paint_status),
-            ([riser.height_at(time) for riser in scene.risers], paint_risers),
+            ([riser.state_at(time) for riser in scene.risers], paint_risers),
             ([(p, p.at(time)) for p in still], lambda: _draw_moment(canvas, still, (), time)),
             ([swivel.angle_at(time) for swivel in scene.swivels], paint_swivels),
             (

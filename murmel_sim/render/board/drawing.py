@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, by_name, primitives
+from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets
 from murmel_sim.board.panels import folds_between
 from murmel_sim.board.primitives import Globe, Launcher, Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.values import RAMP_COLORS, XY
@@ -56,19 +56,20 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     radii = {name: max(pocket.radius, covered.get(name, 0)) for name, pocket in pockets.items()}
     planet_radius = PLANET_RADIUS * unit * (0.65 if covered else 1)
     spots, planets = place_planets(board, radii, planet_radius)
-    for name, ramp in pockets.items():
+    ramps = {ramp.name: ramp for ramp in ramp_pockets(board)}
+    for name, ramp in ramps.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
     for name in _traps(board):
         (x, y), aside = pockets[name].at, 0.9 * radii[name]
         _draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
     _draw_planets(canvas, board, spots, planets, planet_radius)
-    for name, ramp in pockets.items():
+    for name, ramp in ramps.items():
         inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
         if not inside:
             label = shortened(name, _LONGEST_LABEL)
             at = spots.beside(ramp.at, radii[name], canvas.text_box(label, _NAME_SIZE))
             canvas.text(at, label, _NAME_SIZE, bbox=_BACKING)
-    holes = [ramp for ramp in primitives(board, Pocket) if ramp.color == "black"]
+    holes = [ramp for ramp in ramps.values() if ramp.color == "black"]
     if holes and not covered:
         x, y = fmean(hole.at[0] for hole in holes), fmean(hole.at[1] for hole in holes)
         size = (24 * unit, 15 * unit)
@@ -85,7 +86,7 @@ def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
     geometry = geometry_of(board)
     compartments = shapely.union_all([area.shape for area in primitives(board, ScoringArea)])
     artwork.draw_sky(canvas, compartments.bounds, footer_of(board))
-    for ramp in primitives(board, Pocket):
+    for ramp in ramp_pockets(board):
         if ramp.color == "black":
             artwork.draw_black_hole(canvas, ramp.at, ramp.radius)
         elif ramp.color == "gold":
@@ -119,6 +120,7 @@ def draw_marble(canvas: Canvas, at: XY, radius: float, color: str, label: str) -
 
 def _draw_ramp(canvas: Canvas, ramp: Pocket, name: str) -> None:
     """The pocket with its colour's symbol, and the name if that fits inside."""
+    assert ramp.color
     paint, (x, y), across = palette.COLORS[ramp.color], ramp.at, ramp.width
     is_gold, rim = ramp.color == "gold", 0.07 * across
     fill = {"black": "black", "gold": paint}.get(ramp.color) or mixed(paint, theme.SKY, 0.7)
@@ -167,7 +169,7 @@ def _draw_planets(
 
 
 def _draw_earth(canvas: Canvas, board: Layout) -> None:
-    unit = canvas.unit
+    unit, pockets = canvas.unit, by_name(board, Pocket)
     radius = 24 * unit
     x, y = (canvas.left + canvas.right) / 2, canvas.top + (HEADER - 48) * unit
     artwork.draw_earth(canvas, (x, y), radius)
@@ -176,8 +178,12 @@ def _draw_earth(canvas: Canvas, board: Layout) -> None:
         sx, sy = start.at
         course = Path([(x, y), (sx, y + radius * 0.8), (sx, sy)], [Path.MOVETO, *[Path.CURVE3] * 2])
         canvas.shape(course, edge=theme.ACCENT, width=0.6, linestyle=(0, (1, 3)), zorder=1)
-        paint = palette.COLORS[start.color] if start.color else theme.ACCENT
-        pad = 0.42 * board.marble.diameter
+        paint, pad = palette.paint_of(start.color), 0.42 * board.marble.diameter
+        if pocket := pockets.get(name):
+            # It has no bright edge, which would make it a ramp.
+            bottom, pad = mixed(theme.FLOOR, theme.SKY, 0.5), min(pad, 0.55 * pocket.radius)
+            canvas.circle(start.at, pocket.radius, bottom, edge=palette.WALL, width=0.5, zorder=5)
+            draw_plunger(canvas, start.at, pocket.radius, downhill_of(pocket), paint, palette.WALL)
         canvas.circle((sx, sy), pad, edge=paint, width=0.9, zorder=5)
         if start.color:
             canvas.symbol((sx, sy), palette.SYMBOLS[start.color], pad, paint, zorder=5)

@@ -8,9 +8,8 @@ from matplotlib.path import Path
 from numpy.typing import NDArray
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, primitives, profile_of
+from murmel_sim.board.layout import Layout, profile_of, ramp_pockets
 from murmel_sim.board.panels import folds_between, panels_between
-from murmel_sim.board.primitives import Pocket
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, mixed, polygons
@@ -81,7 +80,7 @@ def draw_side_view(canvas: Canvas, board: Layout) -> None:
         x, y = on_floor(min(max(fold.y, top), bottom))
         canvas.line([(x, y), (x, base)], mixed(palette.FOLD, theme.FLOOR, 0.5), 0.45, zorder=4)
     canvas.shape(Path(surface), edge=palette.FOLD, width=0.9, zorder=4)
-    for pocket in primitives(board, Pocket):
+    for pocket in ramp_pockets(board):
         x, y = on_floor(pocket.at[1])
         canvas.circle((x, y), 1.3 * unit, theme.SKY, edge=palette.FOLD, width=0.5, zorder=5)
     free_from = -math.inf

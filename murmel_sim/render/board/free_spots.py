@@ -81,7 +81,7 @@ class FreeSpots:
 def place_planets(
     board: Layout, radii: Mapping[str, float], radius: float
 ) -> tuple[FreeSpots, dict[str, XY]]:
-    """Return the room that is left, and each planet's centre. ``radii`` are the ramps'."""
+    """Return the room that is left, and each planet's centre. ``radii`` are the pockets'."""
     spots, unit, size = FreeSpots(board), unit_of(board), (2 * radius, 2 * radius)
     pockets, planets = by_name(board, Pocket), by_name(board, Globe)
     for at, _ in tilt_tags(board):

@@ -10,8 +10,8 @@ from matplotlib.image import AxesImage
 from matplotlib.ticker import NullLocator
 from numpy.typing import NDArray
 
-from murmel_sim.board.layout import by_name
-from murmel_sim.board.primitives import Pocket, ScoringArea
+from murmel_sim.board.layout import by_name, ramp_pockets
+from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, mixed, text_style
@@ -61,7 +61,7 @@ def draw_stops(canvas: Canvas, stops: Stops) -> AxesImage:
     shares = stops.shares
     most = max(share.value for share in shares.values()) or 1.0
     # A ramp where no marble stopped keeps its usual look, so that the others stand out.
-    pockets = by_name(board, Pocket)
+    pockets = {pocket.name: pocket for pocket in ramp_pockets(board)}
     badges = {name: pocket.at for name, pocket in pockets.items() if shares[name].count}
     for name, area in by_name(board, ScoringArea).items():
         # Clear of the points, however short the compartment is.
@@ -150,7 +150,7 @@ def draw_charts(figure: Figure, stops: Stops, traffic: AxesImage) -> None:
         for name in sorted(parts, key=lambda name: parts[name].at[0])
     ]
     charts = [("Compartments of the Milky Way", compartments, theme.VIOLET)]
-    if by_name(stops.board, Pocket):
+    if stops.board.ramps:
         carried = grouped(stops.carried_over, stops.carried_over_at_least)
         charts.append(("Empty ramps carried over", list(carried.items()), theme.ACCENT))
     height = (up - 0.115) / len(charts)

@@ -32,9 +32,10 @@ def effects_of(
 
     match event:
         case events.Launched(place=place) if pocket := by_name(board, Pocket).get(place):
-            if pocket.lift:  # Its plunger is seen to rise.
-                return [ramp_ring(board, place, time, palette.COLORS[pocket.color], "lift")]
-            look = (*pocket.at, pocket.radius, palette.COLORS[pocket.color], "open", pocket.heading)
+            paint = palette.paint_of(pocket.color)
+            if pocket.lift:  # Its plunger is seen to rise, and a label would hide its lean.
+                return [ramp_ring(board, place, time, paint, "")]
+            look = (*pocket.at, pocket.radius, paint, "open", pocket.heading)
             return [Effect("disc", time, time + _OPEN_SECONDS, *look)]
         case events.Launched():
             return [ring((event.marble,), radius, theme.ACCENT, "")]

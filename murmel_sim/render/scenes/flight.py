@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from murmel_sim.board.layout import by_name, primitives
-from murmel_sim.board.primitives import Pocket, Rotor
+from murmel_sim.board.layout import primitives
+from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing.keyframes import keyframes
 from murmel_sim.common.drawing.scene import CROWD, Caption, ContactMark, GamePiece, Scene
@@ -104,7 +104,7 @@ def _marks(flight: Flight, marbles: list[int]) -> Iterator[ContactMark]:
 def _entrances(flight: Flight) -> dict[int, float]:
     """When each launched marble came onto the board. A journey also opens resting ones' ramps."""
     launches = [event for event in flight.events if isinstance(event, events.Launched)]
-    ramps = set(by_name(flight.board, Pocket)) - {event.place for event in launches[:1]}
+    ramps = set(flight.board.ramps) - {event.place for event in launches[:1]}
     return {e.marble: e.time for e in reversed(launches) if e.place not in ramps}
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import Layout, by_name
-from murmel_sim.board.primitives import Pocket, Rotor
+from murmel_sim.board.primitives import Launcher, Pocket, Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Caption, Die, GamePiece, Scene, Score, Status
@@ -21,6 +21,7 @@ from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.situation import Marble
 from murmel_sim.game.state import GameState
+from murmel_sim.physics.model.board_arrays import seat_of
 from murmel_sim.physics.record.events import Launched, Pushed, Scored
 from murmel_sim.render import palette
 from murmel_sim.render.board.drawing import backdrop_of
@@ -93,8 +94,8 @@ class _Director:
 
     def _put_on_earth(self, state: GameState) -> None:
         if isinstance(start := state.flying, Launch):
-            (x, y), z = state.board.earth[start.lane].at.xy, state.board.marble.diameter / 2
-            self._keyframes[state.marble_of(start).number] = [(self._time, x, y, z)]
+            seat = seat_of(state.board, by_name(state.board, Launcher)[start.lane])
+            self._keyframes[state.marble_of(start).number] = [(self._time, *seat)]
 
     def _fly(self, before: GameState, landing: Landing, after: GameState) -> float:
         """Moves on to the flight's last event, and returns how long the rest of it takes."""
@@ -140,9 +141,8 @@ class _Director:
             times = np.arange(start, frames[-1, 0], _LOOK_EVERY)
             x, y = (np.interp(times, frames[:, 0], frames[:, 1 + k]) - pocket.at[k] for k in (0, 1))
             clear = times[np.hypot(x, y) > pocket.radius + board.marble.diameter / 2]
-            self._scene.risers.append(
-                likely_riser(pocket, start, min(clear, default=frames[-1, 0]))
-            )
+            cleared = min(clear, default=frames[-1, 0])
+            self._scene.risers.append(likely_riser(pocket, opened.lean, start, cleared))
 
     def _turn(self, swing: Swing, begin: float, cut: float) -> None:
         frames, end = self._angles[swing.lever], begin + cut + _GLIDE

@@ -1,4 +1,4 @@
-// Sliders for the whole board, and the chosen part's position, colour and sizes.
+// Sliders for the whole board, and the chosen part's position, colour, release and sizes.
 import { add, byId } from "./dom.js";
 import { draft, isBusy, layout, setValues } from "./core/editing.js";
 import { unfold } from "./core/folding.js";
@@ -85,21 +85,26 @@ function addPosition(panel, { id, points }) {
   });
 }
 
+// A row of buttons for `part[list]`. Each sets its values for all of that kind that `partsToSet` gives.
+function addChoices(panel, part, list, title, partsToSet) {
+  if (!part[list].length) return;
+  const row = add(panel, "div", { class: list });
+  add(row, "span", {}, title);
+  part[list].forEach(({ name, symbol, color }, index) => {
+    const button = add(row, "button", color ? { style: `background: ${color}`, title: name, "aria-label": name } : {}, symbol ?? name);
+    button.addEventListener("click", () => {
+      const choices = partsToSet().filter((each) => each?.kind === part.kind).map((each) => each[list][index]);
+      setValues(Object.assign({}, ...choices.filter(({ chosen }) => !chosen).map(({ values }) => values)));
+    });
+  });
+}
+
 function createPanel(part) {
   const panel = add(byId("part-controls"), "div");
   if (!isLine(part) && part.kind !== "slope") addPosition(panel, part);
-  if (part.swatches.length) {
-    const row = add(panel, "div", { class: "swatches" });
-    add(row, "span", {}, part.swatches.some(({ name }) => name === "anyone") ? "Reserved for" : "Colour");
-    part.swatches.forEach(({ name, symbol, color }, index) => {
-      const look = { style: `background: ${color}`, title: name, "aria-label": name };
-      const button = add(row, "button", look, symbol);
-      button.addEventListener("click", () => {
-        const swatches = selectedParts().filter(({ kind }) => kind === part.kind).map((each) => each.swatches[index]);
-        setValues(Object.assign({}, ...swatches.filter(({ chosen }) => !chosen).map(({ values }) => values)));
-      });
-    });
-  }
+  const isReserved = part.swatches.some(({ name }) => name === "anyone");
+  addChoices(panel, part, "swatches", isReserved ? "Reserved for" : "Colour", selectedParts);
+  addChoices(panel, part, "switches", "Release", () => selectedParts().flatMap((each) => [each, twinOf(each)]));
   add(panel, "div");
   return panel;
 }
@@ -128,8 +133,9 @@ function showPart() {
   byId("part-note").textContent = noteOn(part);
   if (!part) return emptied(byId("part-controls"));
   const [panel] = syncChildren(byId("part-controls"), [part.id], () => createPanel(part));
-  panel.querySelectorAll(".swatches button").forEach((button, index) => {
-    button.setAttribute("aria-pressed", part.swatches[index].chosen);
+  const choices = [...part.swatches, ...part.switches];
+  panel.querySelectorAll(":is(.swatches, .switches) button").forEach((button, index) => {
+    button.setAttribute("aria-pressed", choices[index].chosen);
   });
   showSliders(panel.lastChild, part.sliders, (slider, value) => withTheOthers(part.id, slider, value), (slider) => mirrorPath(part.id, slider));
   showPoint();

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import shapely
 
-from murmel_sim.board.layout import primitives
-from murmel_sim.board.primitives import Globe, Pad, Pocket
+from murmel_sim.board.layout import primitives, ramp_pockets
+from murmel_sim.board.primitives import Globe, Pad
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.workshop.pieces.design import Design
@@ -27,7 +27,8 @@ def shortfalls_of(design: Design) -> Iterator[Fault]:
     if design.chips and design.sizes.cutter > (recess := 2 * (CHIP_RADIUS + CLEARANCE)):
         message = f"the cutter is wider than the chips' recesses; drill those {recess:g} mm wide"
         yield Fault(("stock", "cutter"), message)
-    named = (part for kind in (Pocket, Pad, Globe) for part in primitives(design.board, kind))
+    board = design.board
+    named = (*ramp_pockets(board), *primitives(board, Pad), *primitives(board, Globe))
     if foreign := [part for part in named if not can_letter(part.name)]:
         names = listed([part.name for part in foreign[:5]])
         yield Fault(foreign[0].path, f"the kit's font lacks letters of {names}, and shows boxes")
@@ -39,7 +40,7 @@ def _missing_mechanisms(design: Design) -> Iterator[Fault]:
             if getattr(rotor, key):
                 message = f"the kit has no {what} for {rotor.title}; fit one to its pin"
                 yield Fault((*rotor.path, key), message)
-    if flicked := len(primitives(design.board, Pocket)) - len(design.plungers):
+    if flicked := sum(not pocket.lift for pocket in ramp_pockets(design.board)):
         yield Fault(
             ("defaults", "release"),
             f"the kit has no plunger for {counted(flicked, 'ramp')}, from which players must "

@@ -63,7 +63,7 @@ def _draw(design: Design, canvas: Canvas) -> None:
 
 def _draw_mark(canvas: Canvas, mark: Marking) -> None:
     if isinstance(pocket := mark.place, Pocket):
-        paint = palette.COLORS[mark.planet.color if mark.planet else pocket.color]
+        paint = palette.paint_of((mark.planet or pocket).color)
         if mark.planet:
             artwork.draw_planet(canvas, mark.at, PLANET_RADIUS, mark.planet.name, mark.planet.color)
             sign = (mark.at[0], mark.at[1] - (PLANET_RADIUS + CHIP_RADIUS) / 2)

@@ -84,8 +84,8 @@ def _steps(kit: Kit) -> Iterator[str]:
         yield (
             "Sand each plunger to the sizes in parts.csv. "
             * is_cut
-            + "Turn the board over, and drop each plunger into its own ramp. It fits one way "
-            f"round, and must fall by its own weight, with {CLEARANCE:g} mm of play on each side."
+            + "Turn the board over, and drop each plunger into its own bore. It fits one way "
+            f"round, and must fall by its own weight, with {CLEARANCE:g} mm of room on each side."
         )
     if design.hinges:
         yield (
@@ -113,7 +113,7 @@ def _draw_plan(canvas: Canvas, kit: Kit, box: Box) -> None:
     put = _picture(canvas, "The board, from above", shapes, box)
     for plunger in design.plungers:
         x, y = shapely.get_coordinates(affinity.affine_transform(plunger.head.centroid, put))[0]
-        canvas.text((x, y), design.ramp_labels[plunger.pocket.name], 2, INK)
+        canvas.text((x, y), design.pocket_labels[plunger.pocket.name], 2, INK)
     lowest = (p for p in kit.pieces if p.group in ("board", "bends") and p.z <= -design.under)
     if len(tiles := list(lowest)) > 1:
         for piece in tiles:

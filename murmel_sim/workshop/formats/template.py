@@ -8,7 +8,7 @@ from functools import partial
 import shapely
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import gravity, primitives, profile_of
+from murmel_sim.board.layout import by_name, gravity, primitives, profile_of
 from murmel_sim.board.panels import folds_between, panels_between
 from murmel_sim.board.primitives import Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.settings import GRAVITY
@@ -103,14 +103,14 @@ def _draw_levers(wood: Wood, canvas: Canvas) -> None:
 
 
 def _draw_labels(wood: Wood, canvas: Canvas) -> None:
-    layout, labels = wood.layout, _place_labels(wood)
-    for pocket in primitives(layout, Pocket):
+    layout, labels, pockets = wood.layout, _place_labels(wood), by_name(wood.layout, Pocket)
+    for pocket in pockets.values():
         depth = "through" if pocket.lift else f"{millimetres(wood.depth_of(pocket))} mm"
         _draw_place(canvas, pocket.at, labels[pocket.name], depth, pocket.width)
         if pocket.gradient:
             _draw_arrow(canvas, pocket)
     level: list[Pad | ScoringArea] = [*primitives(layout, Pad), *primitives(layout, ScoringArea)]
-    for place in level:
+    for place in (place for place in level if place.name not in pockets):
         depth = f"{millimetres(layout.stock.lane_depth)} mm"
         _draw_place(canvas, place.at, labels[place.name], depth, place.width)
     for post in primitives(layout, Post):
@@ -239,7 +239,7 @@ def _plunger_notes(wood: Wood) -> Iterator[_Note]:
         return
     yield ""
     yield "Each bore takes a plunger with a flat top. An arrow points down the top's slope."
-    yield "Depth is from the wood's top to the plunger's middle, when the ramp is closed."
+    yield "Depth is from the wood's top to the plunger's middle, when that is down."
     yield ("Plungers, in mm", "Diameter", "Depth", "Stroke", "Slope", "Time")
     for cells, names in alike.items():
         lines = ["All"] if len(alike) == 1 else _lines(names)

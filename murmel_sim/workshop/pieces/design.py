@@ -41,8 +41,8 @@ class Design:
         self.plungers = plungers_for(lifted_pockets(board), sizes, shapely.union_all(near))
         self.chambers += [plunger.chamber for plunger in self.plungers]
         narrowest = min((plunger.pocket.width for plunger in self.plungers), default=0)
-        ramps = (pocket.name for pocket in primitives(board, Pocket))
-        self.ramp_labels = labels_for(ramps, min(max(int(narrowest / _LETTER), 3), 8))
+        names = (pocket.name for pocket in primitives(board, Pocket))
+        self.pocket_labels = labels_for(names, min(max(int(narrowest / _LETTER), 3), 8))
         self.base = sizes.base if self.plungers or self.hinges else 0.0
         self.delicate = shapely.union_all(list(self._delicate_spots()))
         self.bends = self._bent_bands()

@@ -226,9 +226,9 @@ def _tiles(
 
 
 def _marked(plunger: Plunger, design: Design) -> Piece:
-    """Return it with the whole of its ramp's label in its underside, as that reads from below."""
+    """Return it with the whole of its pocket's label in its underside, as that reads from below."""
     piece, pocket = plunger.piece(design.under), plunger.pocket
-    letters = lettering(label := design.ramp_labels[pocket.name], (0, 0), _LABEL_SIZE)
+    letters = lettering(label := design.pocket_labels[pocket.name], (0, 0), _LABEL_SIZE)
     scale = min(1, 0.85 * pocket.width / math.hypot(*size_of(letters.bounds)))
     mirrored = affinity.affine_transform(letters, [-scale, 0, 0, scale, *pocket.at])
     note = f"It is marked {label}" * (label != pocket.name)

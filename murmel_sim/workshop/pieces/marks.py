@@ -9,7 +9,7 @@ import shapely
 from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.layout import Layout, primitives
+from murmel_sim.board.layout import Layout, primitives, ramp_pockets
 from murmel_sim.board.primitives import Globe, Pad, Pocket, ScoringArea, capsule
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.fields import Fault
@@ -58,7 +58,7 @@ def marks_on(layout: Layout, wood: BaseGeometry) -> tuple[list[Marking], list[Fa
     others = [Marking(area, area.point(area.length)) for area in primitives(layout, ScoringArea)]
     others += [Marking(pad, pad.at) for pad in primitives(layout, Pad)]
     shown = {chip.place.name: chip.planet.name for chip in chips if chip.planet}
-    names = (place.name for kind in (Pocket, Pad) for place in primitives(layout, kind))
+    names = (place.name for place in (*ramp_pockets(layout), *primitives(layout, Pad)))
     labels = labels_for((shown.get(name, name) for name in names), 8)
     for mark in (*others, *chips):
         if text := _text_for(mark, labels, free):
@@ -72,7 +72,7 @@ def _chips(layout: Layout, wood: BaseGeometry) -> tuple[list[Marking], list[Faul
     planets, chips, faults = {globe.pocket: globe for globe in primitives(layout, Globe)}, [], []
     free: BaseGeometry = wood.buffer(-CHIP_RADIUS - CLEARANCE - _EDGE)
     roomy: BaseGeometry = wood.buffer(-PLANET_RADIUS)
-    for pocket in primitives(layout, Pocket):
+    for pocket in ramp_pockets(layout):
         wish = (pocket.at[0] - pocket.radius / 2, pocket.at[1])
         spots = [spot for room in (roomy, free) if (spot := _nearest(room, wish))]
         # It gives up room for the planet only for a spot that is clearly nearer.

@@ -37,8 +37,9 @@ function crossings(walls, [x, y], [dx, dy]) {
 // Returns the height of a hollow's rounded rim or of its bottom, or nothing outside of it.
 function heightIn(hollow, x, y) {
   const { at, radius, rim, lift } = hollow;
-  const beyond = Math.hypot(x - at[0], y - at[1]) - radius;
-  if (beyond < 0) return { z: bottomAt(hollow, x, y) + lift, isBottom: true };
+  const [dx, dy] = [x - at[0], y - at[1]];
+  const beyond = Math.hypot(dx, dy) - radius;
+  if (beyond < 0) return { z: bottomAt(hollow, x, y) + dot(lift, [1, -dx, -dy]), isBottom: true };
   return beyond < rim ? { z: Math.sqrt(rim ** 2 - (rim - beyond) ** 2) - rim } : null;
 }
 

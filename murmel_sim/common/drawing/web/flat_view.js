@@ -4,7 +4,7 @@ import { frameAt, isShown, stateAt } from "./tracks.js";
 
 const TRAIL_PARTS = 6;
 const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
-const [RISER_GROWTH, RISER_SHADOW] = [0.12, 0.3];
+const [RISER_GROWTH, RISER_SHADOW, RISER_SPIKE] = [0.12, 0.3, 19];
 
 // Returns the function that draws it at a time. Lettering is smaller when the view is magnified.
 export function flatDrawer(scene) {
@@ -81,24 +81,28 @@ export function addSwivel(parent, swivel) {
   return turn;
 }
 
-// The higher it is, the larger and brighter it looks, and the longer is its shadow.
+// The higher it is, the larger and brighter it looks, and the longer is its shadow. A spike shows its lean.
 function riserDrawer(riser) {
   const { at, radius, color, heading } = riser;
   const body = add(byId("risers"), "g", { transform: `translate(${at}) scale(${radius})` });
   const shadow = add(body, "circle", { fill: "black", opacity: 0.55 });
+  const spike = add(body, "polygon", { class: "lean", fill: "var(--gold)" });
   const top = add(body, "g");
   add(top, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.08 });
   if (heading !== null) add(top, "polygon", { points: ARROW, fill: "var(--sky)" });
   let drawn = null;
   return (time) => {
-    const [height] = stateAt(riser, time);
-    if (height === drawn) return;
-    drawn = height;
+    const state = stateAt(riser, time);
+    if (String(state) === drawn) return;
+    drawn = String(state);
+    const [height, right, down] = state;
     const [size, aside] = [1 + RISER_GROWTH * height, RISER_SHADOW * height];
     body.style.display = height ? "" : "none";
     body.setAttribute("opacity", Math.min(1, 1.5 * height));
     setAttributes(shadow, { cx: aside, cy: aside, r: size });
     top.setAttribute("transform", `rotate(${-heading}) scale(${size})`);
+    const [tip, towards] = [1 + RISER_SPIKE * Math.hypot(right, down), (Math.atan2(down, right) * 180) / Math.PI];
+    setAttributes(spike, { points: `.9,-.4 ${tip},0 .9,.4`, transform: `rotate(${towards}) scale(${size})` });
   };
 }
 

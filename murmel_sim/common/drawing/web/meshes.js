@@ -64,10 +64,11 @@ class Mesh {
   }
 
   plunger(hollow) {
-    const { at, radius, stroke } = hollow;
+    const { at, radius, depth, stroke } = hollow;
     const base = (x, y) => bottomAt(hollow, x, y);
     this.lathe(LOOKS.PRINT, at, [[0, 0, 0, 1], [radius, 0, 0, 1]], AROUND, base);
-    return this.lathe(LOOKS.PAINT, at, [[radius, 0, 1, 0], [radius, -stroke, 1, 0]], AROUND, base);
+    const length = 2 * stroke - depth; // A lean lifts one side by more than the stroke.
+    return this.lathe(LOOKS.PAINT, at, [[radius, 0, 1, 0], [radius, -length, 1, 0]], AROUND, base);
   }
 }
 

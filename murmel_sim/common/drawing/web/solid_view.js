@@ -3,6 +3,7 @@ import { byId } from "./dom.js";
 import { LOOKS, ballMesh, boardMesh, plungerMesh, swivelMesh, tableMesh } from "./meshes.js";
 import { axesOfView, viewFrom } from "./orbit_camera.js";
 import { Renderer } from "./renderer.js";
+import { matrixOf } from "./surface.js";
 import { centreAt, frameAt, isShown, liftAt, stateAt } from "./tracks.js";
 
 const LAMP_AXES = axesOfView(-0.9, 1.05);
@@ -96,9 +97,11 @@ export function solidDrawer(scene) {
       return [[surface.poseAt(...centreAt(piece, time)).multiplySelf(attitudes[k](time)).scale3dSelf(radius), colors[k]]];
     });
     const plungers = solid.hollows.flatMap((hollow) => {
-      const lift = liftAt(scene, hollow, time);
+      const [lift, right, down] = liftAt(scene, hollow, time);
       if (!lift) return [];
-      const raised = new DOMMatrix().translateSelf(...surface.turn([0, 0, lift], hollow.at[1]));
+      // A shear leans its top, and keeps its side in the bore.
+      const [own, leaning] = [surface.poseAt(...hollow.at, 0), matrixOf([1, 0, -right], [0, 1, -down], [0, 0, 1], [0, 0, lift])];
+      const raised = own.multiply(leaning).multiplySelf(own.inverse());
       return [renderer.copies(hollow, () => plungerMesh(hollow, surface), [[raised, PLUNGER_COLOR]])];
     });
     const swivels = scene.swivels.map((swivel, k) => {

@@ -27,9 +27,11 @@ export function centreAt(piece, time) {
   return [x, y, z];
 }
 
-// Returns the mm by which the bottom of this hollow is raised. An opened one is shown flush.
+// Returns the mm by which the bottom of this hollow is raised, and those by which its lean makes it
+// fall with each mm of x and of y. An opened one is shown flush.
 export function liftAt({ risers, effects }, { at: [x, y], stroke }, time) {
   const isOpened = (e) => e.kind === "disc" && e.x === x && e.y === y && e.start <= time && time < e.end;
-  const own = risers.filter(({ at }) => at[0] === x && at[1] === y);
-  return stroke * Math.max(effects.some(isOpened), ...own.map((riser) => stateAt(riser, time)[0]));
+  const own = risers.filter(({ at }) => at[0] === x && at[1] === y).map((riser) => stateAt(riser, time));
+  const [height, ...lean] = own.reduce((a, b) => (b[0] > a[0] ? b : a), [Number(effects.some(isOpened)), 0, 0]);
+  return [stroke * height, ...lean];
 }
