@@ -65,8 +65,11 @@ def test_each_slider_takes_its_value_and_its_ends_with_and_without_its_unit(star
             form = {"text": f"{slider[which]} {unit}", "label": "", "unit": slider["unit"]}
             values[path] = studio.post("api/number", json=form).json()
         assert values == {path: slider[which] for path, slider in sliders.items()}
-        taken = sliders_of(studio, values=values)
-        assert {path: slider["value"] for path, slider in taken.items()} == values
+        # Once all parts have values of their own, the defaults have no sliders.
+        for are_defaults in (True, False):
+            some = {p: v for p, v in values.items() if p.startswith("defaults.") == are_defaults}
+            taken = sliders_of(studio, values=some)
+            assert {path: taken[path]["value"] for path in some} == some
 
 
 def test_each_box_on_the_page_takes_a_number(visit, board_path):
@@ -113,7 +116,6 @@ def test_a_start_is_switched_to_its_plunger_and_launches_from_there(visit):
     expect(depth).to_be_visible()
     expect(speed).to_have_count(0)
     expect(page.locator("#tags .tag").first).to_be_visible()
-    page.screenshot(path="/tmp/pictures_out/studio.png")
 
     button(page, "Watch").click()
     page.locator(".handle.start").click()

@@ -120,6 +120,15 @@ def advance(studio, game, report, choice=None):
     )
 
 
+def test_a_game_is_launched_from_a_start_that_lifts(start):
+    studio = start(settings=["earth.top.release=lift", "rules.dice=[[joker]]"])
+    report = begin(studio, "murmel7", ["greedy", "greedy"]).json()
+    while not (risers := report["scene"]["risers"]):
+        assert not report["result"]
+        report = advance(studio, "murmel7", report).json()
+    assert risers[0]["at"] == [0, 0]
+
+
 @pytest.mark.parametrize(("name", "package"), [("murmel7", ms), ("rotar", rotar)])
 def test_bots_play_the_game_that_they_would_in_the_terminal(start, short_rotar, name, package):
     studio = start(str(STARTER), settings=["rules.points_to_win=1"], rotar_board=short_rotar)
