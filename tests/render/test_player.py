@@ -111,5 +111,5 @@ def test_names_stay_text(page, hostile_board):
     page.set_content(ms.fly(hostile_board, start=HOSTILE, seed=1)._repr_html_())
     frame = page.frame_locator("iframe")
     expect(frame.locator("h1")).to_have_text(HOSTILE)
-    expect(frame.locator("#events")).to_contain_text(f"launched from {HOSTILE}")
+    expect(frame.locator("#events")).to_contain_text(f"released at {HOSTILE}")
     expect(frame.locator("b")).to_have_count(0)

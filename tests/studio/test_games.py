@@ -123,7 +123,7 @@ def advance(studio, game, report, choice=None):
 def test_a_game_is_launched_from_a_start_that_lifts(start):
     studio = start(settings=["earth.top.release=lift", "rules.dice=[[joker]]"])
     report = begin(studio, "murmel7", ["greedy", "greedy"]).json()
-    while not (risers := report["scene"]["risers"]):
+    while not (risers := (report["happened"] or {}).get("risers")):
         assert not report["result"]
         report = advance(studio, "murmel7", report).json()
     assert risers[0]["at"] == [0, 0]

@@ -155,7 +155,7 @@ def test_marbles_are_placed_and_launched_and_a_share_shows_its_flight(visit, boa
     assert (x, y) == pytest.approx((flight.marbles[0].x, flight.marbles[0].y), abs=0.01)
 
     button(page, "Ramp left").click()  # It opens for the marble that rests there.
-    expect(page.locator("#events")).to_contain_text("Marble 0 is launched from left")
+    expect(page.locator("#events")).to_contain_text("Marble 0 is released at left")
     expect(page.locator("#pieces g")).to_have_count(1)
 
     page.locator(".tag[data-key=right]").click()
@@ -348,7 +348,7 @@ def test_levers_stand_on_the_board_before_a_game_begins(visit, board_path):
 
 
 def test_slopes_plungers_and_sanding_have_sliders(visit, board_path):
-    text = board_path.read_text().replace("color: red}  #", "color: red, release: lift}  #")
+    text = board_path.read_text().replace("color: blue}", "color: blue, release: flick}")
     board_path.write_text(text + "slopes:\n  - {from: 30, tilt: 5}  # steeper\n")
     page = visit()
     wait_for_picture(page)
@@ -361,11 +361,12 @@ def test_slopes_plungers_and_sanding_have_sliders(visit, board_path):
     expect_yaml(page, "{from: 31, tilt: 5.1, bend_radius: 105}  # steeper")
     for name in ("Lift slope", "Rim radius", "Wall roughness"):
         raise_slider(name)
-    expect_yaml(page, "lift: {slope: 0.5}\nedges: {rim: 0.05}\nwall: {roughness: 0.1}")
+    expect_yaml(page, "lift: {slope: 0.5}\nedges: {rim: 0.05}\nwall: {roughness: 2.1}")
 
     page.get_by_label("Mirror").check()
     button(page, "Ramp left").press("Enter")
     raise_slider("Lift rise", "#part")  # Its mirror image has no plunger.
-    expect_yaml(page, "lift: {rise: 0.1}}  # the left one\n  right: {at: [30, 80], color: blue}")
-    page.locator("#yaml").fill(text.replace(", release: lift", ""))
+    expect_yaml(page, "lift: {rise: 0.1}}  # the left one\n  right: {at: [30, 80], color: blue,")
+    expect_yaml(page, "release: flick}\n")
+    page.locator("#yaml").fill(text + "defaults: {release: flick}\n")
     expect(page.get_by_role("slider", name=re.compile("Lift|Slope"))).to_have_count(0)
