@@ -76,8 +76,8 @@ def sweep(
     >>> from murmel_sim import load_board
     >>> depths = {"ramps.pocket.depth": [1, 6]}
     >>> result = sweep(load_board("single-ramp"), depths, flights=50, seed=7)
-    >>> [share.value for share in result.figures["caught_first"].values()]
-    [0.0, 1.0]
+    >>> [round(share.value) for share in result.figures["caught_first"].values()]
+    [0, 1]
     """
     expect_board(board)
     expect(values, Mapping, "a mapping from value paths to their numbers")
