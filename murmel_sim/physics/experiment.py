@@ -39,7 +39,7 @@ from murmel_sim.physics.solver.randomness import key_of
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
 _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
 
-# Building a Space costs as much as a hundred flights, so idle ones are kept for the next call.
+# Building a Space costs as much as many flights, so idle ones are kept for the next call.
 _idle: deque[Rig] = deque(maxlen=(os.cpu_count() or 1) + 2)
 _idle_lock = threading.Lock()
 
@@ -158,7 +158,7 @@ def _borrow_rig(plane: Plane, marbles: int) -> Rig:
     capacity, spaces = (MAX_MARBLES, 1) if marbles <= MAX_MARBLES else (MOST_ON_BOARD, 2)
     with _idle_lock:
         for rig in _idle:
-            if rig.capacity == capacity and (rig.plane is plane or rig.plane == plane):
+            if rig.capacity == capacity and rig.serves(plane):
                 _idle.remove(rig)
                 return rig
     return Rig(plane, capacity, spaces)

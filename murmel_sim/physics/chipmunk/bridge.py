@@ -107,6 +107,18 @@ def withdraw(link: Link, twin: Twin) -> None:
 
 
 @hot_kernel
+def keep_stand_ins(link: Link, count: int) -> None:
+    """Have so many in the Space. A marble needs one for each wall or peg that it touches."""
+    while link.stand_ins_inside < count:
+        _set_next_shape_id(link.space, link.end_marble_id + link.stand_ins_inside)
+        _add_shape(link.space, link.stand_ins[link.stand_ins_inside])
+        link.stand_ins_inside += 1
+    while link.stand_ins_inside > count:
+        link.stand_ins_inside -= 1
+        _remove_shape(link.space, link.stand_ins[link.stand_ins_inside])
+
+
+@hot_kernel
 def hand_in(twin: Twin, request: Request) -> None:
     request.is_allowed, request.arbiter = False, 0
     request.next, twin.requests = twin.requests, address_of(request)

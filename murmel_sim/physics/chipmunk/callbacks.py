@@ -66,10 +66,8 @@ def pre_solve(arbiter_address: int, space: int, data: int) -> None:
     if found:
         request = request_at(found)
         request.is_allowed = True
-        request.bounce, request.friction = arbiter.bounce, arbiter.friction
-        if is_marble[0] and is_marble[1]:
-            request.bounce *= link.marble_bounce
-            request.friction *= link.marble_friction
+        request.bounce *= arbiter.bounce
+        request.friction *= arbiter.friction
         if request.mode != ASK:
             request.arbiter = arbiter_address
             _set_geometry(link, request, side)

@@ -18,6 +18,7 @@ from murmel_sim.physics.jit.kernel import dtype_of
 ASK, HIT, LEAN = range(3)
 
 _MOST_FOUND = 256  # shapes that one marble touches
+STAND_INS = 64
 
 
 class Link:
@@ -34,7 +35,11 @@ class Link:
     space: int
     twins: int
     is_open: bool  # to a user, as a World's is: every marble is in it, and every step goes to it
-    is_bare: bool  # not open, and without levers, so that pymunk applies no friction in it
+    # Neither open nor with levers. Then pymunk applies no friction, and has no walls or pegs, but
+    # stand-ins: shapes that cover the whole board, and take on a request's normal and materials.
+    is_bare: bool
+    stand_ins: Annotated[Any, (np.int64, STAND_INS)]  # with the ids from `end_marble_id` on
+    stand_ins_inside: int
     has_users_pre_solve: bool
     first_marble_id: int  # the marbles' shapes have the ids from here on
     end_marble_id: int
@@ -43,8 +48,6 @@ class Link:
 
     radius: float
     mass: float
-    marble_bounce: float
-    marble_friction: float
     gx: float
     gy: float
 
@@ -87,11 +90,12 @@ class Request:
     speed_offset: float
     friction_share: float  # that pymunk is to apply itself
     impulse: float  # first a guess, and then the answer
+    # These are first factors for the materials of the two shapes, and then the products.
+    bounce: float
+    friction: float
     # The rest of the answer.
     is_allowed: bool
     arbiter: int
-    bounce: float
-    friction: float
     friction_impulse: float
 
 

@@ -10,13 +10,15 @@ from pymunk.batch import BodyFields, get_body_layout
 
 from murmel_sim.physics.chipmunk import callbacks
 from murmel_sim.physics.chipmunk.callback_errors import raising_callback_errors
-from murmel_sim.physics.chipmunk.records import Link, Twin, address
+from murmel_sim.physics.chipmunk.records import STAND_INS, Link, Twin, address
 from murmel_sim.physics.chipmunk.space import (
     LeverParts,
     OpenSpace,
+    empty_space,
     make_lever,
     make_marble,
     make_space,
+    make_stand_in,
 )
 from murmel_sim.physics.jit.cache import compiled_callback
 from murmel_sim.physics.jit.kernel import dtype_of, records
@@ -31,23 +33,32 @@ _OFFSETS = {
 }
 # A hinge without friction swings for ever. This long after the marbles, a flight ends anyway.
 _LEVER_PATIENCE = 3.0
+_FIRST_BARE_ID = 10**8  # A contact names a marble by its id, and an obstacle by a lower number.
 
 
 class Rig:
     """A board's Space, with room for so many marbles. For one thread at a time.
 
-    Between flights no marble is in the Space, so it remembers nothing of them.
+    Between flights no marble is in the Space, so it remembers nothing of them. Unless it is open
+    to a user or has levers, it is bare: it has no walls, and suits all boards that it `serves`.
     """
 
-    def __init__(self, plane: Plane, marbles: int, spaces: int = 1) -> None:
+    def __init__(self, plane: Plane, marbles: int, spaces: int = 1, is_open: bool = False) -> None:
         _check_layout()
         self.plane, self.capacity = plane, marbles
         self.links = records(Link, spaces)
+        self.links.is_open, self.links.is_bare = is_open, not (is_open or plane.rotors)
         self.twins = records(Twin, spaces * marbles).reshape(spaces, marbles)
         self.movers = records(Mover, 0)
         self.levers: list[LeverParts] = []
         self._kept: list[Any] = []
         (self.space, self.shapes, self.marbles), *_ = map(self._link, range(spaces))
+
+    def serves(self, plane: Plane) -> bool:
+        own = self.plane
+        if own.rotors or plane.rotors:
+            return own is plane or own == plane
+        return (own.radius, own.mass, own.gravity) == (plane.radius, plane.mass, plane.gravity)
 
     def set_levers(self, angles: Mapping[str, float]) -> None:
         """Put in new levers, whose joints remember nothing. They go by name, in degrees."""
@@ -123,11 +134,9 @@ class Rig:
         return taken
 
     def _link(self, k: int) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]], list[Any]]:
-        (space, shapes), link, twins = make_space(self.plane), self.links[k], self.twins[k]
-        marble = self.plane.marble
-        link.radius, link.mass = marble.diameter / 2, marble.mass
-        link.marble_bounce, link.marble_friction = marble.bounce, marble.friction
-        (link.gx, link.gy), link.is_bare = self.plane.gravity, not self.plane.rotors
+        plane, link, twins = self.plane, self.links[k], self.twins[k]
+        space, shapes = (empty_space(plane.gravity), {}) if link.is_bare else make_space(plane)
+        link.radius, link.mass, (link.gx, link.gy) = plane.radius, plane.mass, plane.gravity
 
         batch = ffi.new("pmBatchedData *")
         batch.fields = _MOTION.value
@@ -148,6 +157,8 @@ class Rig:
 
         # pymunk visits shapes in the order of a hash table of their ids. Growing that table to
         # its full size now, and giving each marble the same id every time, fixes the order.
+        if link.is_bare:
+            lib.cpSpaceSetShapeIDCounter(space._space, _FIRST_BARE_ID)
         link.first_marble_id = first = lib.cpSpaceGetShapeIDCounter(space._space)
         link.end_marble_id = first + self.capacity
         twins.shape_id = range(first, first + self.capacity)
@@ -155,9 +166,11 @@ class Rig:
         bodies, circles = zip(*marbles, strict=True)
         twins.body = [address(body._body) for body in bodies]
         twins.circle = [address(circle._shape) for circle in circles]
+        stand_ins = [make_stand_in(space) for _ in range(STAND_INS * link.is_bare)]
+        link.stand_ins[: len(stand_ins)] = [address(shape._shape) for shape in stand_ins]
         space.add(*bodies, *circles)
         space.remove(*circles, *bodies)
-        self._kept += [space, batch, probe_body, probe, marbles]
+        self._kept += [space, batch, probe_body, probe, marbles, stand_ins]
         return space, shapes, marbles
 
 

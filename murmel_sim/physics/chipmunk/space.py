@@ -12,6 +12,7 @@ from pymunk.space import SolverMode
 
 from murmel_sim.board.primitives import Rotor
 from murmel_sim.board.settings import GRAVITY
+from murmel_sim.board.values import XY
 from murmel_sim.physics.chipmunk.callback_errors import raising_callback_errors
 from murmel_sim.physics.model.plane import Plane, Surface
 
@@ -23,6 +24,7 @@ _ERROR_LEFT = (1 - OVERLAP_CLEARED) ** 2000  # after a second, which is how pymu
 # A stop undoes its overshoot as a real speed, so more slowly, or the lever would bounce.
 _OVERSHOOT_LEFT = 0.98**2000
 _ITERATIONS, _ITERATIONS_WITH_JOINTS = 10, 40
+_EVERYWHERE = 1e6  # mm
 _MOTOR_LIFTS = 20  # marbles, at the end of its longest arm. A motor that never stalls would crush.
 
 
@@ -58,15 +60,19 @@ class LeverParts(NamedTuple):
     joints: list[pymunk.Constraint]
 
 
-def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
-    """A Space with the walls and pegs, and their shapes by each part's path."""
+def empty_space(gravity: XY) -> OpenSpace:
     space = OpenSpace()
-    space.solver_mode = SolverMode.BASELINE
-    space.gravity, space.collision_slop, space.collision_bias = plane.gravity, SLOP, _ERROR_LEFT
-    space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS
+    space.solver_mode, space.iterations = SolverMode.BASELINE, _ITERATIONS
+    space.gravity, space.collision_slop, space.collision_bias = gravity, SLOP, _ERROR_LEFT
     # A contact that is made again starts afresh. (0 would turn collisions off.)
     space.collision_persistence = 1
+    return space
 
+
+def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
+    """A Space with the walls and pegs, and their shapes by each part's path."""
+    space = empty_space(plane.gravity)
+    space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS
     shapes: dict[str, list[pymunk.Shape]] = {}
 
     def add(shape: pymunk.Shape, surface: Surface, kind: int) -> None:
@@ -84,8 +90,13 @@ def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
     return space, shapes
 
 
+def make_stand_in(space: pymunk.Space) -> pymunk.Shape:
+    """A shape that every marble overlaps, wherever on a board it is."""
+    return _with_surface(pymunk.Circle(space.static_body, _EVERYWHERE), Surface("", 1, 1), WALL)
+
+
 def make_marble(plane: Plane) -> tuple[pymunk.Body, pymunk.Circle]:
-    mass, radius = plane.marble.mass, plane.marble.diameter / 2
+    mass, radius = plane.mass, plane.radius
     body = pymunk.Body(mass, 2 / 5 * mass * radius**2)
     circle = pymunk.Circle(body, radius)
     circle.elasticity, circle.friction, circle.collision_type = 1, 1, MARBLE
@@ -117,7 +128,7 @@ def make_lever(
         joints[-1].max_force = rotor.hinge_friction * GRAVITY
     if rotor.spin is not None:
         joints.append(pymunk.SimpleMotor(body, ground, math.radians(rotor.spin)))
-        joints[-1].max_force = _MOTOR_LIFTS * plane.marble.mass * GRAVITY * rotor.reach
+        joints[-1].max_force = _MOTOR_LIFTS * plane.mass * GRAVITY * rotor.reach
     return LeverParts(body, bars, joints)
 
 

@@ -108,6 +108,7 @@ def _constants(board: Layout, geometry: Geometry, step: float) -> Any:
     c: Constants = constants[0]
     c.step, c.radius = step, board.marble.diameter / 2
     c.gx, c.gy, c.gz = gravity(board)
+    c.marble_bounce, c.marble_friction = board.marble.bounce, board.marble.friction
     c.floor_bounce, c.floor_friction = board.floor.bounce, board.floor.friction
     c.rolling_resistance = board.floor.rolling_resistance
     c.roughness, c.rim = math.radians(board.wall.roughness), board.edges.rim
@@ -194,14 +195,21 @@ def _energy_to_climb_out(board: Layout, pocket: Pocket) -> float:
 
 def _obstacles(plane: Plane) -> Any:
     """In the order of the Space's shapes, and then the disc that each lever can sweep."""
-    discs = [(tip.at, tip.radius) for tip in plane.tips]
-    discs += [(post.at, post.radius) for post, _ in plane.posts]
-    discs += [(rotor.at, rotor.reach + _HINGE_PLAY) for rotor, _ in plane.rotors]
-    rows = [(*piece.start, *piece.end, 0.0, *piece.curve) for piece in plane.pieces]
-    rows += [(*at, *at, radius, 0.0, 0.0, 0.0) for at, radius in discs]
-    x, y, end_x, end_y, radius, *curve = np.array(rows).T
+    discs = [(tip.at, tip.radius, tip.surface) for tip in plane.tips]
+    discs += [(post.at, post.radius, surface) for post, surface in plane.posts]
+    discs += [(rotor.at, rotor.reach + _HINGE_PLAY, surface) for rotor, surface in plane.rotors]
+    rows = [
+        (*p.before, *p.start, *p.end, *p.after, 0.0, *p.curve, *p.surface[1:]) for p in plane.pieces
+    ]
+    rows += [(*4 * at, radius, 0.0, 0.0, 0.0, *surface[1:]) for at, radius, surface in discs]
+    before_x, before_y, x, y, end_x, end_y, after_x, after_y, radius, *curve, e, u = np.array(
+        rows
+    ).T
     obstacles = records(ObstacleRow, len(rows))
     obstacles.x, obstacles.y, obstacles.radius = x, y, radius
+    obstacles.bounce, obstacles.friction = e, u
+    obstacles.before_x, obstacles.before_y = before_x - x, before_y - y
+    obstacles.after_x, obstacles.after_y = after_x - end_x, after_y - end_y
     obstacles.dx, obstacles.dy = end_x - x, end_y - y
     obstacles.curve_x, obstacles.curve_y, obstacles.curve_radius = curve
     squared = obstacles.dx**2 + obstacles.dy**2

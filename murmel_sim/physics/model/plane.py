@@ -14,7 +14,6 @@ from murmel_sim.board.centre_line import GENTLE_TURN
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, gravity, primitives
 from murmel_sim.board.primitives import Barrier, Post, Rotor, Upright
-from murmel_sim.board.settings import MarbleSettings
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.yaml_document import dotted
 
@@ -62,7 +61,8 @@ class Plane:
     tips: tuple[Tip, ...]
     posts: tuple[tuple[Post, Surface], ...]
     rotors: tuple[tuple[Rotor, Surface], ...]
-    marble: MarbleSettings
+    radius: float  # of a marble
+    mass: float
     gravity: XY
 
 
@@ -72,7 +72,8 @@ def plane_of(board: Layout) -> Plane:
         tips=tuple(Tip(at, board.edges.tip, _lanes(board)) for at in geometry_of(board).tips),
         posts=tuple((post, _surface(board, post)) for post in primitives(board, Post)),
         rotors=tuple((rotor, _surface(board, rotor)) for rotor in primitives(board, Rotor)),
-        marble=board.marble,
+        radius=board.marble.diameter / 2,
+        mass=board.marble.mass,
         gravity=gravity(board)[:2],
     )
 

@@ -29,6 +29,8 @@ class Constants:
     gx: float
     gy: float
     gz: float
+    marble_bounce: float
+    marble_friction: float
     floor_bounce: float
     floor_friction: float
     rolling_resistance: float
@@ -116,6 +118,13 @@ class ObstacleRow:
     dy: float
     inverse_length_squared: float
     radius: float
+    bounce: float
+    friction: float
+    # From its ends along its neighbours, which a marble beyond an end may be meeting instead.
+    before_x: float
+    before_y: float
+    after_x: float
+    after_y: float
     # The hollow curve that this piece stands for, if its radius is not 0.
     curve_x: float
     curve_y: float

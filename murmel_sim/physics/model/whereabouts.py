@@ -55,7 +55,7 @@ def on_grid(c: Constants, m: Ball, margin: float) -> bool:
 
 @hot_kernel
 def may_touch_obstacle(sim: Simulation, index: int) -> bool:
-    """A quick test on the board as its file has it, which spares most calls to pymunk."""
+    """A quick test on the board as its file has it, which spares most steps the search."""
     m, near = sim.balls[index], sim.nearby[index]
     if within(m.x, m.y, near.clear_x, near.clear_y, near.clearance):
         return False
@@ -88,11 +88,9 @@ def _gap_to_obstacles(sim: Simulation, index: int) -> float:
     last = sim.obstacles[near.nearest_obstacle]
     if _squared_distance(last, m) <= (last.radius + c.radius + CONTACT_MARGIN) ** 2:
         return 0.0
-    if not on_grid(c, m, -CONTACT_MARGIN):  # numba checks no bounds
+    if not on_grid(c, m, -CONTACT_MARGIN):
         return 0.0
-    row, column = int((m.y - c.top) / c.cell), int((m.x - c.left) / c.cell)
-    x, y = m.x - c.left - (column + 0.5) * c.cell, m.y - c.top - (row + 0.5) * c.cell
-    cell, off_middle = row * c.columns + column, math.sqrt(x * x + y * y)
+    cell, off_middle = cell_of(c, m)
     least = c.radius + c.reach
     for k in range(sim.cell_starts[cell], sim.cell_starts[cell + 1]):
         if sim.cell_distances[k] - off_middle > least:
@@ -106,9 +104,24 @@ def _gap_to_obstacles(sim: Simulation, index: int) -> float:
 
 
 @hot_kernel
-def _squared_distance(obstacle: ObstacleRow, m: Ball) -> float:
-    """From the marble's centre to the obstacle's axis."""
+def cell_of(c: Constants, m: Ball) -> tuple[int, float]:
+    """The nearest cell of the obstacle grid, and the marble's distance from its middle."""
+    row = int(min(max((m.y - c.top) / c.cell, 0.0), c.rows - 1))
+    column = int(min(max((m.x - c.left) / c.cell, 0.0), c.columns - 1))
+    x, y = m.x - c.left - (column + 0.5) * c.cell, m.y - c.top - (row + 0.5) * c.cell
+    return row * c.columns + column, math.sqrt(x * x + y * y)
+
+
+@hot_kernel
+def from_obstacle(obstacle: ObstacleRow, m: Ball) -> tuple[float, float, float]:
+    """The way from the obstacle's axis to the marble's centre, and the share along that axis."""
     x, y = m.x - obstacle.x, m.y - obstacle.y
     along = (x * obstacle.dx + y * obstacle.dy) * obstacle.inverse_length_squared
     along = min(max(along, 0.0), 1.0)
-    return (x - along * obstacle.dx) ** 2 + (y - along * obstacle.dy) ** 2
+    return x - along * obstacle.dx, y - along * obstacle.dy, along
+
+
+@hot_kernel
+def _squared_distance(obstacle: ObstacleRow, m: Ball) -> float:
+    x, y, _ = from_obstacle(obstacle, m)
+    return x * x + y * y

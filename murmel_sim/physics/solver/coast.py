@@ -51,7 +51,7 @@ def _coast(sim: Simulation, index: int, seconds: float, fastest: float) -> bool:
         speed > _LEAST_SPEED
         and _rolls(c, m)
         and _is_on_open_floor(sim, index, travel)
-        and _is_alone(sim, index, _FASTEST_APPROACH * fastest * seconds)
+        and is_alone(sim, index, _FASTEST_APPROACH * fastest * seconds)
     ):
         return False
     # Rolling resistance acts against the whole spin, of which some may be about the upright.
@@ -93,7 +93,7 @@ def _is_on_open_floor(sim: Simulation, index: int, travel: float) -> bool:
 
 
 @hot_kernel
-def _is_alone(sim: Simulation, index: int, approach: float) -> bool:
+def is_alone(sim: Simulation, index: int, approach: float) -> bool:
     m, reach = sim.balls[index], 2 * sim.constants[0].radius + CONTACT_MARGIN + approach
     for other in range(sim.run[0].marbles):
         if other != index and within(m.x, m.y, sim.balls[other].x, sim.balls[other].y, reach):

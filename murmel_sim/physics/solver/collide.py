@@ -1,6 +1,7 @@
-"""List each contact once: with the relief, with the Space's shapes, and between marbles.
+"""List each contact once: with the relief, with all that stands upright, and between marbles.
 
-Walls, pegs, levers and a user's shapes are looked up in the Space, so what is done to it counts.
+Walls and pegs are looked up in the board's grid. In a World or among levers, all is looked up in
+the Space instead, so that what is done to it counts.
 """
 
 import math
@@ -16,7 +17,13 @@ from murmel_sim.physics.model.state import (
     Contact,
     Simulation,
 )
-from murmel_sim.physics.model.whereabouts import may_touch_obstacle, over_pocket, within
+from murmel_sim.physics.model.whereabouts import (
+    cell_of,
+    from_obstacle,
+    may_touch_obstacle,
+    over_pocket,
+    within,
+)
 from murmel_sim.physics.record import journal
 from murmel_sim.physics.solver.folds import hollow_turning
 from murmel_sim.physics.solver.impulses import forget
@@ -46,7 +53,10 @@ def collide(sim: Simulation, dt: float) -> None:
         _add_relief(sim, index, dt)
         near.upright = run.end_contact
         if is_open or may_touch_obstacle(sim, index):
-            _add_shapes(sim, index, dt)
+            if sim.links[0].is_bare:
+                _add_obstacles(sim, index, dt)
+            else:
+                _add_shapes(sim, index, dt)
         if run.awake > 1:
             _add_marbles(sim, k)
         run.upright_contacts += run.end_contact - near.upright
@@ -115,6 +125,27 @@ def _add_wood(sim: Simulation, index: int, against: int, pocket: int) -> Contact
 
 
 @kernel
+def _add_obstacles(sim: Simulation, index: int, dt: float) -> None:
+    c, m = sim.constants[0], sim.balls[index]
+    (cell, off_middle), reach = cell_of(c, m), c.radius + CONTACT_MARGIN
+    for k in range(sim.cell_starts[cell], sim.cell_starts[cell + 1]):
+        if sim.cell_distances[k] - off_middle > reach:
+            break
+        obstacle = sim.obstacles[sim.cell_obstacles[k]]
+        x, y, along = from_obstacle(obstacle, m)
+        if not 0.0 < x * x + y * y < (reach + obstacle.radius) ** 2:
+            continue
+        # As in pymunk, a seam is no corner to a marble that is beside the next piece.
+        if along == 0.0 and x * obstacle.before_x + y * obstacle.before_y > 0.0:
+            continue
+        if along == 1.0 and x * obstacle.after_x + y * obstacle.after_y > 0.0:
+            continue
+        contact = _add(sim, index, NONE, sim.cell_obstacles[k])
+        point_along(contact, x, y, 0.0, c.radius + obstacle.radius)
+        _finish_upright(sim, contact, dt)
+
+
+@kernel
 def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
     m, link = sim.balls[index], sim.links[0]
     for k in range(bridge.find_shapes(link, m.x, m.y)):
@@ -127,11 +158,17 @@ def _add_shapes(sim: Simulation, index: int, dt: float) -> None:
             journal.note_seat(sim, index)
         contact.nx, contact.ny, contact.nz = link.found[k, 0], link.found[k, 1], 0.0
         contact.gap = link.found[k, 2]
-        if contact.against < len(sim.obstacles):
-            _follow_curve(sim, contact, dt)
-        contact.offset = contact.nx * m.x + contact.ny * m.y - contact.gap
-        if _is_listed(sim, contact):
-            sim.run[0].end_contact -= 1
+        _finish_upright(sim, contact, dt)
+
+
+@hot_kernel
+def _finish_upright(sim: Simulation, contact: Contact, dt: float) -> None:
+    m = sim.balls[contact.marble]
+    if contact.against < len(sim.obstacles) and sim.obstacles[contact.against].curve_radius:
+        _follow_curve(sim, contact, dt)
+    contact.offset = contact.nx * m.x + contact.ny * m.y - contact.gap
+    if _is_listed(sim, contact):
+        sim.run[0].end_contact -= 1
 
 
 @hot_kernel

@@ -1,7 +1,7 @@
 """pymunk's full step, for the upright contacts that last, and what its plane cannot hold."""
 
 from murmel_sim.physics.chipmunk import bridge
-from murmel_sim.physics.chipmunk.records import LEAN
+from murmel_sim.physics.chipmunk.records import LEAN, STAND_INS
 from murmel_sim.physics.chipmunk.space import OVERLAP_CLEARED, SLOP
 from murmel_sim.physics.jit.kernel import hot_kernel, kernel
 from murmel_sim.physics.model.state import NONE, Contact, Simulation
@@ -82,18 +82,22 @@ def _is_jammed(sim: Simulation, contact: Contact) -> bool:
 @hot_kernel
 def _hand_in_contacts(sim: Simulation, dt: float) -> int:
     """Returns how many."""
-    run, count = sim.run[0], 0
+    run, link, count = sim.run[0], sim.links[0], 0
+    marble, walls, most_walls = NONE, 0, 0
     for k in range(run.awake):
         sim.nearby[sim.awake[k]].touches_upright = False
     for number in range(run.first_contact, run.end_contact):
-        contact, request = sim.contacts[number], sim.requests[number]
+        contact = sim.contacts[number]
         if contact.against < 0:
             continue
         sim.nearby[contact.marble].touches_upright = True
         if contact.other != NONE:
             sim.nearby[contact.other].touches_upright = True
         if _is_pymunks(contact):
-            fill_request(request, contact, LEAN)
+            walls, marble = walls if contact.marble == marble else 0, contact.marble
+            request = fill_request(sim, number, LEAN, walls)
+            walls += contact.other == NONE
+            most_walls = max(most_walls, walls)
             closing = (
                 closing_speed(sim.balls, contact) + contact.turning - max(contact.gap, 0.0) / dt
             )
@@ -106,6 +110,9 @@ def _hand_in_contacts(sim: Simulation, dt: float) -> int:
         if _is_pymunks(contact):
             take_back_level_part(sim, contact, contact.push)
             count += 1
+    if link.is_bare and count:
+        run.overflowed |= most_walls > STAND_INS
+        bridge.keep_stand_ins(link, min(most_walls, STAND_INS))
     return count
 
 
@@ -133,8 +140,7 @@ def _is_pymunks(contact: Contact) -> bool:
 
 @hot_kernel
 def _bear_on_top(sim: Simulation, contact: Contact) -> None:
-    link = sim.links[0]
-    contact.friction = link.marble_friction
+    contact.friction = sim.constants[0].marble_friction
     press(sim.balls, contact, 0.0)
     upper = sim.balls[contact.marble if contact.nz > 0.0 else contact.other]
     upper.z += OVERLAP_CLEARED * max(-contact.gap - SLOP, 0.0)

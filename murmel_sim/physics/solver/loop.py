@@ -207,6 +207,8 @@ def _end_launch(sim: Simulation, endings: Sequence[Ending], samples: Samples) ->
         return
     for index in range(run.marbles):
         bridge.withdraw(sim.links[0], sim.twins[0, index])
+    for k in range(len(sim.links)):
+        bridge.keep_stand_ins(sim.links[k], 0)
     run.flight, run.under_way = run.flight + 1, False
 
 

@@ -34,8 +34,7 @@ class OpenSimulation:
     """Between steps, it runs the loop's rarer kernels as the plain Python that they also are."""
 
     def __init__(self, arrays: BoardArrays, seed: int) -> None:
-        self.rig = Rig(arrays.plane, MOST_ON_BOARD)
-        self.rig.links[0].is_open, self.rig.links[0].is_bare = True, False
+        self.rig = Rig(arrays.plane, MOST_ON_BOARD, is_open=True)
         self.rig.set_levers({})
         sim = new_simulation(arrays, self.rig, MOST_ON_BOARD, room=1, recording=True)
         self.sim: Any = sim._replace(constants=arrays.constants.copy())
@@ -185,7 +184,7 @@ class OpenSimulation:
                 "do that in space.add_post_step_callback"
             )
         space, marbles = self.rig.space, self.rig.marbles[: self.run.marbles]
-        outline = (self.rig.plane.marble.diameter / 2, (0, 0))
+        outline = (self.rig.plane.radius, (0, 0))
         if any((circle.radius, circle.offset) != outline for _, circle in marbles):
             raise InputError(
                 "a marble's shape must keep its radius and offset; for marbles of another size, "

@@ -22,7 +22,7 @@ def raise_plunger(sim: Simulation, pocket: int, marble: int, seconds: float) -> 
     _begin_stroke(sim, pocket, sim.sites[pocket].stroke)
 
 
-@kernel
+@hot_kernel
 def is_raised(sim: Simulation, pocket: int) -> bool:
     found = False
     for k in range(sim.run[0].raised):
@@ -66,6 +66,17 @@ def any_plunger_moves(sim: Simulation) -> bool:
     for k in range(sim.run[0].raised):
         moving |= _is_moving(sim, sim.plungers[sim.raised[k]])
     return moving
+
+
+@hot_kernel
+def any_stroke_is_sharp(sim: Simulation) -> bool:
+    """Whether a plunger changes speed so quickly that a marble on it may be thrown."""
+    is_sharp = False
+    for k in range(sim.run[0].raised):
+        plunger = sim.plungers[sim.raised[k]]
+        most = abs(plunger.target - plunger.origin) / 2 * (math.pi / plunger.seconds) ** 2
+        is_sharp |= most > -sim.constants[0].gz / 4 and _is_moving(sim, plunger)
+    return is_sharp
 
 
 @kernel

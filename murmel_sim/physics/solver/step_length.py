@@ -12,9 +12,10 @@ from murmel_sim.physics.model.motion import fastest_squared, kinetic_energy, sli
 from murmel_sim.physics.model.state import CONTACT_MARGIN, NONE, ROUNDING, Ball, Simulation
 from murmel_sim.physics.model.whereabouts import within
 from murmel_sim.physics.record.frames import TICKS_PER_FRAME
-from murmel_sim.physics.solver.coast import coast_all, rejoin
+from murmel_sim.physics.solver.coast import coast_all, is_alone, rejoin
 from murmel_sim.physics.solver.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.solver.impulses import ROLLING_SHARE
+from murmel_sim.physics.solver.plungers import any_stroke_is_sharp, is_raised
 from murmel_sim.physics.solver.relief import over_bottom
 from murmel_sim.physics.solver.step import step
 from murmel_sim.physics.solver.upright import LEAST_HIT_SPEED
@@ -22,8 +23,8 @@ from murmel_sim.physics.solver.upright import LEAST_HIT_SPEED
 _MOST_MARBLES = 8  # that are awake. More make a pile, which would sag in long steps.
 _HOPPING = _SLIDING = 5.0  # mm/s
 _LONGEST_STRIDE = 8 * TICKS_PER_FRAME
-# Shares of a marble's radius that it may travel in any step, and in a long one that may decide.
-_MOST_TRAVEL, _SLOW, _CREEPING = 1 / 16, 1 / 32, 1 / 400
+# Shares of a marble's radius that it may travel in any step, and in long ones within a pocket.
+_MOST_TRAVEL, _SLOW, _CREEPING = 1 / 16, 1 / 32, 1 / 64
 
 
 @hot_kernel
@@ -59,27 +60,30 @@ def _step_in_parts(sim: Simulation, dt: float) -> None:
 
 @hot_kernel
 def _longest_stride(sim: Simulation, most_ticks: int) -> int:
-    """The ticks that one step may take. A lever or a plunger needs the plain step."""
+    """The ticks that one step may take. A lever or a sharp stroke needs the plain step."""
     run = sim.run[0]
-    if len(sim.movers) + run.raised:
+    if len(sim.movers) or (run.raised and any_stroke_is_sharp(sim)):
         return 1
-    may_skim = run.skims and most_ticks >= _LONGEST_STRIDE
+    may_skim = run.skims and most_ticks >= _LONGEST_STRIDE and not run.raised
     stride = _LONGEST_STRIDE if may_skim else TICKS_PER_FRAME
     for k in range(run.awake):
-        m = sim.balls[sim.awake[k]]
-        stride = min(
-            stride, _stride_for_rocking(sim, m) if rocks(sim, m) else _stride_for_speed(sim, m)
-        )
+        index = sim.awake[k]
+        if rocks(sim, sim.balls[index]):
+            stride = min(stride, _stride_for_rocking(sim, index))
+        else:
+            stride = min(stride, _stride_for_speed(sim, index))
     return stride
 
 
 @hot_kernel
-def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
+def _stride_for_rocking(sim: Simulation, index: int) -> int:
     """Where it ends is certain, so only how it looks and where it lies down are at stake."""
-    run, c = sim.run[0], sim.constants[0]
+    run, c, m = sim.run[0], sim.constants[0], sim.balls[index]
+    if m.airborne or not run.skims:
+        return TICKS_PER_FRAME
     # Propped on a rim by another marble, it would fall into that one, and bounce ever higher.
-    is_propped = run.awake > 1 and over_bottom(sim.sites[m.zone], m, c.radius) > CONTACT_MARGIN
-    if m.airborne or is_propped or not run.skims:
+    is_up = run.awake > 1 and over_bottom(sim.sites[m.zone], m, c.radius) > CONTACT_MARGIN
+    if is_up and not is_alone(sim, index, c.radius / 4):
         return TICKS_PER_FRAME
     least = LEAST_HIT_SPEED if run.upright_contacts else LEAST_LANDING_SPEED / 2
     speed = math.sqrt(2 * kinetic_energy(m) * ROLLING_SHARE) + ROUNDING
@@ -89,19 +93,17 @@ def _stride_for_rocking(sim: Simulation, m: Ball) -> int:
 
 
 @hot_kernel
-def _stride_for_speed(sim: Simulation, m: Ball) -> int:
+def _stride_for_speed(sim: Simulation, index: int) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
-    run, c = sim.run[0], sim.constants[0]
+    run, c, m, near = sim.run[0], sim.constants[0], sim.balls[index], sim.nearby[index]
     # Hopping, sliding, or tipping over a rim on its own, it changes speed too quickly.
+    lifted = sim.contacts[near.first].rising if near.end > near.first else 0.0
     slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
-    if m.airborne or slides or (abs(m.vz) > _HOPPING and not run.sunk_pairs):
+    if m.airborne or slides or (abs(m.vz - lifted) > _HOPPING and not run.sunk_pairs):
         return 1
-    # Long steps lose a little speed along a wall or in a pocket, and that can decide a catch.
-    for_four = for_two = _SLOW
-    if run.upright_contacts > run.sunk_pairs and m.zone == NONE:
-        for_four, for_two = _CREEPING, 0.0
-    elif run.sunk_pairs or 0 <= m.zone < c.pockets:
-        for_four = _CREEPING
+    # Long steps lose a little speed in a pocket, and that can decide a catch.
+    is_sunk = run.sunk_pairs or 0 <= m.zone < c.pockets
+    for_four, for_two = (_CREEPING, _SLOW) if is_sunk else (_MOST_TRAVEL, _MOST_TRAVEL)
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     stride = 4 if squared < (for_four / 4) ** 2 else 2 if squared < (for_two / 2) ** 2 else 1
     return stride if stride == 1 or stride * c.step < _seconds_to_gain(m, LEAST_HIT_SPEED) else 1
@@ -116,7 +118,7 @@ def _seconds_to_gain(m: Ball, speed: float) -> float:
 @hot_kernel
 def rocks(sim: Simulation, m: Ball) -> bool:
     """It has stopped hopping, and lacks the energy to leave its pocket or compartment."""
-    if m.zone == NONE or m.zone == sim.run[0].open_ramp:
+    if m.zone == NONE or m.zone == sim.run[0].open_ramp or is_raised(sim, m.zone):
         return False
     energy = kinetic_energy(m) - m.gx * m.x - m.gy * m.y - m.gz * m.z
     return abs(m.vz) < _HOPPING and energy < sim.sites[m.zone].trap_energy

@@ -54,13 +54,23 @@ def deliver(sim: Simulation, number: int, impulse: float) -> None:
 
 
 @hot_kernel
-def fill_request(request: Request, contact: Contact, mode: int) -> None:
+def fill_request(sim: Simulation, number: int, mode: int, stand_in: int) -> Request:
+    """In a bare Space, the contact with a wall or a peg is put to the stand-in of that number."""
+    c, contact, request = sim.constants[0], sim.contacts[number], sim.requests[number]
     level = level_share(contact)
     request.mode, request.against, request.gap = mode, contact.against, contact.gap
     request.nx, request.ny = contact.nx / level, contact.ny / level
-    request.sets_normal = contact.turning > 0.0 or contact.other != NONE
+    request.sets_normal, request.bounce, request.friction = contact.turning > 0.0, 1.0, 1.0
     request.friction_share = 0.0 if contact.mover == NONE else 1.0
     request.speed_offset = request.impulse = 0.0
+    if contact.other != NONE:
+        request.bounce, request.friction = c.marble_bounce, c.marble_friction
+        request.sets_normal = True
+    elif sim.links[0].is_bare:
+        obstacle = sim.obstacles[contact.against]
+        request.bounce, request.friction = obstacle.bounce, obstacle.friction
+        request.sets_normal, request.against = True, sim.links[0].end_marble_id + stand_in
+    return request  # type: ignore[no-any-return]
 
 
 @hot_kernel
@@ -103,8 +113,7 @@ def level_share(contact: Contact) -> float:
 
 @hot_kernel
 def _request_for(sim: Simulation, number: int, mode: int) -> Request:
-    request: Request = sim.requests[number]
-    fill_request(request, sim.contacts[number], mode)
+    request = fill_request(sim, number, mode, 0)
     request.gap = 0.0
     return request
 
@@ -122,6 +131,8 @@ def _solve_alone(sim: Simulation, number: int) -> None:
         depth = nudge if k == 0 else 0.0
         shift = (-depth * request.nx, -depth * request.ny)
         bridge.send(link, twins[pair[k]], sim.balls[pair[k]], 0.0, shift)
+    if link.is_bare and count == 1:
+        bridge.keep_stand_ins(link, max(link.stand_ins_inside, 1))
     bridge.hand_in(twins[contact.marble], request)
     bridge.step_an_instant(link, contact.mover != NONE)
     for k in range(count):
