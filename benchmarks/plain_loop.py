@@ -24,7 +24,7 @@ from murmel_sim.physics.solver.hit import LEAST_LANDING_SPEED
 from murmel_sim.physics.solver.impulses import closing_speed, forget, press, resist_rolling
 from murmel_sim.physics.solver.player_actions import MAX_TAPS
 from murmel_sim.physics.solver.roll import roll
-from murmel_sim.physics.solver.step_length import rocks
+from murmel_sim.physics.solver.step_length import is_trapped
 from murmel_sim.physics.solver.upright import LEAST_HIT_SPEED
 
 _MARBLE_ONLY = pymunk.ShapeFilter(categories=1)
@@ -91,7 +91,8 @@ class PlainLoop:
         c = self.constants
         anchor, quiet_for, frame = (m.x, m.y, m.z), 0.0, TICKS_PER_FRAME * c.step
         while quiet_for < c.quiet_time:
-            for dt in [frame] if rocks(self.sim, m) else TICKS_PER_FRAME * [c.step]:
+            rocks = is_trapped(self.sim, m) and abs(m.vz) < LEAST_HIT_SPEED
+            for dt in [frame] if rocks else TICKS_PER_FRAME * [c.step]:
                 self._step(m, body, dt)
             quiet_for += frame
             if math.dist(anchor, (m.x, m.y, m.z)) > QUIET_DISTANCE:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Self
 
 from murmel_sim.board.advice import warnings_for
@@ -98,7 +99,7 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
         return warnings_for(self)
 
     def _paths(self) -> ValuePaths:
-        return value_paths(self._file)
+        return _paths_of(self)
 
     def _data(self) -> dict[str, Any]:
         """A part has only the keys that it was given, so that it goes on inheriting the others."""
@@ -107,6 +108,9 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
         if "walls" in parts:
             parts["walls"] = list(map(short_form, parts["walls"]))
         return self._file.model_dump(mode="json", exclude=sections) | parts
+
+
+_paths_of = lru_cache(maxsize=8)(lambda board: value_paths(board._file))
 
 
 def load_board(board: BoardSource = "murmel7") -> Board:

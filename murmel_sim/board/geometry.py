@@ -23,7 +23,7 @@ _COLLINEAR = 1e-6
 _SLIVER_AREA = 1e-3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Geometry:
     """``floor`` is what is ``milled``, less the ``barriers``. Posts stand on it.
 
@@ -46,9 +46,21 @@ def geometry_of(layout: Layout) -> Geometry:
     floors = {(floor.ends, floor.widths): floor for floor in in_order}
     ends = {end for some, _ in floors for end in some}
     laneless = (Floor((p.at,), (p.width,)) for p in primitives(layout, Pad) if p.at not in ends)
-    routes = tuple(primitives(layout, Route))
-    milled, tips = _milled((*floors.values(), *laneless), routes, layout.edges.tip)
-    barriers = shapely.union_all([barrier.shape for barrier in primitives(layout, Barrier)])
+    routes, barriers = tuple(primitives(layout, Route)), primitives(layout, Barrier)
+    shapes = tuple(barrier.shape for barrier in barriers)
+    return _joined((*floors.values(), *laneless), routes, shapes, layout.edges.tip)
+
+
+@lru_cache(maxsize=8)  # Boards that differ in materials, colours or depths share it.
+def _joined(
+    floors: tuple[Floor, ...],
+    routes: tuple[Route, ...],
+    obstacles: tuple[BaseGeometry, ...],
+    tip: float,
+) -> Geometry:
+    mitres = [mitre for route in routes for mitre in _mitres(route)]
+    milled, tips = sanded(shapely.union_all([*(floor.shape for floor in floors), *mitres]), tip)
+    barriers = shapely.union_all(obstacles)
     floor = (milled if barriers.is_empty else milled.difference(barriers)).simplify(_COLLINEAR)
     outlines = tuple(
         _corners(ring)
@@ -56,15 +68,6 @@ def geometry_of(layout: Layout) -> Geometry:
         if shapely.Polygon(ring).area > _SLIVER_AREA
     )
     return Geometry(milled, barriers, floor, outlines, tips)
-
-
-@lru_cache(maxsize=8)
-def _milled(
-    floors: tuple[Floor, ...], routes: tuple[Route, ...], tip: float
-) -> tuple[BaseGeometry, tuple[XY, ...]]:
-    """Return the area and its tips. Boards that differ in colours or depths need it only once."""
-    mitres = [mitre for route in routes for mitre in _mitres(route)]
-    return sanded(shapely.union_all([*(floor.shape for floor in floors), *mitres]), tip)
 
 
 def _corners(ring: BaseGeometry) -> tuple[XY, ...]:

@@ -64,6 +64,10 @@ class Layout(FileValues[Settings]):
         return Surroundings(self._file, vars(self)["defaults"], list(parts_in(self)))
 
     @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        return {}
+
+    @cached_property
     def _primitives(self) -> list[Primitive]:
         return [
             replace(primitive, path=path, name=name, title=part.title(name or dotted(path[1:])))
@@ -74,7 +78,9 @@ class Layout(FileValues[Settings]):
 
 def primitives(layout: Layout, kind: type[_Kind]) -> list[_Kind]:
     """Those of one kind, from all parts, in the file's order."""
-    return [primitive for primitive in layout._primitives if isinstance(primitive, kind)]
+    if kind not in layout._by_kind:
+        layout._by_kind[kind] = [each for each in layout._primitives if isinstance(each, kind)]
+    return list(layout._by_kind[kind])
 
 
 def by_name(layout: Layout, kind: type[_Kind]) -> dict[str, _Kind]:
@@ -153,6 +159,15 @@ def gravity(layout: Layout) -> tuple[float, float, float]:
 
 def profile_of(layout: Layout) -> Profile:
     return profile_around(layout._around)
+
+
+def seat_of(layout: Layout, place: str) -> tuple[float, float, float]:
+    """The centre of a marble that is ready to be sent off from this start or ramp."""
+    diameter, pocket = layout.marble.diameter, by_name(layout, Pocket).get(place)
+    if not pocket:
+        return (*layout.earth[place].at.xy, diameter / 2)
+    spot = pocket.seat(diameter, profile_of(layout).gravity_at(pocket.at[1]))
+    return (*spot, pocket.height_at(spot, diameter))
 
 
 def _resolved(file: Settings) -> Settings:

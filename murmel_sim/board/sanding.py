@@ -49,10 +49,12 @@ def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY,
 @lru_cache(maxsize=2048)  # An edit leaves most corners as they were.
 def _fan(centre: complex, normal: float, turn: float, radius: float) -> list[BaseGeometry]:
     """Return all that lies beyond a rounding, the rounding's middle, and that area's far end."""
-    arc = _arc(centre, radius, normal, turn)
-    far_end = _arc(centre, _LONGEST_TIP * radius, normal, turn)
-    fan = shapely.Polygon([*arc, *far_end[::-1]])
-    return [fan, shapely.Point(arc[len(arc) // 2]), shapely.LineString(far_end)]
+    pieces = 2 * math.ceil(abs(turn) / math.tau * PIECES_PER_HALF_CIRCLE)
+    angles = normal + turn * np.arange(pieces + 1) / pieces
+    spokes = radius * np.c_[np.cos(angles), np.sin(angles)]
+    arc, far_end = (length * spokes + (centre.real, centre.imag) for length in (1, _LONGEST_TIP))
+    fan = shapely.polygons(np.r_[arc, far_end[::-1]])
+    return [fan, shapely.points(arc[pieces // 2]), shapely.linestrings(far_end)]
 
 
 def _corners_of_wood(grown: BaseGeometry) -> Iterator[tuple[complex, float, float]]:
@@ -64,9 +66,3 @@ def _corners_of_wood(grown: BaseGeometry) -> Iterator[tuple[complex, float, floa
         turns = np.angle(np.roll(arriving, -1) / arriving)
         for k in np.flatnonzero(turns < -GENTLE_TURN):
             yield complex(points[k]), cmath.phase(1j * arriving[k]), float(turns[k])
-
-
-def _arc(centre: complex, radius: float, first: float, turn: float) -> list[XY]:
-    pieces = 2 * math.ceil(abs(turn) / math.tau * PIECES_PER_HALF_CIRCLE)
-    points = (centre + cmath.rect(radius, first + turn * k / pieces) for k in range(pieces + 1))
-    return [(point.real, point.imag) for point in points]

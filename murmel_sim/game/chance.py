@@ -17,7 +17,7 @@ from murmel_sim.game.actions import Landing, Launch, Path, Roll, Swing
 from murmel_sim.game.copies import changed
 from murmel_sim.game.like_boards import first_like
 from murmel_sim.game.state import GameState
-from murmel_sim.physics.game_flight import Motion, Rest, fly_from
+from murmel_sim.physics.game_flight import Motion, Rest, fly_from, rest_of
 from murmel_sim.physics.model.state import QUIET_DISTANCE
 from murmel_sim.physics.record.events import Event, Scored
 
@@ -47,7 +47,7 @@ def flown_landing(state: GameState, rng: Random, with_paths: bool = False) -> La
     start = state.flying
     assert start
     board, number = first_like(state.board), state.marble_of(start).number
-    before = {m.number: Rest(m.number, m.state, m.place, m.x, m.y, m.z) for m in state._lying}
+    before = {m.number: rest_of(m.number, m.state, m.place, m.x, m.y, m.z) for m in state._lying}
     if isinstance(start, Launch):
         origin, first = start.lane, on_earth(board, start.lane, number)
     else:

@@ -6,7 +6,9 @@ from functools import lru_cache
 from itertools import combinations
 
 from murmel_sim.board.board import Board
+from murmel_sim.board.layout import seat_of
 from murmel_sim.board.settings import MAX_MARBLES
+from murmel_sim.board.values import XY
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.game.actions import Exchange, Keep, Launch, Open, Start
 from murmel_sim.game.situation import Marble, Situation
@@ -120,7 +122,7 @@ def _launches(state: Situation, dice: tuple[str, ...]) -> Sequence[Launch]:
 
 
 def _blocks(board: Board, marble: Marble, lane: str) -> bool:
-    return math.dist(board.earth[lane].at.xy, (marble.x, marble.y)) < board.marble.diameter
+    return math.dist(_seats(board)[lane], (marble.x, marble.y)) < board.marble.diameter
 
 
 # The same few actions come up turn after turn, so each is made once.
@@ -137,7 +139,13 @@ def _launches_if_clear(
     payments = [None] if dice is None else _dice_that_pay(color, dice)
     lanes = [lane for lane, start in board.earth.items() if start.color in (None, color)]
     launches = [Launch(lane, k, die) for lane in lanes for k in sorted(kinds) for die in payments]
-    return launches, max(start.at.y for start in board.earth.values()) + board.marble.diameter
+    return launches, max(y for _, y in _seats(board).values()) + board.marble.diameter
+
+
+@lru_cache(maxsize=64)
+def _seats(board: Board) -> dict[str, XY]:
+    """Where each start's marble is put."""
+    return {name: seat_of(board, name)[:2] for name in board.earth}
 
 
 def _dice_that_pay(face: str, dice: Sequence[str]) -> list[str | None]:

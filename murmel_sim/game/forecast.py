@@ -65,8 +65,8 @@ class Forecast:
             return  # No marble stays there, or one that does blocks the launch.
         rng = Random(f"planner/{origin}/{resting}")
         for _ in range(count):
-            seed = int(rng.random() * 2**53)
-            yield fly_from(self._board, marbles, origin, seed, frames=False, angles=self._angles)
+            throw = int(rng.random() * 2**53)
+            yield fly_from(self._board, marbles, origin, throw, frames=False, angles=self._angles)
 
 
 def forecast_of(board: Board, angles: Mapping[str, float] | None = None) -> Forecast:

@@ -4,7 +4,8 @@ import math
 import os
 import threading
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,9 +15,8 @@ from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.physics.chipmunk.rig import Rig
 from murmel_sim.physics.jit.cache import compiled
-from murmel_sim.physics.jit.kernel import records
+from murmel_sim.physics.jit.kernel import plain_records
 from murmel_sim.physics.model.board_arrays import BoardArrays
-from murmel_sim.physics.model.plane import Plane
 from murmel_sim.physics.model.state import (
     NONE,
     Ending,
@@ -39,8 +39,8 @@ from murmel_sim.physics.solver.randomness import key_of
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
 _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with larger ones.
 
-# Building a Space costs as much as many flights, so idle ones are kept for the next call.
-_idle: deque[Rig] = deque(maxlen=(os.cpu_count() or 1) + 2)
+# Making a rig and a simulation costs as much as many flights, so idle ones are kept.
+_idle: deque[tuple[Rig, Simulation | None]] = deque(maxlen=(os.cpu_count() or 1) + 2)
 _idle_lock = threading.Lock()
 
 
@@ -69,28 +69,28 @@ class Experiment:
 
 def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any, Any]:
     """Each launched marble's ending, their traffic, and their `Samples.visits` as packed bits."""
-    _, endings, samples = _fly(experiment, flights, frames=0, has_traffic=True)
-    return endings, samples.traffic, np.packbits(samples.visits, axis=1)
+    with _flown(experiment, flights, frames=0, has_traffic=True) as (_, endings, samples):
+        return endings, samples.traffic, np.packbits(samples.visits, axis=1)
 
 
 def record_flight(experiment: Experiment, flight: int, frames: bool = True) -> Recording:
     """One flight in full."""
-    capacity = _MOST_MARBLE_FRAMES // max(len(experiment.marbles), 8) if frames else 0
-    sim, _, samples = _fly(experiment, range(flight, flight + 1), capacity, has_traffic=False)
-    run, names = sim.run[0], experiment.arrays.lever_names
-    filled = slice(run.frames)
-    lines, times = sim.journal[: run.lines], samples.times[filled].copy()
-    return Recording(
-        marbles=sim.balls,
-        journal=lines,
-        impacts=sim.impacts,
-        duration=float(run.time),
-        times=times,
-        frames=samples.frames[filled].copy(),
-        levers={name: np.degrees(samples.angles[filled, k]) for k, name in enumerate(names)},
-        angles={name: math.degrees(sim.movers[k].angle) for k, name in enumerate(names)},
-        plungers=plunger_heights(experiment.arrays, lines, times) if frames else {},
-    )
+    marbles, names = len(experiment.marbles), experiment.arrays.lever_names
+    capacity = _MOST_MARBLE_FRAMES // max(marbles, 8) if frames else 0
+    with _flown(experiment, range(flight, flight + 1), capacity, False) as (sim, _, samples):
+        lines, filled = sim.journal[: sim.run["lines"][0]].copy(), slice(sim.run["frames"][0])
+        times = samples.times[filled].copy()
+        return Recording(
+            marbles=sim.balls[:marbles].copy(),
+            journal=lines,
+            impacts=sim.impacts,
+            duration=float(sim.run["time"][0]),
+            times=times,
+            frames=samples.frames[filled].copy(),
+            levers={name: np.degrees(samples.angles[filled, k]) for k, name in enumerate(names)},
+            angles={name: math.degrees(sim.movers[k].angle) for k, name in enumerate(names)},
+            plungers=plunger_heights(experiment.arrays, lines, times) if frames else {},
+        )
 
 
 def settle(arrays: BoardArrays, marbles: Any) -> tuple[Any, dict[str, float]]:
@@ -108,16 +108,19 @@ def prepare(experiment: Experiment) -> None:
     fly_batch(experiment, range(0))
 
 
-def _fly(
+@contextmanager
+def _flown(
     experiment: Experiment, flights: range, frames: int, has_traffic: bool
-) -> tuple[Simulation, Any, Samples]:
+) -> Iterator[tuple[Simulation, Any, Samples]]:
+    """The simulation after these flights. It is lent only for the block."""
     arrays, marbles = experiment.arrays, len(experiment.marbles)
-    rig, count = _borrow_rig(arrays.plane, marbles), len(flights) * experiment.pour
+    count, (rig, sim) = len(flights) * experiment.pour, _borrow(arrays, marbles)
     for room in _ROOMS:
-        sim = new_simulation(arrays, rig, marbles, room, **_orders(experiment, flights, frames))
-        endings = records(Ending, count)
+        if not sim or room > 1 or frames:
+            sim = new_simulation(arrays, rig, room, lists_hits=frames > 0)
+        endings = plain_records(Ending, count)
         samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
-        run, impacts = sim.run[0], []
+        run, impacts = _ordered(sim, experiment, flights, frames > 0), []
         inputs = (experiment.marbles, np.array(experiment.starts, np.int64), endings, samples)
         loop = compiled(run_loop, sim, *inputs)
         # Each flight gets new levers. Without any, compiled code flies the whole batch.
@@ -125,40 +128,39 @@ def _fly(
             if arrays.lever_names:
                 rig.set_levers(experiment.angles)
                 sim = sim._replace(movers=rig.movers)
-            run.end_flight = end
+            run["end_flight"] = end
             while not loop(sim, *inputs):
                 impacts.append(take_impacts(sim))
-        if not run.overflowed:
+        if not run["overflowed"][0]:
+            hits = np.concatenate([*impacts, take_impacts(sim)]) if frames else sim.impacts
+            yield sim._replace(impacts=hits) if frames else sim, endings, samples
             with _idle_lock:
-                _idle.append(rig)
-            if frames:
-                sim = sim._replace(impacts=np.concatenate([*impacts, take_impacts(sim)]))
-            return sim, endings, samples
+                _idle.append((rig, None if frames else sim))
+            return
     raise InputError(TOO_MANY_CONTACTS)
 
 
-def _orders(experiment: Experiment, flights: range, frames: int) -> dict[str, object]:
-    """The fields of `Run` that say what to do."""
-    return {
-        "key": key_of(experiment.seed),
-        "journey": experiment.journey,
-        "duration": experiment.duration,
-        "recording": frames > 0,
-        "pour": experiment.pour,
-        "every": round(experiment.every / experiment.arrays.step),
-        "hurry": experiment.hurry and experiment.pour == 1,
-        "skims": (experiment.journey or experiment.in_game) and experiment.pour == 1,
-        "is_plain": experiment.is_plain,
-        "flight": flights.start,
-        "first_flight": flights.start,
-    }
+def _ordered(sim: Simulation, experiment: Experiment, flights: range, is_recorded: bool) -> Any:
+    """Tell the simulation's `Run` what to do, and return that."""
+    run: Any = sim.run
+    is_single = experiment.pour == 1
+    run.view(np.uint8)[:] = 0
+    sim.plungers.view(np.uint8)[:] = 0
+    run["key"], run["flight"], run["first_flight"] = key_of(experiment.seed), *2 * [flights.start]
+    run["journey"], run["duration"] = experiment.journey, experiment.duration
+    run["pour"], run["every"] = experiment.pour, round(experiment.every / experiment.arrays.step)
+    run["recording"], run["is_plain"] = is_recorded, experiment.is_plain
+    run["hurry"] = experiment.hurry and is_single
+    run["skims"] = (experiment.journey or experiment.in_game) and is_single
+    return run
 
 
-def _borrow_rig(plane: Plane, marbles: int) -> Rig:
+def _borrow(arrays: BoardArrays, marbles: int) -> tuple[Rig, Simulation | None]:
+    """A rig for so many marbles, and its last simulation if that was of this board."""
     capacity, spaces = (MAX_MARBLES, 1) if marbles <= MAX_MARBLES else (MOST_ON_BOARD, 2)
     with _idle_lock:
-        for rig in _idle:
-            if rig.capacity == capacity and rig.serves(plane):
-                _idle.remove(rig)
-                return rig
-    return Rig(plane, capacity, spaces)
+        for k, (rig, sim) in reversed(list(enumerate(_idle))):
+            if rig.capacity == capacity and rig.serves(arrays.plane):
+                del _idle[k]
+                return rig, sim if sim and sim.constants is arrays.constants else None
+    return Rig(arrays.plane, capacity, spaces), None

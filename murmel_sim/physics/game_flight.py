@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from murmel_sim.board.layout import Layout
 from murmel_sim.physics.experiment import Experiment, record_flight
 from murmel_sim.physics.model.board_arrays import BoardArrays, arrays_of
-from murmel_sim.physics.model.state import NONE, STATE_NAMES
+from murmel_sim.physics.model.state import STATE_NAMES
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.physics.record.events import Event, events_from
 from murmel_sim.physics.solver.buffers import new_balls
@@ -28,6 +29,9 @@ class Rest:
     x: float
     y: float
     z: float
+
+
+rest_of = lru_cache(maxsize=1024)(Rest)  # Most marbles lie where they did before the last flight.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,22 +55,22 @@ def fly_from(
     board: Layout,
     marbles: Sequence[Rest],
     start: str | None,
-    seed: int,
+    throw: int,
     frames: bool,
     angles: Mapping[str, float] | None = None,
 ) -> Motion:
-    """Launch the first marble at ``start``; without one, let all of them find their rest."""
+    """Launch the first marble at ``start``; without one, let all of them find their rest.
+
+    ``throw`` is a number below 2**53 from which all that is random in the flight follows.
+    """
     arrays = arrays_of(board)
 
-    def number(place: str | None) -> int:
-        return NONE if place is None else arrays.place_names.index(place)
-
-    rows = [(STATE_NAMES.index(m.state), number(m.place), m.x, m.y, m.z) for m in marbles]
-    initial = new_balls(len(rows), **dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True)))
-    experiment = Experiment(
-        arrays, initial, (number(start),), seed, in_game=True, angles=angles or {}
-    )
-    recording = record_flight(experiment, 0, frames)
+    rows = [(STATE_NAMES.index(m.state), arrays.numbers[m.place], m.x, m.y, m.z) for m in marbles]
+    columns = dict(zip(_COLUMNS, zip(*rows, strict=True), strict=True))
+    initial = new_balls(len(rows), **columns)
+    starts = (arrays.numbers[start],)
+    experiment = Experiment(arrays, initial, starts, in_game=True, angles=angles or {})
+    recording = record_flight(experiment, throw, frames)
 
     numbers = [marble.marble for marble in marbles]
     return Motion(
@@ -91,6 +95,6 @@ def _rests(marbles: Any, numbers: Sequence[int], arrays: BoardArrays) -> tuple[R
     table = np.asarray(marbles)  # A record array is slow to give its columns.
     columns = [table[name].tolist() for name in _COLUMNS]
     return tuple(
-        Rest(number, STATE_NAMES[state], arrays.name_of(place), x, y, z)
+        rest_of(number, STATE_NAMES[state], arrays.name_of(place), x, y, z)
         for number, state, place, x, y, z in zip(numbers, *columns, strict=True)
     )

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from murmel_sim.board.geometry import has_room
-from murmel_sim.board.layout import Layout, by_name, places, primitives
+from murmel_sim.board.layout import Layout, by_name, places, primitives, seat_of
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea
 from murmel_sim.board.settings import MAX_MARBLES
@@ -18,7 +18,7 @@ from murmel_sim.common.files.arguments import expect, whole_number
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.physics.experiment import Experiment, settle
-from murmel_sim.physics.model.board_arrays import arrays_of, seat_of
+from murmel_sim.physics.model.board_arrays import arrays_of
 from murmel_sim.physics.model.state import MOVING, SEATED, UNLAUNCHED
 from murmel_sim.physics.solver.buffers import MAX_POUR, new_balls
 from murmel_sim.physics.solver.loop import LONGEST_FLIGHT
@@ -72,10 +72,9 @@ def plan_flights(
             balls[pour:], angles = settled(board, spots(board, wanted))
         others = list(zip(balls.x[pour:], balls.y[pour:], strict=True))
         for name in starts:
-            site = arrays.sites[arrays.place_names.index(name)]
-            if not _is_clear(board, (site.seat_x, site.seat_y), others):
+            if not _is_clear(board, seat_of(board, name)[:2], others):
                 raise InputError(f"resting: a marble lies in the way of the launch at {name}")
-    numbers = tuple(map(arrays.place_names.index, starts))
+    numbers = tuple(arrays.numbers[name] for name in starts)
     return Experiment(
         arrays, balls, numbers, seed, bool(journey), duration, pour=pour, every=every, angles=angles
     )
@@ -153,8 +152,8 @@ def place_or_point(where: Mapping[str, XY], item: Any) -> str | XY:
 def _candidates(board: Layout, place: str, at: XY) -> Iterator[XY]:
     """The lowest spot of a place, then spots ever further up the lanes that lead to it."""
     lowest = at
-    if pocket := by_name(board, Pocket).get(place):
-        lowest = seat_of(board, pocket)[:2]
+    if place in by_name(board, Pocket):
+        lowest = seat_of(board, place)[:2]
     elif area := by_name(board, ScoringArea).get(place):
         lowest = area.point(area.length - board.marble.diameter / 2)
     yield lowest

@@ -115,7 +115,7 @@ class World:
             speed = _number("speed", speed, 0, _FASTEST)
         if heading is not None:
             heading = math.radians(_number("heading", heading, -360, 360))
-        site, sim = self._arrays.place_names.index(name), self._open.sim
+        site, sim = self._arrays.numbers[name], self._open.sim
         is_lifted = sim.sites[site].has_plunger
         if is_lifted and (speed, heading) != (None, None):
             raise InputError(f"{name} is opened by its plunger, so it takes no speed or heading")

@@ -23,7 +23,6 @@ from murmel_sim.study.stops import Stops, stops_from
 _FIRST_ROUND = 24
 _ROUND_SECONDS = 0.2
 _FLIGHTS_FOR_WHY, _MOST_POINTS = 2000, 200
-_FLIGHTS_FOR_A_CORE = 150  # A further core must first build a Space, which costs about 100.
 
 
 @dataclass(frozen=True)
@@ -94,7 +93,7 @@ class Sample:
 
     def _fly(self, first: int, end: int) -> None:
         began, count = time.perf_counter(), end - first
-        cores = min(self._cores, count, 2 + count // _FLIGHTS_FOR_A_CORE) if first else 1
+        cores = min(self._cores, count) if first else 1
         batches = [
             range(*e) for e in pairwise(first + count * k // cores for k in range(cores + 1))
         ]

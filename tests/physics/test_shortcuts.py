@@ -9,7 +9,7 @@ from helpers import G, fly_plainly, open_lane, rig
 
 import murmel_sim as ms
 from benchmarks.stop_scene import our_endings, total_variation
-from murmel_sim.physics.experiment import _fly
+from murmel_sim.physics.experiment import _flown
 from murmel_sim.physics.placing import plan_flights
 
 CROWD = ["a2", "a3", "a3", "b2", "d1", "m1"]
@@ -18,8 +18,8 @@ CROWD = ["a2", "a3", "a3", "b2", "d1", "m1"]
 def flown(board, resting=(), journey=False, **changes):
     """Flight 0 of seed 1, and the work that the loop counted in its last call."""
     experiment = replace(plan_flights(board, None, resting, 1, journey), **changes)
-    sim, _, _ = _fly(experiment, range(1), frames=0, has_traffic=True)
-    return sim.balls[0], int(sim.run[0].work)
+    with _flown(experiment, range(1), frames=0, has_traffic=True) as (sim, _, _):
+        return sim.balls[0].copy(), int(sim.run[0].work)
 
 
 def test_a_coasting_marble_follows_the_parabola():

@@ -30,15 +30,18 @@ class ValuePaths:
         for path, items in self._stand_ins.items():
             self._values |= {(*path, index): item for index, item in enumerate(items)}
         self._spelt = [
-            (path, list(map(fold, steps)))
+            (path, tuple(map(fold, steps)))
             for path in self._values
             for steps in self._spellings(path)
         ]
+        self._exactly = {words: path for path, words in reversed(self._spelt)}
 
     def find(self, pattern: str) -> list[KeyPath]:
         """The paths that the pattern stands for. A wildcard stays within one key or name."""
-        steps = [fold(step) for step in str(pattern).strip().split(".")]
-        found = [path for path, words in self._spelt if words == steps][:1] or [
+        steps = tuple(map(fold, str(pattern).strip().split(".")))
+        if steps in self._exactly:
+            return [self._exactly[steps]]
+        found = [
             path
             for path, words in self._spelt
             if len(words) == len(steps)
@@ -71,7 +74,7 @@ class ValuePaths:
                 problems += error.problems
         return self._data_with(changes), list(changes), problems
 
-    def _unknown(self, pattern: str, steps: list[str]) -> str:
+    def _unknown(self, pattern: str, steps: tuple[str, ...]) -> str:
         """The message for a path that is not there: a likely slip, or the keys where it strays."""
         if self._values.get((steps[0],)) in ((), [], {}):
             return f"unknown value path {quote(pattern)}: this file has no {steps[0]}"

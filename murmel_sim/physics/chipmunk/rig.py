@@ -57,7 +57,7 @@ class Rig:
     def serves(self, plane: Plane) -> bool:
         own = self.plane
         if own.rotors or plane.rotors:
-            return own is plane or own == plane
+            return own is plane
         return (own.radius, own.mass, own.gravity) == (plane.radius, plane.mass, plane.gravity)
 
     def set_levers(self, angles: Mapping[str, float]) -> None:

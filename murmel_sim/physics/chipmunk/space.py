@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+import numpy as np
 import pymunk
 from pymunk.space import SolverMode
 
@@ -15,6 +16,7 @@ from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import XY
 from murmel_sim.physics.chipmunk.callback_errors import raising_callback_errors
 from murmel_sim.physics.model.plane import Plane, Surface
+from murmel_sim.physics.model.state import ObstacleRow
 
 MARBLE, WALL, PEG, LEVER = range(1, 5)  # collision types
 
@@ -74,25 +76,28 @@ def make_space(plane: Plane) -> tuple[OpenSpace, dict[str, list[pymunk.Shape]]]:
     space = empty_space(plane.gravity)
     space.iterations = _ITERATIONS_WITH_JOINTS if plane.rotors else _ITERATIONS
     shapes: dict[str, list[pymunk.Shape]] = {}
-
-    def add(shape: pymunk.Shape, surface: Surface, kind: int) -> None:
-        space.add(_with_surface(shape, surface, kind))
+    for row in plane.obstacles[: len(plane.obstacles) - len(plane.rotors)].view(np.ndarray):
+        surface = plane.surfaces[row.surface]
+        shape = _with_surface(_fixed_shape(space.static_body, row), surface)
+        space.add(shape)
         shapes.setdefault(surface.path, []).append(shape)
-
-    for piece in plane.pieces:
-        segment = pymunk.Segment(space.static_body, piece.start, piece.end, 0)
-        segment.set_neighbors(piece.before, piece.after)  # or each seam kicks the marble sideways
-        add(segment, piece.surface, WALL)
-    for tip in plane.tips:
-        add(pymunk.Circle(space.static_body, tip.radius, tip.at), tip.surface, WALL)
-    for post, surface in plane.posts:
-        add(pymunk.Circle(space.static_body, post.radius, post.at), surface, PEG)
     return space, shapes
+
+
+def _fixed_shape(ground: pymunk.Body, row: ObstacleRow) -> pymunk.Shape:
+    start = pymunk.Vec2d(float(row.x), float(row.y))
+    if row.radius:
+        return pymunk.Circle(ground, float(row.radius), start)
+    end = start + pymunk.Vec2d(float(row.dx), float(row.dy))
+    segment = pymunk.Segment(ground, start, end, 0)
+    before, after = pymunk.Vec2d(row.before_x, row.before_y), pymunk.Vec2d(row.after_x, row.after_y)
+    segment.set_neighbors(start + before, end + after)  # or each seam kicks the marble sideways
+    return segment
 
 
 def make_stand_in(space: pymunk.Space) -> pymunk.Shape:
     """A shape that every marble overlaps, wherever on a board it is."""
-    return _with_surface(pymunk.Circle(space.static_body, _EVERYWHERE), Surface("", 1, 1), WALL)
+    return _with_surface(pymunk.Circle(space.static_body, _EVERYWHERE), Surface("wall", "", 1, 1))
 
 
 def make_marble(plane: Plane) -> tuple[pymunk.Body, pymunk.Circle]:
@@ -112,7 +117,7 @@ def make_lever(
     body.center_of_gravity, body.angle = rotor.centre_of_mass, math.radians(angle)
     body.position = rotor.at
     segments = (pymunk.Segment(body, (0, 0), end, rotor.thickness / 2) for end in rotor.arms)
-    bars = [_with_surface(segment, surface, LEVER) for segment in segments]
+    bars = [_with_surface(segment, surface) for segment in segments]
 
     joints: list[pymunk.Constraint] = [pymunk.PivotJoint(ground, body, rotor.at, (0, 0))]
     joints[-1].error_bias = _ERROR_LEFT
@@ -132,6 +137,7 @@ def make_lever(
     return LeverParts(body, bars, joints)
 
 
-def _with_surface(shape: pymunk.Shape, surface: Surface, kind: int) -> pymunk.Shape:
-    shape.elasticity, shape.friction, shape.collision_type = surface.bounce, surface.friction, kind
+def _with_surface(shape: pymunk.Shape, surface: Surface) -> pymunk.Shape:
+    shape.elasticity, shape.friction = surface.bounce, surface.friction
+    shape.collision_type = {"peg": PEG, "lever": LEVER}.get(surface.kind, WALL)
     return shape

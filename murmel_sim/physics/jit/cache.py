@@ -24,11 +24,14 @@ SOURCES = Path(__file__).parent.parent
 
 _lock = threading.Lock()
 _compiled: dict[Callable[..., bool], Callable[..., bool]] = {}
-_callbacks: list[Any] = []  # Their code lives as long as they do.
+_owners: list[Any] = []  # Compiled code lives as long as these do.
 
 
 def compiled(loop: Callable[..., bool], *example_arguments: Any) -> Callable[..., bool]:
-    """The loop with all its kernels, compiled for arguments of these types and no others."""
+    """The loop with all its kernels, compiled for arguments of these types.
+
+    It does not check them, as that would take longer than a short flight.
+    """
     with _lock:
         if loop not in _compiled:
             _compiled[loop] = _compile(loop, tuple(map(numba.typeof, example_arguments)))
@@ -44,7 +47,7 @@ def compiled_callback(function: Callable[[int, int, int], None]) -> int:
         callback.enable_caching()
         callback._cache._cache_file = _CacheFiles(Path(callback._cache.cache_path))
     callback.compile()
-    _callbacks.append(callback)
+    _owners.append(callback)
     return int(callback.address)
 
 
@@ -57,9 +60,9 @@ def _compile(loop: Callable[..., bool], signature: tuple[Any, ...]) -> Callable[
     except RuntimeError:
         afterwards = "for this run; set NUMBA_CACHE_DIR to a writable folder to keep it"
     with event.install_listener("numba:compile", _Announcer(afterwards)):
-        dispatcher.compile(signature)
-    dispatcher.disable_compile()
-    return cast(Callable[..., bool], dispatcher)
+        entry = dispatcher.compile(signature)
+    _owners.append(dispatcher)
+    return cast(Callable[..., bool], entry)
 
 
 class _CacheFiles:

@@ -8,23 +8,36 @@ from typing import Any
 import numpy as np
 
 from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
-from murmel_sim.board.layout import Layout, by_name, gravity, primitives, profile_of, ramp_pockets
+from murmel_sim.board.layout import (
+    Layout,
+    by_name,
+    gravity,
+    primitives,
+    profile_of,
+    ramp_pockets,
+    seat_of,
+)
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.board.values import MAX_ACROSS
 from murmel_sim.physics.jit.kernel import records
+from murmel_sim.physics.model.grid import grid_of
 from murmel_sim.physics.model.plane import Plane, plane_of
-from murmel_sim.physics.model.state import QUIET_DISTANCE, Constants, ObstacleRow, Site, SpanRow
+from murmel_sim.physics.model.state import (
+    NONE,
+    QUIET_DISTANCE,
+    Constants,
+    Site,
+    SpanRow,
+)
 
 STEP = 0.0005
 
 _TRAP_MARGIN = 0.3 * GRAVITY  # more than the long steps of a trapped marble can add to its energy
-_HINGE_PLAY = 0.2  # mm
 _QUIET_TIME = 0.15
 _LONGEST_QUIET_TIME = 2.0
 _MOST_CELLS_ACROSS = 256
 _MOST_PIXELS_ACROSS = 600
-_AT_ONCE = 128  # obstacles; a long diagonal's box holds every cell
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +49,6 @@ class BoardArrays:
     constants: Any
     sites: Any
     spans: Any
-    obstacles: Any
     cell_starts: Any
     cell_obstacles: Any
     cell_distances: Any
@@ -65,7 +77,12 @@ class BoardArrays:
         c = self.constants[0]
         return (math.ceil(c.rows * c.cell / c.pixel), math.ceil(c.columns * c.cell / c.pixel))
 
-    @property
+    @cached_property
+    def numbers(self) -> dict[str | None, int]:
+        """Of the sites, by their names."""
+        return {None: NONE} | {name: number for number, name in enumerate(self.place_names)}
+
+    @cached_property
     def lever_names(self) -> list[str]:
         return [rotor.name for rotor, _ in self.plane.rotors]
 
@@ -78,12 +95,11 @@ def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
     geometry = geometry_of(board)
     plane = plane_of(board)
     constants = _constants(board, geometry, step)
-    obstacles = _obstacles(plane)
     pockets = numbered_pockets(board)
     by_hand = [pad for pad in primitives(board, Pad) if pad.name not in by_name(board, Pocket)]
     sites: list[Launcher | ScoringArea] = [*pockets, *primitives(board, ScoringArea), *by_hand]
     names, site_records = tuple(site.name for site in sites), _sites(board, sites)
-    grid, circles = _grid_of(constants[0], obstacles), checkpoints(board)
+    grid, circles = grid_of(constants[0], plane.obstacles), checkpoints(board)
     rows = np.array([(*circle.at, circle.radius) for circle in circles]).reshape(-1, 3)
     return BoardArrays(
         plane,
@@ -91,7 +107,6 @@ def arrays_of(board: Layout, step: float = STEP) -> BoardArrays:
         constants,
         site_records,
         _spans(board),
-        obstacles,
         *grid,
         tuple(c.name for c in circles),
         rows,
@@ -156,7 +171,7 @@ def _sites(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
             continue
         place.speed, place.speed_spread = site.hand.speed, site.hand.speed_spread
         place.aim_spread = math.radians(site.hand.aim_spread)
-        place.seat_x, place.seat_y, place.seat_z = seat_of(board, site)
+        place.seat_x, place.seat_y, place.seat_z = seat_of(board, site.name)
         if isinstance(site, Pocket):
             place.radius, place.depth = site.mouth, site.depth
             place.trap_energy = _energy_to_climb_out(board, site)
@@ -165,15 +180,6 @@ def _sites(board: Layout, sites: list[Launcher | ScoringArea]) -> Any:
                 place.play = site.play
                 place.seconds, place.seconds_spread = site.lift.seconds, site.lift.seconds_spread
     return places
-
-
-def seat_of(board: Layout, site: Launcher) -> tuple[float, float, float]:
-    """The centre of a marble that is ready to be sent off."""
-    diameter = board.marble.diameter
-    if not isinstance(site, Pocket):
-        return (*site.at, diameter / 2)
-    spot = site.seat(diameter, profile_of(board).gravity_at(site.at[1]))
-    return (*spot, site.height_at(spot, diameter))
 
 
 def _energy_to_roll_out(board: Layout, area: ScoringArea) -> float:
@@ -191,64 +197,3 @@ def _energy_to_climb_out(board: Layout, pocket: Pocket) -> float:
     (x, y), (gx, gy, gz) = pocket.at, profile_of(board).gravity_at(pocket.at[1])
     rim = -gx * x - gy * y - math.hypot(gx, gy) * pocket.mouth + gz * pocket.rim
     return rim + GRAVITY * (board.marble.diameter / 2 + pocket.rim) - _TRAP_MARGIN
-
-
-def _obstacles(plane: Plane) -> Any:
-    """In the order of the Space's shapes, and then the disc that each lever can sweep."""
-    discs = [(tip.at, tip.radius, tip.surface) for tip in plane.tips]
-    discs += [(post.at, post.radius, surface) for post, surface in plane.posts]
-    discs += [(rotor.at, rotor.reach + _HINGE_PLAY, surface) for rotor, surface in plane.rotors]
-    rows = [
-        (*p.before, *p.start, *p.end, *p.after, 0.0, *p.curve, *p.surface[1:]) for p in plane.pieces
-    ]
-    rows += [(*4 * at, radius, 0.0, 0.0, 0.0, *surface[1:]) for at, radius, surface in discs]
-    before_x, before_y, x, y, end_x, end_y, after_x, after_y, radius, *curve, e, u = np.array(
-        rows
-    ).T
-    obstacles = records(ObstacleRow, len(rows))
-    obstacles.x, obstacles.y, obstacles.radius = x, y, radius
-    obstacles.bounce, obstacles.friction = e, u
-    obstacles.before_x, obstacles.before_y = before_x - x, before_y - y
-    obstacles.after_x, obstacles.after_y = after_x - end_x, after_y - end_y
-    obstacles.dx, obstacles.dy = end_x - x, end_y - y
-    obstacles.curve_x, obstacles.curve_y, obstacles.curve_radius = curve
-    squared = obstacles.dx**2 + obstacles.dy**2
-    np.divide(1, squared, out=obstacles.inverse_length_squared, where=squared > 0)
-    return obstacles
-
-
-def _grid_of(c: Constants, obstacles: Any) -> tuple[Any, Any, Any]:
-    """Which walls and pegs a marble in each cell of a coarse grid may touch.
-
-    That is where each cell's part of one list begins, that list of obstacles, and their distances
-    from the cell's middle. The nearest obstacle comes first.
-    """
-    firsts = range(0, len(obstacles), _AT_ONCE)
-    parts = [_cells_near(c, obstacles[first : first + _AT_ONCE], first) for first in firsts]
-    cell, obstacle, distance = map(np.concatenate, zip(*parts, strict=True))
-    order = np.lexsort((distance, cell))
-    cell_starts = np.searchsorted(cell[order], np.arange(c.rows * c.columns + 1))
-    return cell_starts.astype(np.int32), obstacle[order].astype(np.int32), distance[order]
-
-
-def _cells_near(c: Constants, obstacles: Any, first_number: int) -> tuple[Any, Any, Any]:
-    """Cells, the obstacles that are near them, and how near."""
-    x, y, dx, dy = obstacles.x - c.left, obstacles.y - c.top, obstacles.dx, obstacles.dy
-    reach = obstacles.radius + c.radius + c.reach + c.cell / math.sqrt(2)
-
-    def cells_along(begin: Any, length: Any, count: int) -> tuple[Any, Any]:
-        ends = (begin + np.minimum(length, 0) - reach, begin + np.maximum(length, 0) + reach)
-        first, last = (np.clip(end // c.cell, 0, count - 1).astype(int) for end in ends)
-        return first, last - first + 1
-
-    # Every cell of each obstacle's box, then only those that are near enough.
-    (left, width), (top, height) = cells_along(x, dx, c.columns), cells_along(y, dy, c.rows)
-    areas = width * height
-    k = np.repeat(np.arange(len(obstacles)), areas)
-    down, across = np.divmod(np.arange(len(k)) - (np.cumsum(areas) - areas)[k], width[k])
-    row, column = top[k] + down, left[k] + across
-    to_x, to_y = (column + 0.5) * c.cell - x[k], (row + 0.5) * c.cell - y[k]
-    along = np.clip((to_x * dx[k] + to_y * dy[k]) * obstacles.inverse_length_squared[k], 0, 1)
-    from_axis = np.hypot(to_x - along * dx[k], to_y - along * dy[k])
-    near, cell = from_axis <= reach[k], row * c.columns + column
-    return cell[near], first_number + k[near], (from_axis - obstacles.radius[k])[near]

@@ -118,6 +118,7 @@ class ObstacleRow:
     dy: float
     inverse_length_squared: float
     radius: float
+    surface: int  # in `Plane.surfaces`
     bounce: float
     friction: float
     # From its ends along its neighbours, which a marble beyond an end may be meeting instead.

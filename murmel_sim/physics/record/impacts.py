@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import shapely
 
 from murmel_sim.board.centre_line import GENTLE_TURN
@@ -13,7 +14,6 @@ from murmel_sim.board.layout import Layout
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.physics.jit.kernel import hot_kernel, kernel
 from murmel_sim.physics.model.board_arrays import arrays_of, numbered_pockets
-from murmel_sim.physics.model.plane import Plane
 from murmel_sim.physics.model.state import NONE, PLUNGER, RIM, Contact, Simulation
 
 _TIP_LENGTH = 1 / 8  # of a marble's diameter. So far from a corner, a wall still counts as its tip.
@@ -41,7 +41,8 @@ def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Imp
     """Return the loop's lines in order of time. ``numbers`` are those of its marbles."""
     plane = arrays_of(board).plane
     pockets = {k: dotted(pocket.path) for k, pocket in enumerate(numbered_pockets(board))}
-    shapes, levers = _fixed_shapes(plane), dict(enumerate(s.path for _, s in plane.rotors))
+    levers = dict(enumerate(surface.path for _, surface in plane.rotors))
+    shapes = plane.obstacles.surface[: len(plane.obstacles) - len(levers)].tolist()
     points, reach = shapely.points(lines["x"], lines["y"]), _TIP_LENGTH * board.marble.diameter
     at_tips = set(_corners(board).query(points, "dwithin", reach)[0].tolist())
     impacts = []
@@ -53,25 +54,22 @@ def impacts_from(lines: Any, board: Layout, numbers: Sequence[int]) -> tuple[Imp
             on, part = "rim" if against == RIM else "floor", pockets.get(pocket, "floor")
         elif mover in levers:
             on, part = "lever", levers[mover]
+        elif against < len(shapes):
+            on, part, *_ = plane.surfaces[shapes[against]]
+            on = "tip" if on == "wall" and number in at_tips else on
         else:
-            on, part = shapes[against] if against < len(shapes) else ("wall", "")
-            on = "tip" if on == "wall" and part and number in at_tips else on
+            on, part = "wall", ""
         impacts.append(Impact(round(time, 9), numbers[marble], on, part, *figures))
     return tuple(sorted(impacts, key=lambda impact: impact.time))
-
-
-def _fixed_shapes(plane: Plane) -> list[tuple[str, str]]:
-    """In the order of their ids in the Space."""
-    shapes = [("wall", piece.surface.path) for piece in plane.pieces]
-    shapes += [("tip", tip.surface.path) for tip in plane.tips]
-    return shapes + [("peg", surface.path) for _, surface in plane.posts]
 
 
 @lru_cache(maxsize=8)
 def _corners(board: Layout) -> shapely.STRtree:
     """Those at which the wood juts into the floor."""
-    pieces = arrays_of(board).plane.pieces
-    return shapely.STRtree([shapely.Point(p.start) for p in pieces if p.turn < -GENTLE_TURN])
+    rows = arrays_of(board).plane.obstacles
+    turns = np.angle((rows.dx + 1j * rows.dy) * -(rows.before_x - 1j * rows.before_y))
+    juts = (turns < -GENTLE_TURN) & (rows.radius == 0)
+    return shapely.STRtree(shapely.points(rows.x[juts], rows.y[juts]))
 
 
 @hot_kernel

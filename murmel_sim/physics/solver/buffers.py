@@ -56,10 +56,9 @@ def new_balls(count: int, **values: object) -> Any:
     return plain_records(Ball, count, **fresh | values).view(rec.recarray)
 
 
-def new_simulation(
-    arrays: BoardArrays, rig: Rig, marbles: int, room: int, **run: object
-) -> Simulation:
-    """``run`` has values for the fields of `Run`."""
+def new_simulation(arrays: BoardArrays, rig: Rig, room: int, lists_hits: bool) -> Simulation:
+    """For as many marbles as the rig holds. ``room`` multiplies the lengths of its lists."""
+    marbles = rig.capacity
     contacts = room * (_CONTACTS_PER_MARBLE * marbles + _SPARE_CONTACTS)
     # In one launch each marble can leave each ramp, hit its neighbours, be tapped, and end.
     pockets = arrays.pockets
@@ -68,11 +67,11 @@ def new_simulation(
         constants=arrays.constants,
         sites=arrays.sites,
         spans=arrays.spans,
-        obstacles=arrays.obstacles,
+        obstacles=arrays.plane.obstacles,
         cell_starts=arrays.cell_starts,
         cell_obstacles=arrays.cell_obstacles,
         cell_distances=arrays.cell_distances,
-        run=plain_records(Run, 1, **run),
+        run=plain_records(Run, 1),
         plungers=plain_records(PlungerState, pockets),
         raised=np.zeros(pockets, np.int64),
         balls=new_balls(marbles),
@@ -85,7 +84,7 @@ def new_simulation(
         contacts=plain_records(Contact, 2 * contacts),
         springs=plain_records(Spring, contacts),
         journal=plain_records(JournalLine, room**2 * max(lines, 256)),
-        impacts=np.empty(room * _MOST_IMPACTS * bool(run["recording"]), dtype_of(ImpactLine)),
+        impacts=np.empty(room * _MOST_IMPACTS * lists_hits, dtype_of(ImpactLine)),
         links=rig.links,
         twins=rig.twins,
         movers=rig.movers,

@@ -36,10 +36,10 @@ class OpenSimulation:
     def __init__(self, arrays: BoardArrays, seed: int) -> None:
         self.rig = Rig(arrays.plane, MOST_ON_BOARD, is_open=True)
         self.rig.set_levers({})
-        sim = new_simulation(arrays, self.rig, MOST_ON_BOARD, room=1, recording=True)
+        sim = new_simulation(arrays, self.rig, room=1, lists_hits=True)
         self.sim: Any = sim._replace(constants=arrays.constants.copy())
         self.run = self.sim.run[0]
-        self.run.key, self.run.is_plain = key_of(seed), True
+        self.run.key, self.run.is_plain, self.run.recording = key_of(seed), True, True
         with np.errstate(over="ignore"):
             begin_run(self.sim)
         # Number 0 is kept for the first launch, as in `fly`. The numbers decide the rounding.

@@ -14,7 +14,7 @@ from murmel_sim.physics.model.whereabouts import within
 from murmel_sim.physics.record.frames import TICKS_PER_FRAME
 from murmel_sim.physics.solver.coast import coast_all, is_alone, rejoin
 from murmel_sim.physics.solver.hit import LEAST_LANDING_SPEED
-from murmel_sim.physics.solver.impulses import ROLLING_SHARE
+from murmel_sim.physics.solver.impulses import ROLLING_SHARE, closing_speed
 from murmel_sim.physics.solver.plungers import any_stroke_is_sharp, is_raised
 from murmel_sim.physics.solver.relief import over_bottom
 from murmel_sim.physics.solver.step import step
@@ -68,7 +68,7 @@ def _longest_stride(sim: Simulation, most_ticks: int) -> int:
     stride = _LONGEST_STRIDE if may_skim else TICKS_PER_FRAME
     for k in range(run.awake):
         index = sim.awake[k]
-        if rocks(sim, sim.balls[index]):
+        if _rocks(sim, index):
             stride = min(stride, _stride_for_rocking(sim, index))
         else:
             stride = min(stride, _stride_for_speed(sim, index))
@@ -95,11 +95,10 @@ def _stride_for_rocking(sim: Simulation, index: int) -> int:
 @hot_kernel
 def _stride_for_speed(sim: Simulation, index: int) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
-    run, c, m, near = sim.run[0], sim.constants[0], sim.balls[index], sim.nearby[index]
+    run, c, m = sim.run[0], sim.constants[0], sim.balls[index]
     # Hopping, sliding, or tipping over a rim on its own, it changes speed too quickly.
-    lifted = sim.contacts[near.first].rising if near.end > near.first else 0.0
     slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
-    if m.airborne or slides or (abs(m.vz - lifted) > _HOPPING and not run.sunk_pairs):
+    if m.airborne or slides or (_hops(sim, index) and not run.sunk_pairs):
         return 1
     # Long steps lose a little speed in a pocket, and that can decide a catch.
     is_sunk = run.sunk_pairs or 0 <= m.zone < c.pockets
@@ -116,12 +115,27 @@ def _seconds_to_gain(m: Ball, speed: float) -> float:
 
 
 @hot_kernel
-def rocks(sim: Simulation, m: Ball) -> bool:
-    """It has stopped hopping, and lacks the energy to leave its pocket or compartment."""
-    if m.zone == NONE or m.zone == sim.run[0].open_ramp or is_raised(sim, m.zone):
+def _hops(sim: Simulation, index: int) -> bool:
+    """It nears or leaves what is under it, which may slope or rise."""
+    near = sim.nearby[index]
+    if near.first == near.end:  # It has only just woken, or it coasted.
+        return abs(sim.balls[index].vz) > _HOPPING
+    return abs(closing_speed(sim.balls, sim.contacts[near.first])) > _HOPPING
+
+
+@hot_kernel
+def _rocks(sim: Simulation, index: int) -> bool:
+    m = sim.balls[index]
+    return is_trapped(sim, m) and not (is_raised(sim, m.zone) or _hops(sim, index))
+
+
+@hot_kernel
+def is_trapped(sim: Simulation, m: Ball) -> bool:
+    """It lacks the energy to leave its pocket or compartment."""
+    if m.zone == NONE or m.zone == sim.run[0].open_ramp:
         return False
     energy = kinetic_energy(m) - m.gx * m.x - m.gy * m.y - m.gz * m.z
-    return abs(m.vz) < _HOPPING and energy < sim.sites[m.zone].trap_energy
+    return energy < sim.sites[m.zone].trap_energy
 
 
 @hot_kernel
@@ -135,7 +149,7 @@ def is_decided(sim: Simulation) -> bool:
     if run.journey and sim.balls[0].zone < c.ramps:
         return False
     for k in range(run.awake):
-        if not rocks(sim, sim.balls[sim.awake[k]]):
+        if not _rocks(sim, sim.awake[k]):
             return False
     for k in range(run.awake):
         m = sim.balls[sim.awake[k]]
