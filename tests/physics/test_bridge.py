@@ -62,8 +62,8 @@ def test_contacts_that_do_not_fit_are_not_dropped(flicked, monkeypatch):
         return ms.fly(flicked, resting=7 * ["m4"], seed=1).positions
 
     roomy = path()
-    monkeypatch.setattr(buffers, "_CONTACTS_PER_MARBLE", 1)
-    monkeypatch.setattr(buffers, "_SPARE_CONTACTS", 0)
+    monkeypatch.setattr(buffers, "_CONTACTS_PER_MARBLE", 0)
+    monkeypatch.setattr(buffers, "_SPARE_CONTACTS", 8)
     assert (path() == roomy).all()
     monkeypatch.setattr(experiment, "_ROOMS", (1,))
     with pytest.raises(ms.InputError, match="more shapes at once"):

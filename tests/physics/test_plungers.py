@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from helpers import G, frame_at, kinds, rig
+from helpers import G, fly_plainly, frame_at, kinds, rig
 
 import murmel_sim as ms
 
@@ -113,8 +113,8 @@ def test_a_world_lifts_as_fly_does_and_takes_no_speed():
         world.launch("pocket", speed=100)
     world.launch("pocket")
     world.run(0.6)
-    ours, flown = world.flight(), ms.fly(board, start="pocket", seed=4, duration=0.6)
-    assert ours.positions == pytest.approx(flown.positions, abs=1e-6)
+    ours, flown = world.flight(), fly_plainly(board, "pocket", seed=4, duration=0.6)
+    assert ours.positions == pytest.approx(flown.frames[..., :3], abs=1e-6)
     assert ours.plungers["pocket"] == pytest.approx(flown.plungers["pocket"])
 
 

@@ -32,8 +32,8 @@ from murmel_sim.physics.solver.rest import wake_touched, wake_watched
 
 _SUNK = 0.1  # mm. Marbles that are less far down in a pocket meet as discs do, to 0.001 mm.
 _SAME_CONTACT = 1e-6
-# A piece that is further from its curve has been moved by a user.
-_OFF_CURVE, _LEAST_ALIGNMENT = 0.3, math.cos(math.radians(6))
+# A shape that is further from where the board has it was moved by a user.
+_OFF_CURVE, _OFF_CORNER, _LEAST_ALIGNMENT = 0.3, 0.05, math.cos(math.radians(6))
 
 
 @hot_kernel
@@ -77,6 +77,8 @@ def measure(sim: Simulation, contact: Contact) -> None:
         point_along(contact, m.x - other.x, m.y - other.y, m.z - other.z, 2 * radius)
     else:
         contact.gap = contact.nx * m.x + contact.ny * m.y - contact.offset
+        if contact.against < len(sim.obstacles) and contact.turning == 0.0:
+            _follow_corner(sim, contact)
 
 
 @hot_kernel
@@ -194,6 +196,19 @@ def _follow_curve(sim: Simulation, contact: Contact, dt: float) -> None:
         contact.nx, contact.ny, contact.gap = dx / distance, dy / distance, gap
         along = m.vx * contact.ny - m.vy * contact.nx
         contact.turning = along * along * dt / (2 * path_radius) + 1e-12
+
+
+@hot_kernel
+def _follow_corner(sim: Simulation, contact: Contact) -> None:
+    """At a corner or a peg, the normal turns as the marble moves within a step."""
+    m, obstacle = sim.balls[contact.marble], sim.obstacles[contact.against]
+    x, y, _ = from_obstacle(obstacle, m)
+    distance = math.sqrt(x * x + y * y)
+    gap = distance - obstacle.radius - sim.constants[0].radius
+    is_aligned = x * contact.nx + y * contact.ny > _LEAST_ALIGNMENT * distance
+    if is_aligned and abs(gap - contact.gap) < _OFF_CORNER:
+        contact.nx, contact.ny, contact.gap = x / distance, y / distance, gap
+        contact.offset = contact.nx * m.x + contact.ny * m.y - gap
 
 
 @hot_kernel

@@ -23,7 +23,7 @@ from murmel_sim.physics.solver.upright import LEAST_HIT_SPEED
 _MOST_MARBLES = 8  # that are awake. More make a pile, which would sag in long steps.
 _HOPPING = _SLIDING = 5.0  # mm/s
 _LONGEST_STRIDE = 8 * TICKS_PER_FRAME
-# Shares of a marble's radius that it may travel in any step, and in long ones within a pocket.
+# Shares of a marble's radius that it may travel in any step, and in long ones that may decide.
 _MOST_TRAVEL, _SLOW, _CREEPING = 1 / 16, 1 / 32, 1 / 64
 
 
@@ -100,9 +100,11 @@ def _stride_for_speed(sim: Simulation, index: int) -> int:
     slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
     if m.airborne or slides or (_hops(sim, index) and not run.sunk_pairs):
         return 1
-    # Long steps lose a little speed in a pocket, and that can decide a catch.
-    is_sunk = run.sunk_pairs or 0 <= m.zone < c.pockets
-    for_four, for_two = (_CREEPING, _SLOW) if is_sunk else (_MOST_TRAVEL, _MOST_TRAVEL)
+    for_four = for_two = _SLOW
+    if run.sunk_pairs or 0 <= m.zone < c.pockets:
+        for_four = _CREEPING  # Long steps lose a little speed here, and that can decide a catch.
+    elif run.upright_contacts and len(sim.spans) == 1:
+        for_four = for_two = _MOST_TRAVEL  # Along a wall, the forces are steady.
     squared = (m.vx * m.vx + m.vy * m.vy + m.vz * m.vz) * (c.step / c.radius) ** 2
     stride = 4 if squared < (for_four / 4) ** 2 else 2 if squared < (for_two / 2) ** 2 else 1
     return stride if stride == 1 or stride * c.step < _seconds_to_gain(m, LEAST_HIT_SPEED) else 1
