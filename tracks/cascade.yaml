@@ -7,17 +7,16 @@ name: Cascade
 
 tilt: 14  # of the first panel
 slopes:
-  - {from: 70, tilt: 4, bend_radius: 120}
+  - {from: 70, tilt: 4.5, bend_radius: 120}
   - {from: 545, tilt: 18, bend_radius: 100}
   - {from: 605, tilt: 2.5, bend_radius: 120}
 
+# With no hand, chance comes from the wood: walls are a little rough, and plungers have play.
 hand: {speed: 0, speed_spread: 0}
-# With no hand, chance comes from the wood: each hit meets the wall at a slightly different angle.
-wall: {roughness: 2.5}
-edges: {rim: 0.5, tip: 1.5}
+edges: {rim: 0.5, tip: 0.7}
 
 # A pocket this narrow holds one marble, so the plunger's side keeps the next one waiting.
-defaults: {release: lift, lane_width: 20, ramp_diameter: 18, ramp_depth: 2.62, compartment_length: 45}
+defaults: {lane_width: 20, ramp_diameter: 18, ramp_depth: 2.5, compartment_length: 45}
 lift: {rise: 1, slope: 10}
 
 stock: {thickness: 28, lane_depth: 14}
@@ -58,13 +57,17 @@ milky_way:
 lanes:
   - {through: [west, [-110, 130], bowl], bend_radius: 70}
   - {through: [east, [110, 130], bowl], bend_radius: 70}
-  - {name: funnel, through: [bowl, neck], width: [110, 20]}
-  - {through: [neck, [-55, 330], a1], bend_radius: 40}
-  - {through: [neck, [55, 330], a2], bend_radius: 40}
-  - {through: [a1, [-55, 420], [-110, 475], b1], bend_radius: 40}
-  - {through: [a1, [-55, 420], [0, 475], b2], bend_radius: 40}
-  - {through: [a2, [55, 420], [0, 475], b2], bend_radius: 40}
-  - {through: [a2, [55, 420], [110, 475], b3], bend_radius: 40}
+  - {name: funnel, through: [bowl, neck], width: [110, 28]}
+  # Lanes are wide at a fork, so that few marbles meet its tip squarely and balance there.
+  # They are narrow at a ramp, so that marbles queue in single file.
+  - {through: [neck, [-55, 330], a1], width: [28, 20], bend_radius: 40}
+  - {through: [neck, [55, 330], a2], width: [28, 20], bend_radius: 40}
+  - {through: [a1, [-55, 420]], width: [20, 28]}
+  - {through: [a2, [55, 420]], width: [20, 28]}
+  - {through: [[-55, 420], [-110, 475], b1], width: [28, 20], bend_radius: 40}
+  - {through: [[-55, 420], [0, 475], b2], width: [28, 20], bend_radius: 40}
+  - {through: [[55, 420], [0, 475], b2], width: [28, 20], bend_radius: 40}
+  - {through: [[55, 420], [110, 475], b3], width: [28, 20], bend_radius: 40}
   # The outer lanes cross at the foot of the fall.
   - {through: [b1, [-110, 605], [110, 695], m3], bend_radius: 40}
   - {through: [b3, [110, 605], [-110, 695], m1], bend_radius: 40}

@@ -12,6 +12,9 @@ hand: {speed: 100, speed_spread: 30, aim_spread: 10}
 
 defaults:
   lane_width: 18  # narrow, so that marbles meet each lever in the middle
+  wall_thickness: 3  # of the levers, which then have wood enough around their hinges
+
+stock: {thickness: 24, lane_depth: 18}  # marbles hop at the ends of the bins
 
 earth:
   drop: {at: [0, 0]}

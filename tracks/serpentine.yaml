@@ -9,10 +9,13 @@ earth:
   top: {at: [0, 0]}
 
 ramps:
-  # `heading` is where a marble is sent when the ramp opens: degrees from downhill, towards +x.
-  loop: {at: [0, 150], color: blue, depth: 2.1, heading: -65}
-  fork: {at: [0, 300], color: green, depth: 2.2}
-  nova: {at: [70, 420], color: gold, depth: 3, hand: {speed: 300}}
+  # This plunger's top slopes towards its `heading`, in degrees from downhill towards +x.
+  # It is no wider than its lane, or the marble would stall in the corner between the two.
+  loop: {at: [0, 150], color: blue, diameter: 22, depth: 1.95, heading: -65, lift: {slope: 3}}
+  # A narrow fork has its tip further off, where fewer marbles meet it squarely and balance.
+  fork: {at: [0, 300], color: green, depth: 2.7, fork_angle: 28, fork_length: 30}
+  # This ramp has no plunger. Players flick the marble out of it, and harder than from Earth.
+  nova: {at: [70, 420], color: gold, depth: 3, release: flick, hand: {speed: 300}}
 
 planets:
   Neptune: {ramp: loop, color: blue}

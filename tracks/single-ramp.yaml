@@ -7,13 +7,17 @@ format: 1
 name: Single ramp
 tilt: 3
 
-# How players send a marble off. The spreads are standard deviations.
+# How players send a marble off from Earth. The spreads are standard deviations.
 hand: {speed: 200, speed_spread: 40, aim_spread: 10}
+
+# The wood, for `murmel export`. Marbles hop at the pocket, so the lane is deeper than usual.
+stock: {lane_depth: 12}
 
 earth:
   start: {at: [0, 0]}
 
 # A ramp is a round pocket. Slow marbles stay in it, and fast ones climb out again.
+# Its bottom is a plunger, which lifts the marble out when a player opens the ramp.
 # See how much the depth matters: murmel stops single-ramp --set ramps.pocket.depth=3.2
 ramps:
   pocket: {at: [0, 60], color: red, diameter: 24, depth: 3}

@@ -4,11 +4,11 @@
 game: murmel7
 format: 1
 name: Test piece
-tilt: 3
+tilt: 2.2  # at which the ramp catches a marble from `low`, but not from `high`
 
 hand: {speed: 0, speed_spread: 3, aim_spread: 60}  # for counting, marbles are only let go
 edges: {rim: 0.5}
-defaults: {release: lift, lane_width: 22}
+defaults: {lane_width: 22}
 lift: {slope: 3}
 stock: {margin: 12, thickness: 21, lane_depth: 12}
 
