@@ -20,6 +20,7 @@ from murmel_sim.study.calibration.filming import Circumstances, Setup
 FRAMES_A_SECOND, NOISE = 120, 0.5  # mm in each of x and y
 TABLE_ERROR, BOOKS_ERROR = 0.1, 0.05  # degrees
 FIRST_SEED = 1000
+SMOOTH = {"wall.roughness": 0}  # as in the fit, and in MuJoCo
 VARY = {
     "wall.bounce": (0.2, 0.9),
     "wall.friction": (0.05, 0.5),
@@ -62,7 +63,7 @@ def run(seed):
                 speed * random.uniform(0.9, 1.1), math.radians(heading + random.normal(0, 4))
             )
             times = np.arange(0, seconds, 1 / FRAMES_A_SECOND)
-            real = board.with_values(truth | {"tilt": tilt + tilt_errors[number]})
+            real = board.with_values(truth | SMOOTH | {"tilt": tilt + tilt_errors[number]})
             path = Setup(real, real.tilt, step=STEP).path_of(
                 Circumstances(*at, way.imag, way.real), times
             )
