@@ -178,10 +178,11 @@ def test_half_a_circle_along_a_wall_that_tapers(width, radius):
 
 @pytest.mark.parametrize("width", [[22, 22.01], [22.01, 22]], ids=str)
 def test_a_taper_of_a_hair_moves_no_stops_on_a_winding_lane(width):
-    even = ms.load_board("serpentine")
+    even = ms.load_board("serpentine").with_values({"wall.roughness": 0})
     boards = (even, even.with_values({"lanes.serpent.width": width}))
     before, after = (ms.sample_stops(board, 300, seed=1).stops_at("loop") for board in boards)
-    assert after.value == pytest.approx(before.value, abs=0.03)
+    assert 0.05 < after.value == pytest.approx(before.value, abs=0.03)
+    assert before.value < 0.95
 
 
 def test_topspin_lifts_a_marble_up_a_wall():

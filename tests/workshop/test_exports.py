@@ -99,6 +99,13 @@ def svg_text(board):
 
 
 @pytest.mark.parametrize(
+    "track", ["single-ramp", "galton", "counter", "serpentine", "cascade", "test-piece"]
+)
+def test_bundled_tracks_export_without_a_warning(track):
+    assert export(ms.load_board(track), "x.svg", flights=30, seed=1, jobs=1) == []
+
+
+@pytest.mark.parametrize(
     "track",
     [pytest.param("murmel7", marks=pytest.mark.slow), "galton", "serpentine", "single-ramp"],
 )
