@@ -178,7 +178,10 @@ def test_half_a_circle_along_a_wall_that_tapers(width, radius):
 
 @pytest.mark.parametrize("width", [[22, 22.01], [22.01, 22]], ids=str)
 def test_a_taper_of_a_hair_moves_no_stops_on_a_winding_lane(width):
-    even = ms.load_board("serpentine").with_values({"wall.roughness": 0})
+    # On dull, smooth wood, marbles run along the walls, and so over every seam.
+    dull = {"wall.roughness": 0, "wall.bounce": 0.5, "floor.bounce": 0.3}
+    loop = {"at": [0, 150], "color": "blue", "depth": 2.1}
+    even = ms.load_board("serpentine").with_values(dull | {"ramps.loop": loop})
     boards = (even, even.with_values({"lanes.serpent.width": width}))
     before, after = (ms.sample_stops(board, 300, seed=1).stops_at("loop") for board in boards)
     assert 0.05 < after.value == pytest.approx(before.value, abs=0.03)

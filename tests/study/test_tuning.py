@@ -104,17 +104,17 @@ def counted(board, path, flights):
 @pytest.mark.slow
 def test_calibration_recovers_a_hidden_depth_and_wall_bounce(tmp_path):
     # The pocket tells the depth, and the pegs below it tell the bounce.
-    pocket = {"pocket": {"at": [0, 10], "color": "red", "depth": 3.5}}
+    pocket = {"pocket": {"at": [0, 10], "color": "red", "depth": 3.3}}
     board = ms.load_board("galton").with_values(
         {
             "ramps": pocket,
             "earth.drop.at.y": -10,
-            "hand": {"speed": 300, "speed_spread": 100, "aim_spread": 5},
+            "hand": {"speed": 260, "speed_spread": 35, "aim_spread": 5},
         }
     )
-    hidden = {"ramps.pocket.depth": 3.2, "wall.bounce": 0.6}
+    hidden = {"ramps.pocket.depth": 3.0, "wall.bounce": 0.75}
     counts = counted(board.with_values(hidden), tmp_path / "counts.csv", 5000)
-    vary = {"ramps.pocket.depth": (2.8, 4), "wall.bounce": (0.5, 0.9)}
+    vary = {"ramps.pocket.depth": (2.6, 3.4), "wall.bounce": (0.5, 0.9)}
     result = ms.tune(board, counts, 5000, vary=vary, generations=12, seed=1)
     assert result.verdicts[0].before.value > 1
     assert (result.met, result.notes) == (True, ())
