@@ -151,11 +151,25 @@ def test_parts_are_read_as_primitives(layer):
     ],
 )
 def test_light_commands_stay_light(package, command, unwanted):
-    run = [sys.executable, "-X", "importtime", "-m", package, command]
-    log = subprocess.run(run, capture_output=True, text=True, check=True).stderr
-    imported = set(re.findall(r"\| +(\w+)$", log, re.MULTILINE))
+    imported = imported_by(package, command)
     assert "typer" in imported
     assert not imported & unwanted
+
+
+@pytest.mark.slow
+def test_flights_import_neither_the_compiler_nor_what_they_do_not_use():
+    ms.fly(ms.load_board("single-ramp"))  # Compiling does need numba's implementations.
+    heavy = {"matplotlib", "scipy.linalg", "scipy.stats", "numba.np.arraymath"}
+    imported = imported_by("murmel_sim", "fly", "single-ramp")
+    assert "numba" in imported
+    assert not imported & {*heavy, "joblib", "rich", "murmel_sim.game", "murmel_sim.study"}
+    assert not imported_by("murmel_sim", "stops", "single-ramp", "-n", "10") & heavy
+
+
+def imported_by(*command):
+    run = [sys.executable, "-X", "importtime", "-m", *command]
+    log = subprocess.run(run, capture_output=True, text=True, check=True).stderr
+    return set(re.findall(r"\| +([\w.]+)$", log, re.MULTILINE))
 
 
 @pytest.mark.parametrize("package", [ms, rotar])

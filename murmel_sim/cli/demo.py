@@ -9,7 +9,8 @@ from threading import Thread
 from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
-from murmel_sim.cli.flights import FlightOptions, sample, save_animation
+from murmel_sim.cli.flights import FlightOptions, save_animation
+from murmel_sim.cli.stops import sample
 from murmel_sim.common.drawing.player import waiting_page
 from murmel_sim.common.files.arguments import job_count, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError, Problem

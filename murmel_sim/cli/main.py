@@ -134,7 +134,8 @@ def stops(
     as_json: o.AsJson = False,
 ) -> None:
     """Fly many times, and count where marbles stop."""
-    from murmel_sim.cli.flights import FlightOptions, count_stops, explain_ramp
+    from murmel_sim.cli.flights import FlightOptions
+    from murmel_sim.cli.stops import count_stops, explain_ramp
 
     options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
     source = context.get_parameter_source("flights")

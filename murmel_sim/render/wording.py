@@ -1,14 +1,17 @@
 """Sentences about results that plots, pages and the terminal share."""
 
 from collections import Counter
+from typing import TYPE_CHECKING
 
 from murmel_sim.common.files.wording import counted, shortened
 from murmel_sim.common.stats.intervals import Share, percent
 from murmel_sim.physics.flight import Flight
-from murmel_sim.study.moves import Move
-from murmel_sim.study.ramp_sample import RampSample
-from murmel_sim.study.stops import Stops
-from murmel_sim.study.tolerance import Tolerance
+
+if TYPE_CHECKING:  # A single flight is told without the studies, which are slow to import.
+    from murmel_sim.study.moves import Move
+    from murmel_sim.study.ramp_sample import RampSample
+    from murmel_sim.study.stops import Stops
+    from murmel_sim.study.tolerance import Tolerance
 
 _MOST_MOVES, _MOST_MOVES_OF_A_PATH = 10, 4
 _CATCHES = {
@@ -24,7 +27,7 @@ def flight_title(flight: Flight) -> str:
     return f"Flight {flight.number} of seed {flight.seed}"
 
 
-def sample_title(stops: Stops) -> str:
+def sample_title(stops: "Stops") -> str:
     flights = counted(stops.flights, "journey" if stops.journey else "flight")
     if stops.marbles > 1:
         flights = f"{counted(stops.flights, 'pour')} of {stops.marbles} marbles"
@@ -33,7 +36,7 @@ def sample_title(stops: Stops) -> str:
     return f"{flights} from {origin}{among}, seed {stops.seed}"
 
 
-def ramp_title(sample: RampSample) -> str:
+def ramp_title(sample: "RampSample") -> str:
     flights = counted(len(sample.encounters), "flight")
     return f"{flights} that met {sample.place} on {sample.board.name}, seed {sample.seed}"
 
@@ -50,7 +53,7 @@ def ending_label(outcome: str, cause: str) -> str:
     return _CATCHES.get(cause, f"thrown back by a {cause}")
 
 
-def headline_shares(stops: Stops) -> list[tuple[str, Share]]:
+def headline_shares(stops: "Stops") -> list[tuple[str, Share]]:
     """The figures that a designer asks for first. Mishaps are listed only if they occurred."""
     rows = [("Reach the Milky Way", stops.stops_at(*stops.board.milky_way))]
     if stops.board.ramps:
@@ -72,7 +75,7 @@ def headline_shares(stops: Stops) -> list[tuple[str, Share]]:
     return rows + [(label, share) for label, share in mishaps if share.count]
 
 
-def range_label(result: Tolerance, path: str, letters: int = 200) -> str:
+def range_label(result: "Tolerance", path: str, letters: int = 200) -> str:
     """A build error with its size, or a material with its range."""
     if path in result.errors:
         return f"{shortened(path, letters)} ±{result.errors[path]:g}"
@@ -80,7 +83,7 @@ def range_label(result: Tolerance, path: str, letters: int = 200) -> str:
     return f"{shortened(path, letters)} {low:g}–{high:g}"
 
 
-def largest_moves(result: Tolerance) -> list[Move]:
+def largest_moves(result: "Tolerance") -> list["Move"]:
     """Few enough to read. One value that moves every place must not hide the other values."""
     seen, moves = Counter[str](), []
     for move in result.moves:
@@ -90,7 +93,7 @@ def largest_moves(result: Tolerance) -> list[Move]:
     return moves[:_MOST_MOVES]
 
 
-def tolerance_verdicts(result: Tolerance) -> list[str]:
+def tolerance_verdicts(result: "Tolerance") -> list[str]:
     """What the result comes to, for whole builds and for each material alone."""
     built, ends, verdicts = result.meeting_goals, result._ends_meeting_goals, []
     if built.total:

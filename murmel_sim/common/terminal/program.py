@@ -1,6 +1,7 @@
 """What a command does around its work: the version, errors, warnings and Ctrl-C."""
 
 import atexit
+import gc
 import io
 import os
 import signal
@@ -50,6 +51,7 @@ def run(app: typer.Typer, name: str, on_ctrl_c: Callable[..., None]) -> None:
         sys.stdin.reconfigure(errors="replace")
     warnings.showwarning = _show_warning
     signal.signal(signal.SIGINT, on_ctrl_c)
+    atexit.register(gc.freeze)  # Or Python takes each library apart before it exits.
     try:
         app(prog_name=name)
     except InputError as error:

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Any, cast
 
 import numba
-from numba.core import ccallback, event, serialize
+from numba.core import caching, ccallback, event, serialize
+from numba.core.runtime import rtsys
 
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import make_folder, replacing
@@ -44,8 +45,7 @@ def compiled_callback(function: Callable[[int, int, int], None]) -> int:
     signature = ((numba.intp,) * 3, numba.void)
     callback: Any = ccallback.CFunc(function, signature, locals={}, options=JIT_OPTIONS)
     with contextlib.suppress(RuntimeError):  # No folder is writable, which the loop will say.
-        callback.enable_caching()
-        callback._cache._cache_file = _CacheFiles(Path(callback._cache.cache_path))
+        callback._cache = _Cache(function)
     callback.compile()
     _owners.append(callback)
     return int(callback.address)
@@ -54,8 +54,7 @@ def compiled_callback(function: Callable[[int, int, int], None]) -> int:
 def _compile(loop: Callable[..., bool], signature: tuple[Any, ...]) -> Callable[..., bool]:
     dispatcher = numba.njit(nogil=True, **JIT_OPTIONS)(loop)
     try:
-        dispatcher.enable_caching()
-        dispatcher._cache._cache_file = _CacheFiles(Path(dispatcher.stats.cache_path))
+        dispatcher._cache = _Cache(loop)
         afterwards = "once; it is cached for later runs"
     except RuntimeError:
         afterwards = "for this run; set NUMBA_CACHE_DIR to a writable folder to keep it"
@@ -63,6 +62,18 @@ def _compile(loop: Callable[..., bool], signature: tuple[Any, ...]) -> Callable[
         entry = dispatcher.compile(signature)
     _owners.append(dispatcher)
     return cast(Callable[..., bool], entry)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Before it loads code, numba's own imports all that it can compile, and SciPy with that."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _CacheFiles(Path(self.cache_path))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)  # Loaded code may call numba's runtime.
+        return self._load_overload(signature, context)
 
 
 class _CacheFiles:

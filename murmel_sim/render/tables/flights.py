@@ -1,12 +1,14 @@
 """Flights and stops as JSON-ready data."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from murmel_sim.common.stats.intervals import figure_data
 from murmel_sim.physics.flight import Flight
-from murmel_sim.study.ramp_sample import RampSample
-from murmel_sim.study.stops import Stops
+
+if TYPE_CHECKING:  # A single flight is told without the studies, which are slow to import.
+    from murmel_sim.study.ramp_sample import RampSample
+    from murmel_sim.study.stops import Stops
 
 
 def flight_data(flight: Flight) -> dict[str, Any]:
@@ -32,7 +34,7 @@ def last_angles(flight: Flight) -> dict[str, float]:
     return {name: float(angles[-1]) for name, angles in flight.levers.items()}
 
 
-def stops_data(stops: Stops) -> dict[str, Any]:
+def stops_data(stops: "Stops") -> dict[str, Any]:
     names = ("caught_first", "pushed_out", "tapped", "stalled", "escaped", "moving", "unlaunched")
     totals = {name: getattr(stops, name) for name in names}
     shares, carried = stops.shares, {str(n): share for n, share in stops.carried_over.items()}
@@ -54,7 +56,7 @@ def stops_data(stops: Stops) -> dict[str, Any]:
     }
 
 
-def ramp_data(sample: RampSample) -> dict[str, Any]:
+def ramp_data(sample: "RampSample") -> dict[str, Any]:
     endings = [
         {"outcome": outcome, "cause": cause, "count": share.count, "share": figure_data(share)}
         for (outcome, cause), share in sample.shares.items()

@@ -1,6 +1,7 @@
 """The evolution strategies that propose boards.
 
-Asked with the same seeds and told the same losses, each proposes the same points.
+Asked with the same seeds and told the same losses, each proposes the same points. cmaes is imported
+only for a search, as it takes a second to bring in SciPy's statistics.
 """
 
 from collections.abc import Callable, Sequence
@@ -8,7 +9,6 @@ from dataclasses import replace
 from random import Random
 
 import numpy as np
-from cmaes import CMA, CatCMAwM
 from numpy.typing import NDArray
 
 from murmel_sim.study.tuning.choices import Slot
@@ -27,6 +27,8 @@ class NumberOptimiser:
     """CMA-ES. It draws again where CatCMA clips to a range, and so closes in sooner on numbers."""
 
     def __init__(self, knobs: Knobs) -> None:
+        from cmaes import CMA
+
         self._size = len(knobs.home)
         # CMA-ES needs two dimensions; a spare one changes nothing.
         home = np.array([*knobs.home, 0.5][: max(self._size, 2)])
@@ -53,6 +55,8 @@ class MixedOptimiser:
     """CatCMA with margin (Hamano and others, 2025), for choices with or without numbers."""
 
     def __init__(self, knobs: Knobs) -> None:
+        from cmaes import CatCMAwM
+
         self._knobs, size, slots = knobs, len(knobs.ranges), knobs.slots
         self._shares, self._votes = knobs.home, _first_chances(slots)
         self._asked: list[CatCMAwM.Solution] = []
