@@ -33,7 +33,8 @@ def compare_speeds(stored):
         for label, ours in scene.run(our_engine).items():
             agrees = scene.agrees(ours, fine[label])
             misses, total = misses + (not agrees), total + 1
-            gap = f"{ours / fine[label] - 1:+.1%}"
+            gap = f"{ours - fine[label]:+.1f} mm/s"
+            gap += f", {ours / fine[label] - 1:+.1%}" if fine[label] else ""
             what = ", ".join(filter(None, (scene.name, label)))
             print(f"| {scene.group} | {what} | {ours} | {fine[label]} | {coarse[label]} | {gap} |")
     return report("Speeds that agree", f"{total - misses} of {total}", "all", misses == 0)

@@ -35,8 +35,12 @@ def mujoco_steps(seed, board, count):
     """Simulated seconds a second. Only its stepping is timed, not the Python around it."""
     from benchmarks.mujoco_peer.world import World  # The other peer runs without MuJoCo.
 
-    world = World(ms.load_board(board), 1, STEP)
+    world, stepping = World(ms.load_board(board), 1, STEP), 0.0
     for launch in launches(world.board, range(seed * count, (seed + 1) * count)):
-        world.launch(launch.place, launch.speed, launch.heading)
+        if world.board.earth[launch.place].release == "lift":
+            world.lift(launch.place, launch.lean)
+        else:
+            world.launch(launch.place, launch.speed, launch.heading)
         world.run(MUJOCO_SECONDS)
-    return count * MUJOCO_SECONDS / world.stepping_seconds
+        stepping += world.stepping_seconds
+    return count * MUJOCO_SECONDS / stepping

@@ -1,8 +1,9 @@
 """Small experiments that any engine can run. Each gives one or more speeds, in mm/s.
 
-An engine is a function (board, speed, heading, resting, seconds, until, start) that launches a
-marble, and returns all the marbles' positions and velocities at the end. It may stop once `until`
-holds for the positions, or no marble can leave its pocket. If `start` is a ramp, its plunger lifts.
+An engine is a function (board, speed, heading, resting, seconds, until, start, flight) that
+launches a marble, and returns all the marbles' positions and velocities at the end. It may stop
+once `until` holds for the positions, or no marble can leave its pocket. If `start` is a ramp, its
+plunger lifts, and leans as in that `flight` of seed 0.
 """
 
 import math
@@ -15,19 +16,20 @@ import numpy as np
 
 import murmel_sim as ms
 from murmel_sim.physics.experiment import record_flight
-from murmel_sim.physics.model.board_arrays import STEP, arrays_of
+from murmel_sim.physics.model.board_arrays import arrays_of
 from murmel_sim.physics.placing import plan_flights
 from murmel_sim.physics.record import journal
 
 BOARDS = Path(__file__).parent.parent / "tests" / "boards"
 
-# The rig is frictionless, for theory's sake. These are a board's defaults.
+# The rig is frictionless, for theory's sake. These give it friction, and a rather dead floor.
 _MATERIALS = {
     "marble.friction": 0.1,
     "floor.bounce": 0.3,
     "floor.rolling_resistance": 0.004,
     "wall.friction": 0.2,
 }
+_LIVELY = {"floor.bounce": 0.6, "wall.bounce": 0.65}  # a board's defaults
 _LEVEL = {
     **_MATERIALS,
     "tilt": 0,
@@ -53,7 +55,7 @@ class Scene:
     blow: float = 0
 
     def agrees(self, ours, theirs):
-        scale = self.blow if theirs < 0.05 * self.blow else theirs
+        scale = self.blow if abs(theirs) < 0.05 * self.blow else abs(theirs)
         return abs(ours - theirs) <= max(0.05 * scale, self.allowance)
 
     def run(self, engine):
@@ -61,12 +63,12 @@ class Scene:
         return {label: round(float(v), 1) for label, v in self.measure(engine, board).items()}
 
 
-def our_engine(board, speed, heading, resting, seconds, until=None, start="start", step=STEP):
-    arrays = arrays_of(board, step)
+def our_engine(board, speed, heading, resting, seconds, until=None, start="start", flight=0):
+    arrays = arrays_of(board)
     sites = arrays.sites.copy()
     sites.speed, sites.heading = speed, math.radians(heading)
     experiment = plan_flights(board, start, resting, seed=0, duration=seconds)
-    flown = record_flight(replace(experiment, arrays=replace(arrays, sites=sites)), 0)
+    flown = record_flight(replace(experiment, arrays=replace(arrays, sites=sites)), flight)
     # No one taps the board in a scene, so it ends where the marbles jam.
     taps = flown.journal["time"][flown.journal["kind"] == journal.TAPPED]
     ends = flown.frames[flown.times < taps[0]][-1] if len(taps) else flown.frames[-1]
@@ -113,6 +115,15 @@ def components_after(engine, board, seconds, speed=0, heading=0, start="start"):
         label: engine(board, speed, heading, (), time, start=start)[1][0, axes.index(label)]
         for label, time in seconds.items()
     }
+
+
+def strokes_after(engine, board, strokes, seconds):
+    """A lifted marble's velocity after each of the first so many strokes, whatever their leans."""
+    speeds = {}
+    for k in range(strokes):
+        across, along, _ = engine(board, 0, 0, (), seconds, start="pocket", flight=k)[1][0]
+        speeds |= {f"stroke {k}, across": across, f"stroke {k}, along": along}
+    return speeds
 
 
 def _pocket(depth=2.5, diameter=24, tilt=3, x=0):
@@ -214,9 +225,59 @@ def _plunger_scenes():
         ("Quick", {"slope": 8, "rise": 2, "seconds": 0.02}, 0, {"up": 0.025, "along": 0.3}),
     ]:
         values = {**_pocket(3), "lanes.1.width": 400, "defaults.release": "lift"}
-        values |= {"lift": {**lift, "seconds_spread": 0}, "ramps.pocket.heading": heading}
+        values |= {
+            "lift": {**lift, "play": 0, "seconds_spread": 0},
+            "ramps.pocket.heading": heading,
+        }
         release = partial(components_after, seconds=seconds, start="pocket")
         yield Scene("Plunger", name, values, release, 10)
+
+
+def _lively_scenes():
+    default, sanded = _pocket(2.45), {"edges": {"rim": 0.5, "tip": 0.7}}
+    shallow = {**_pocket(1.3, 26.5, 6.85), **sanded}
+
+    def forked(x):
+        """A shallow pocket catches only what the tip of the fork behind it throws back."""
+        left, right = (["pocket", [x + aside, 130], "end"] for aside in (-78, 78))
+        lanes = [{"through": way, "width": 25.8} for way in (["start", [0, 10], *right], left)]
+        return {**_pocket(1.3, 26.5, 6.85, x), **sanded, "lanes": lanes}
+
+    for name, values in [
+        ("Default sizes", default),
+        ("3.5 deep", _pocket(3.5)),
+        ("Sanded, 4 mm off centre", {**_pocket(3, x=4), **sanded}),
+        ("By a fork, 3 mm off centre", forked(3)),
+        ("By a fork, 6 mm off centre", forked(6)),
+    ]:
+        yield Scene("Lively catch", name, values | _LIVELY, catch_speed, 10)
+
+    for name, values, speed in [
+        ("Default sizes", default, 450),
+        ("Default sizes", default, 600),
+        ("Shallow", shallow, 200),
+        ("Shallow", shallow, 400),
+    ]:
+        push = partial(speeds_after, speed=speed, resting=["pocket"], labels=[None, ""])
+        yield Scene("Lively push", f"{name}, struck at {speed}", values | _LIVELY, push, 10)
+    held = partial(catch_speed, resting=["pocket"], stride=65)
+    yield Scene("Lively push", "Least speed", default | _LIVELY, held, 10)
+
+    wall = {**_LEVEL, **_LIVELY, "walls": [[[12, -50], [12, 300]]]}
+    for speed, angle in [(200, 20), (400, 35), (400, 70)]:
+        hit = partial(speeds_after, speed=speed, heading=angle, labels=[""])
+        yield Scene("Lively wall", f"{angle}° at {speed}", wall, hit, 10)
+
+    lifted = {**_LIVELY, "lanes.1.width": 400, "defaults.release": "lift"}
+    for name, values, lift, strokes, seconds in [
+        ("Default sizes", default, {}, 6, 0.4),
+        ("Shallow", shallow, {}, 4, 0.3),
+        ("Askew", {**_pocket(3), "ramps.pocket.heading": 50}, {"slope": 5, "rise": 1}, 3, 0.3),
+        ("Loose and quick", default, {"play": 12, "seconds": 0.04}, 4, 0.3),
+    ]:
+        values = values | lifted | {"lift": {"play": 2.4, "seconds_spread": 0, **lift}}
+        release = partial(strokes_after, strokes=strokes, seconds=seconds)
+        yield Scene("Leaning plunger", name, values, release, 10)
 
 
 def _fold_scenes():
@@ -243,5 +304,6 @@ def _fold_scenes():
 
 SCENES = {
     f"{scene.group}: {scene.name}": scene
-    for scene in (*_scenes(), *_sanded_scenes(), *_plunger_scenes(), *_fold_scenes())
+    for some in (_scenes, _sanded_scenes, _plunger_scenes, _fold_scenes, _lively_scenes)
+    for scene in some()
 }

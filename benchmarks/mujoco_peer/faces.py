@@ -3,7 +3,7 @@
 MuJoCo's shapes are convex, so a board would need thousands. Where two of them meet, a marble gets
 two springs at once, and bounces less than the board says. So each marble has a few boxes, put
 where the board's nearest surfaces are before every step. They have no velocity, except for
-those that stand for a lever's bars or a plunger: these belong to its body, and move with it.
+those that stand for a lever's bars or a plunger: these belong to a body, and move with it.
 """
 
 import ctypes
@@ -32,7 +32,7 @@ def advance(model, data, steps, qpos, positions, turns, radius, wood, levers, pl
     has_plungers = len(plungers.tops) > 0  # Empty calls would slow the peer in the speed benchmark.
     for _ in range(steps):
         if has_plungers:
-            _drive_plungers(qpos, plungers)
+            _drive_plunger(qpos, plungers)
         for marble in range(marbles):
             centre, first = qpos[7 * marble : 7 * marble + 3], marble * FACES
             x, (y, z, steeper) = centre[0], unroll(folds, centre[1], centre[2])
@@ -42,7 +42,7 @@ def advance(model, data, steps, qpos, positions, turns, radius, wood, levers, pl
                 _fold(positions, turns, first, y, z, steeper, centre)
             _place_bars(qpos, marbles, marble, x, y, radius, normals, *levers)
             if has_plungers:
-                _place_plungers(qpos, marbles, marble, x, y, z, plungers)
+                _place_plunger(marble, x, y, z, radius, plungers)
         _mj_step(model, data)
 
 
@@ -58,24 +58,36 @@ def _fold(positions, turns, first, y, z, steeper, centre):
 
 
 @numba.njit
-def _drive_plungers(qpos, plungers):
-    """Give each the height and the speed of half a cosine. ``phases`` go from 0 to pi."""
-    for k in range(len(plungers.phases)):
-        joint, half = k - len(plungers.phases), plungers.strokes[k] / 2
-        phase, rate = plungers.phases[k], plungers.rates[k]
-        qpos[joint] = half * (1 - math.cos(phase))
-        plungers.qvel[joint] = half * math.sin(phase) * rate
-        plungers.phases[k] = min(phase + rate * plungers.step, math.pi)
+def _drive_plunger(qpos, plungers):
+    """Its middle rises by half a cosine. Until the top has its lean, one edge stays where it is."""
+    number, length, rate, phase, lean_x, lean_y = plungers.stroke
+    x, y, z, radius, fall_x, fall_y = plungers.closed[int(number)]
+    height, speed = length / 2 * (1 - math.cos(phase)), length / 2 * math.sin(phase) * rate
+    tipped_at = radius * math.hypot(lean_x, lean_y)
+    share, pace = (height / tipped_at, speed / tipped_at) if height < tipped_at else (1.0, 0.0)
+    falls = (fall_x + share * lean_x, fall_y + share * lean_y)
+    plungers.tops[int(number)] = (x, y, z + height, radius, *falls)
+    # The boxes are put where the top is, so the body only lends them its velocity.
+    qpos[-3:], plungers.qvel[-3:] = 0.0, (speed, pace * lean_x, pace * lean_y)
+    plungers.stroke[3] = min(phase + rate * plungers.step, math.pi)
 
 
 @numba.njit
-def _place_plungers(qpos, marbles, marble, x, y, z, plungers):
-    """A plunger's own frame is at the middle of its top."""
-    for k in range(len(plungers.tops)):
-        at_x, at_y, at_z, radius, fall_x, fall_y = plungers.tops[k]
-        own = (x - at_x, y - at_y, z - at_z - qpos[k - len(plungers.tops)])
-        point = nearest_on_plunger(*own, radius, fall_x, fall_y)
-        _place_facing(plungers.positions, plungers.turns, k * marbles + marble, point, own, 0.0)
+def _place_plunger(marble, x, y, z, marble_radius, plungers):
+    """The nearest of those that the marble is over."""
+    tops, nearest, least = plungers.tops, -1, marble_radius
+    for k in range(len(tops)):
+        outside = math.sqrt((x - tops[k, 0]) ** 2 + (y - tops[k, 1]) ** 2) - tops[k, 3]
+        nearest, least = (k, outside) if outside < least else (nearest, least)
+    if nearest < 0:
+        _place(plungers.positions, plungers.turns, marble, x, y, PARKED, 0.0)
+        return
+    at_x, at_y, at_z, radius, fall_x, fall_y = tops[nearest]
+    own = (x - at_x, y - at_y, z - at_z)
+    point = nearest_on_plunger(*own, radius, fall_x, fall_y)
+    _place_facing(plungers.positions, plungers.turns, marble, point, own, 0.0)
+    for axis in range(3):
+        plungers.positions[marble, axis] += tops[nearest, axis] - plungers.origin[axis]
 
 
 @numba.njit

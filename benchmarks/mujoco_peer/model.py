@@ -19,7 +19,7 @@ from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import Pocket, Rotor
 
 # Each marble has its own faces of wood: the board, a pocket's bottom, and three walls. It has
-# three more on each lever, and one on each plunger.
+# three more on each lever, and one for the plunger that it is over.
 WALL_FACES = 3
 FACES = 2 + WALL_FACES
 HALF_FACE = 20.0
@@ -57,12 +57,12 @@ def build(board, marbles, step):
         pairs += [_pair(marble, face, spring, step, wood, 0) for face, marble in faces.items()]
         levers.append(_lever(rotor, faces, board.marble.mass, step))
     plungers = []
-    for k, pocket in enumerate(lifted_pockets(board)):
+    if lifted_pockets(board):
         damping = damping_for(board.floor.bounce, slower * STEPS_PER_HIT)
         spring = _spring(damping, slower * STEPS_PER_HIT, step)
-        faces = {f"p{k}.{m}": f"m{m}" for m in range(marbles)}
+        faces = {f"p{m}": f"m{m}" for m in range(marbles)}
         pairs += [_pair(m, face, spring, step, board.floor, rolling) for face, m in faces.items()]
-        plungers.append(_plunger(pocket, faces))
+        plungers.append(_plunger(faces))
     return _model(marbles, radius, gravity(board), step, pairs, levers, plungers)
 
 
@@ -135,12 +135,17 @@ def _lever(rotor, faces, marble_mass, step):
         </body>"""
 
 
-def _plunger(pocket, faces):
-    """A body on a slide, because a contact takes a mocap body to be at rest."""
+def _plunger(faces):
+    """A body that rises and tips, because a contact takes a mocap body to be at rest.
+
+    Only a lone marble is lifted, so one body serves all plungers. Its hinges make the top fall
+    along x and along y.
+    """
     return f"""
-        <body pos="{_words(pocket.at)} {-pocket.depth}">
-          <joint type="slide" axis="0 0 1"/>
-          <inertial pos="0 0 0" mass="{_PLUNGER_MASS}" diaginertia="1 1 1"/>
+        <body>
+          <joint type="slide" axis="0 0 1"/><joint axis="0 1 0"/><joint axis="-1 0 0"/>
+          <inertial pos="0 0 0" mass="{_PLUNGER_MASS}"
+                    diaginertia="{_words(3 * [_PLUNGER_MASS * HALF_FACE**2])}"/>
           {_boxes(faces)}
         </body>"""
 

@@ -1,4 +1,4 @@
-"""Run the scenes in MuJoCo: python -m benchmarks.mujoco_peer.record [PART] [--new]
+"""Run the scenes in MuJoCo: python -m benchmarks.mujoco_peer.record [PART] [--like PATTERN]
 
 Each is run at a step and at half of it, and stored in results.json, where the comparison and the
 tests read it.
@@ -8,6 +8,7 @@ import argparse
 import json
 import math
 import random
+from fnmatch import fnmatch
 from functools import lru_cache, partial
 
 import joblib
@@ -34,14 +35,15 @@ from murmel_sim.board.primitives import ScoringArea
 # In seconds. Hits between marbles are briefer than those on wood.
 LONE_STEP, PUSH_STEP, STOPS_STEP = 5e-6, 2.5e-6, 10e-6
 
-_world = lru_cache(maxsize=1)(World)
+_world = lru_cache(maxsize=2)(World)
 
 
-def engine(division, board, speed, heading, resting, seconds, until=None, start="start"):
+def engine(division, board, speed, heading, resting, seconds, until=None, start="start", flight=0):
     marbles = 1 + len(resting)
     world = _world(board, marbles, (PUSH_STEP if resting else LONE_STEP) / division)
     if start in board.ramps:
-        world.lift(start)
+        launch = ms.fly(board, start=start, seed=0, flight=flight, duration=1e-3).events[0]
+        world.lift(start, launch.lean)
     elif resting:
         placed = ms.fly(board, resting=resting, duration=1e-3, seed=0).positions[0, 1:]
         world.launch(start, speed, heading, placed)
@@ -97,19 +99,23 @@ def pushes(step, numbers):
     return digits
 
 
-def record_scenes(kept, parallel):
-    names = [name for name in SCENES if name not in kept]
+def record_scenes(pattern, parallel):
+    """Those whose names match. The others keep their results."""
+    kept = json.loads(RESULTS.read_text())["scenes"] if pattern != "*" else {}
+    names = [name for name in SCENES if fnmatch(name, pattern)]
+    if not names:
+        raise SystemExit(f"No scene's name is like {pattern!r}.")
     runs = [(SCENES[name], division) for name in names for division in (1, 2)]
     speeds = parallel(joblib.delayed(s.run)(partial(engine, division)) for s, division in runs)
     results = kept | {name: speeds[2 * k : 2 * k + 2] for k, name in enumerate(names)}
-    bounces = (0, 0.3, 0.5, 0.97)
+    bounces = (0, 0.3, 0.5, 0.6, 0.65, 0.97)
     steps = model.STEPS_PER_HIT
     return {
         "restitution": {
             e: round(model.restitution(model.damping_for(e, steps), steps, speed=77), 3)
             for e in bounces
         },
-        "scenes": {name: results[name] for name in SCENES},
+        "scenes": {name: results[name] for name in SCENES if name in results},
     }
 
 
@@ -134,17 +140,18 @@ def record_pushes(parallel):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", choices=RECORDED_ON)
-    parser.add_argument("--new", action="store_true", help="only the scenes that have no result")
+    parser.add_argument("--like", metavar="PATTERN", help="only scenes such as 'Plunger: *'")
     parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    kept = json.loads(RESULTS.read_text())["scenes"] if options.new else {}
-    recorders = {"scenes": partial(record_scenes, kept), "pushes": record_pushes}
+    recorders = {"scenes": partial(record_scenes, options.like or "*"), "pushes": record_pushes}
     recorders |= {name: partial(record_stops, name) for name in STOP_BOARDS}
-    only = "scenes" if options.new else options.only
+    only = "scenes" if options.like else options.only
     for name in [only] if only else recorders:
         fresh = recorders[name](joblib.Parallel(options.jobs, verbose=5))
         stored = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
-        boards = stored.get("boards", {}) | {name: fingerprint(RECORDED_ON[name])}
+        boards = stored.get("boards", {})
+        if not options.like:  # Or the other scenes would pass for those of a changed board.
+            boards[name] = fingerprint(RECORDED_ON[name])
         results = stored | {"mujoco": mujoco.__version__, "boards": boards} | fresh
         RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 

@@ -12,7 +12,7 @@ from benchmarks.mujoco_peer.faces import PARKED, advance
 from benchmarks.mujoco_peer.model import FACES, WALL_FACES, build, lifted_pockets
 from benchmarks.mujoco_peer.shapes import turned, unroll
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import gravity, primitives
+from murmel_sim.board.layout import gravity, primitives, ramp_pockets
 from murmel_sim.board.primitives import Fold, Pocket, Rotor
 from murmel_sim.board.settings import GRAVITY
 
@@ -23,12 +23,16 @@ _SEATING = [(20.0, 1.0), (300.0, 0.04)]  # from a pocket's middle to its lowest 
 
 
 class Plungers(NamedTuple):
-    """Rows of ``tops`` are x, y, z when closed, radius, and the fall with each mm of x and of y."""
+    """Rows of ``tops`` are the middle's x, y and z, the radius, and the fall along x and along y.
+
+    ``stroke`` is the row that moves, how far, the rate of its phase, that phase from 0 to pi, and
+    what the lean adds to both falls.
+    """
 
     tops: np.ndarray
-    strokes: np.ndarray
-    phases: np.ndarray
-    rates: np.ndarray  # of the phases, each second
+    closed: np.ndarray  # the same, with all of them down
+    stroke: np.ndarray
+    origin: np.ndarray  # of their body
     step: float
     qvel: np.ndarray
     positions: np.ndarray  # of their boxes
@@ -43,7 +47,8 @@ class World:
         self.marbles, self.rotors = marbles, primitives(board, Rotor)
         self.model = build(board, marbles, step)
         self.data = mujoco.MjData(self.model)
-        self.stepping_seconds = 0.0
+        self.stepping_seconds = 0.0  # since the launch
+        self._ramps, self._seats = ramp_pockets(board), {}
         self.pockets = np.array(
             [
                 (*p.at, p.radius, -PARKED if p.lift else p.depth, p.rim)
@@ -100,11 +105,17 @@ class World:
         self.data.qpos[:7] = (*at, 1, 0, 0, 0)
         self.data.qvel[:6] = (vx, vy, 0, -vy / self.radius, vx / self.radius, 0)
 
-    def lift(self, ramp):
-        """Seat a lone marble, and start the ramp's plunger. That stays up."""
-        k, pocket = next((k, p) for k, p in enumerate(self._lifted) if p.name == ramp)
-        self._settle([(*pocket.at, self.radius)], _SEATING)
-        self._plungers.rates[k] = math.pi / pocket.lift.seconds
+    def lift(self, place, lean):
+        """Seat a lone marble, and start a stroke that leans as a `Launched` says. It stays up."""
+        k, pocket = next((k, p) for k, p in enumerate(self._lifted) if p.name == place)
+        if place not in self._seats:
+            self._settle([(*pocket.at, self.radius)], _SEATING)
+            self._seats[place] = self.positions.copy()
+        self._settle(self._seats[place], [])
+        slope, play, *lean = np.tan(np.radians([pocket.lift.slope, pocket.lift.play, *lean]))
+        length = pocket.depth + (slope + play) * pocket.radius + pocket.lift.rise
+        self._plungers.stroke[:] = (k, length, math.pi / pocket.lift.seconds, 0, *lean)
+        self._plungers.origin[:] = self._plungers.closed[k, :3]
 
     def run(self, seconds, until=lambda: False):
         data, steps = self.data, round(_STRIDE / self.step)
@@ -132,38 +143,37 @@ class World:
         g = np.array([gx, *turned(gy, gz, steeper)])
         velocity, spin = self.data.qvel[6 * marble : 6 * marble + 6].reshape(2, 3)
         energy = (velocity @ velocity + 2 / 5 * self.radius**2 * spin @ spin) / 2 - g @ (x, y, z)
-        for name, (*at, radius, _, rim) in zip(self.board.ramps, self.pockets, strict=True):
-            if math.dist((x, y), at) < radius:
+        for ramp in self._ramps:
+            if math.dist((x, y), ramp.at) < ramp.radius:
                 # The lowest way out is plumb above the rim's downhill point.
-                rim_centre = -g @ (*at, -rim) - (radius + rim) * math.hypot(*g[:2])
-                way_out = rim_centre + GRAVITY * (rim + self.radius)
-                return name if energy < way_out else None
+                rim_centre = -g @ (*ramp.at, -ramp.rim) - ramp.mouth * math.hypot(*g[:2])
+                way_out = rim_centre + GRAVITY * (ramp.rim + self.radius)
+                return ramp.name if energy < way_out else None
         return None
 
     def _settle(self, positions, stages):
         mujoco.mj_resetData(self.model, self.data)
-        self._plungers.phases[:] = self._plungers.rates[:] = 0
+        self._plungers.tops[:], self._plungers.stroke[:] = self._plungers.closed, 0
         self.positions[:] = positions
         self.angles[:] = angles = np.radians([rotor.angle for rotor in self.rotors])
         for drag, seconds in stages:
             self.model.dof_damping[:] = drag
             self.run(seconds)
-        self.model.dof_damping[:] = self.data.qvel[:] = self.data.time = 0
+        self.model.dof_damping[:] = self.data.qvel[:] = self.data.time = self.stepping_seconds = 0
         self.angles[:] = angles
 
     def _closed_plungers(self, first_box):
-        tops, strokes = [], []
+        tops = []
         for p in self._lifted:
             fall, heading = math.tan(math.radians(p.lift.slope)), math.radians(p.heading)
             tops.append(
                 (*p.at, -p.depth, p.radius, fall * math.sin(heading), fall * math.cos(heading))
             )
-            strokes.append(p.depth + fall * p.radius + p.lift.rise)
         return Plungers(
             np.array(tops).reshape(-1, 6),
-            np.array(strokes),
-            np.zeros(len(tops)),
-            np.zeros(len(tops)),
+            np.array(tops).reshape(-1, 6),
+            np.zeros(6),
+            self.model.body_pos[-1],
             self.step,
             self.data.qvel,
             self.model.geom_pos[first_box:],
