@@ -24,7 +24,7 @@ _TRIES = 10  # at a shape that fits the board
 
 
 def random_board(seed, levers=True):
-    """A valid board of forking lanes, ramps, pegs and perhaps levers."""
+    """A valid board of forking lanes, flicked ramps, pegs and perhaps levers."""
     draw = random.Random(seed)
     while True:
         with suppress(ms.InputError):
@@ -33,19 +33,30 @@ def random_board(seed, levers=True):
 
 def random_shaped_board(seed):
     """That board with most of these: folds, plungers, rounded edges and rough walls."""
-    board, draw = random_board(seed), random.Random(f"shapes {seed}")
-    for shape in (_slopes, _edges, _plungers, _roughness):
-        for _ in range(_TRIES if draw.random() < 0.75 else 0):
-            with suppress(ms.InputError):
-                board = board.with_values(shape(draw, board))
-                break
-    return board
+    shapes = (_slopes, _edges, _plungers, _lifting_start, _roughness)
+    return _with_most_of(shapes, random_board(seed), random.Random(f"shapes {seed}"))
+
+
+def random_default_board(seed):
+    """Random sizes and tilts, with the default materials, roughness, release and play."""
+    draw = random.Random(f"defaults {seed}")
+    while True:
+        mapping = _mapping(draw, levers=False)
+        del mapping["floor"], mapping["wall"], mapping["defaults"]["release"]
+        mapping["marble"] = {"diameter": mapping["marble"]["diameter"]}
+        with suppress(ms.InputError):
+            return _with_most_of((_edges, _tops, _lifting_start), ms.load_board(mapping), draw)
 
 
 def launch_for(board, seed):
-    """Arguments of `fly`: every third seed has a crowd, and every second opens a lifted ramp."""
+    """Arguments of `fly`: every third seed has a crowd, and every second opens a lifted ramp.
+
+    Half of the others pour from the start, if that lifts.
+    """
     crowd = {} if seed % 3 else crowd_for(board, seed)
     lifted = [name for name, ramp in board.ramps.items() if ramp.release == "lift"]
+    if seed % 6 == 1 and board.earth["start"].release == "lift":
+        return {"marbles": 5, "every": 0.05}
     if seed % 2 or not lifted or "marbles" in crowd:
         return crowd
     resting = list(crowd.get("resting", []))
@@ -128,18 +139,23 @@ def _most_work_of_plungers(flight):
     A marble that is jammed against a rim or a wall takes more, which the frames do not show.
     """
     board, seconds = flight.board, np.diff(flight.times)
-    work = np.zeros(len(flight.times))
+    work, radius = np.zeros(len(flight.times)), board.marble.diameter / 2
     for pocket in (p for p in primitives(board, Pocket) if p.name in flight.plungers):
         weight = -profile_of(board).gravity_at(pocket.at[1])[2] * seconds[:, None]
         # A wall that spins the marble up holds it back by as much, which the plunger makes good.
         rubbing = np.linalg.norm(np.diff(flight.spins, axis=0), axis=2) * board.marble.diameter / 5
         impulses = np.maximum(np.diff(flight.velocities[..., 2], axis=0) + weight, 0) + rubbing
         apart = np.linalg.norm(flight.positions[..., :2] - pocket.at, axis=2)
-        is_near = np.minimum(apart[:-1], apart[1:]) < pocket.radius + board.marble.diameter / 2
+        is_near = np.minimum(apart[:-1], apart[1:]) < pocket.radius + radius
         # A hit can fall anywhere between two frames, so it counts at the best speed around.
-        speeds = np.pad(np.diff(flight.plungers[pocket.name]) / seconds, 1)
+        heights = flight.plungers[pocket.name]
+        speeds = np.pad(np.diff(heights) / seconds, 1)
         best = np.max([speeds[:-2], speeds[1:-1], speeds[2:]], axis=0).clip(0)
-        work[1:] += best * (impulses * is_near).sum(axis=1)
+        # While the top may still tip about one edge, the opposite one has twice the middle's speed.
+        touched = np.maximum(apart[:-1], apart[1:]) + radius * (pocket.gradient + pocket.play)
+        may_tip = heights[:-1, None] < pocket.mouth * pocket.play
+        leverage = 1 + may_tip * np.minimum(touched / pocket.mouth, 1)
+        work[1:] += best * (impulses * is_near * leverage).sum(axis=1)
     return work.cumsum()
 
 
@@ -165,6 +181,15 @@ def _share(draw, low, high, usual=None):
     return draw.choice([low, high, *(draw.uniform(low, high) for _ in range(3))])
 
 
+def _with_most_of(shapes, board, draw):
+    for shape in shapes:
+        for _ in range(_TRIES if draw.random() < 0.75 else 0):
+            with suppress(ms.InputError):
+                board = board.with_values(shape(draw, board))
+                break
+    return board
+
+
 def _slopes(draw, board):
     """Folds between the rows, as no place may lie on a bend."""
     down, size = board.ramps["r10"].at.y, board.marble.diameter
@@ -187,7 +212,11 @@ def _edges(draw, board):
 
 
 def _plungers(draw, board):
-    values = {"defaults.release": "lift"}
+    return {"defaults.release": "lift", "lift.play": _share(draw, 0, 15, 2.4), **_tops(draw, board)}
+
+
+def _tops(draw, board):
+    values = {}
     for name, ramp in board.ramps.items():
         # The top's back stays under the floor, and the marble's centre above it.
         room = (board.marble.diameter / 2 - ramp.depth) / (ramp.diameter - board.marble.diameter)
@@ -200,6 +229,14 @@ def _plungers(draw, board):
             "seconds_spread": _share(draw, 0, 0.2, 0.03),
         }
     return values
+
+
+def _lifting_start(draw, board):
+    """With the pocket and the plunger of one of the ramps."""
+    ramp = draw.choice(list(board.ramps))
+    keys = ("depth", "diameter", "heading", "lift")
+    like_it = {f"earth.start.{key}": board.value(f"ramps.{ramp}.{key}") for key in keys}
+    return {"earth.start.release": "lift", **like_it}
 
 
 def _roughness(draw, _board):
@@ -246,13 +283,14 @@ def _mapping(draw, levers):
             "friction": share(0, 2, 0.3),
             "rolling_resistance": draw.choice([share(0, 0.1, 0.004)] * 9 + [share(0, 1)]),
         },
-        "wall": {"bounce": share(0, 1, 0.5), "friction": share(0, 2, 0.2)},
+        "wall": {"bounce": share(0, 1, 0.5), "friction": share(0, 2, 0.2), "roughness": 0},
         "hand": {
             "speed": draw.choice([share(0, 1500, 200)] * 19 + [share(0, 10_000)]),
             "speed_spread": share(0, 200, 40),
             "aim_spread": share(0, 180, 10),
         },
         "defaults": {
+            "release": "flick",
             "lane_width": lane,
             "compartment_length": size * draw.uniform(1.5, 4),
             "fork_angle": draw.uniform(20, 60),

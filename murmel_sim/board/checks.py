@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from murmel_sim.board.geometry import geometry_of, has_room
-from murmel_sim.board.layout import Layout, parts_in, primitives
+from murmel_sim.board.geometry import geometry_of, has_room, seat_in
+from murmel_sim.board.layout import Layout, by_name, parts_in, primitives
 from murmel_sim.board.names import name_key
 from murmel_sim.board.primitives import Fold, Pad, Pocket, Rotor, ScoringArea
 from murmel_sim.board.turning import GRACE, angles_near, obstacle_at, stops_of
@@ -98,7 +98,9 @@ def _rotor_errors(layout: Layout, rotor: Rotor, overlapped: list[str]) -> Iterat
         )
     room = (layout.marble.diameter + rotor.thickness) / 2 - GRACE
     for pad in primitives(layout, Pad):
-        if len(angles_near(rotor, stops or (0, 360), shapely.Point(pad.at), room)):
+        pocket = by_name(layout, Pocket).get(pad.name)
+        seat = shapely.Point(seat_in(layout, pocket) if pocket else pad.at)
+        if len(angles_near(rotor, stops or (0, 360), seat, room)):
             yield Fault(
                 (*pad.path, "at"),
                 f"no room for a marble at {pad.name}: an arm of {rotor.title} can swing over it",

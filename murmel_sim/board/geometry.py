@@ -13,14 +13,15 @@ from shapely.geometry.base import BaseGeometry
 from shapely.geometry.polygon import orient
 
 from murmel_sim.board.centre_line import GENTLE_TURN
-from murmel_sim.board.layout import Layout, primitives
-from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Post, Route, capsule
+from murmel_sim.board.layout import Layout, primitives, profile_of
+from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Pocket, Post, Route, capsule
 from murmel_sim.board.sanding import sanded
 from murmel_sim.board.values import XY
 
 # Outline points nearer than this to a straight line are dropped, so straight walls have no seams.
 _COLLINEAR = 1e-6
 _SLIVER_AREA = 1e-3
+_SEAT_HALVINGS = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,3 +139,15 @@ def has_room(layout: Layout, at: XY) -> bool:
         and floor.boundary.distance(shapely.Point(at)) >= radius
         and all(math.dist(post.at, at) >= radius + post.radius for post in primitives(layout, Post))
     )
+
+
+def seat_in(layout: Layout, pocket: Pocket) -> XY:
+    """Where a marble that rolls from the pocket's middle meets the rim, or before that a wall."""
+    free = pocket.at
+    blocked = pocket.seat(layout.marble.diameter, profile_of(layout).gravity_at(pocket.at[1]))
+    if has_room(layout, blocked):
+        return blocked
+    for _ in range(_SEAT_HALVINGS):
+        middle = ((free[0] + blocked[0]) / 2, (free[1] + blocked[1]) / 2)
+        free, blocked = (middle, blocked) if has_room(layout, middle) else (free, middle)
+    return free
