@@ -14,7 +14,16 @@ from shapely.geometry.polygon import orient
 
 from murmel_sim.board.centre_line import GENTLE_TURN
 from murmel_sim.board.layout import Layout, primitives, profile_of
-from murmel_sim.board.primitives import Barrier, Checkpoint, Floor, Pad, Pocket, Post, Route, capsule
+from murmel_sim.board.primitives import (
+    Barrier,
+    Checkpoint,
+    Floor,
+    Pad,
+    Pocket,
+    Post,
+    Route,
+    capsule,
+)
 from murmel_sim.board.sanding import sanded
 from murmel_sim.board.values import XY
 

@@ -82,7 +82,10 @@ def test_bundled_tracks_have_no_warnings(name):
     assert ms.load_board(name).warnings == ()
 
 
-def test_settings_default_to_those_of_starter(load, starter):
+def test_settings_default_to_the_sizes_of_starter_and_to_lively_wood(load, starter):
     board = load(SMALL.replace("tilt: 3\n", ""))
+    wood = {"floor.bounce": 0.6, "wall.bounce": 0.65, "wall.roughness": 2}
+    expected = starter.with_values(wood | {"defaults.release": "lift"})
     for setting in ("tilt", "marble", "floor", "wall", "hand", "defaults"):
-        assert board.value(setting) == starter.value(setting)
+        assert board.value(setting) == expected.value(setting)
+    assert (board.lift.play, board.earth["start"].release) == (2.4, "flick")

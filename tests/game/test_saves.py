@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import HOSTILE, PLAYTHROUGHS
+from helpers import HOSTILE, PLAYTHROUGHS, murmel
 
 import murmel_sim as ms
 from murmel_sim.game import chance
@@ -46,6 +46,18 @@ def test_a_stored_playthrough_replays(path):
     assert [end.turn, [*end.scores], [*end.winners]] == [
         stored[key] for key in ("turns", "scores", "winners")
     ]
+
+
+def test_a_save_from_before_plungers_had_play_goes_on_without_any(tmp_path):
+    released = Path(__file__).parents[1] / "release" / "0.1.0-62febc0" / "murmel-unfinished.json"
+    data = json.loads(released.read_text(encoding="utf-8"))
+    data["board"]["defaults"]["release"] = "lift"
+    (save := tmp_path / "game.json").write_text(json.dumps(data))
+    before = len(ms.load_game(save).actions)
+    murmel("play --bots greedy,greedy --resume", save)
+    landings = [a for a in ms.load_game(save).actions[before:] if isinstance(a, ms.Landing)]
+    lifts = [landing.events[0] for landing in landings if landing.events[0].speed == 0]
+    assert {lift.lean for lift in lifts} == {(0, 0)}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -66,6 +66,22 @@ def test_random_play_keeps_the_invariants_and_ends(track, players, values, games
         assert {end.scores[seat] for seat in end.winners} == {max(end.scores)}
 
 
+@pytest.mark.parametrize("bot", ["random", "greedy", "planner"])
+def test_a_game_from_starts_that_lift_is_played_and_saved(bot, tmp_path):
+    board = ms.load_board(CHOICE).with_values({"earth.*.release": "lift"})
+    game = ms.play(board, bot, seed=1)
+    for _, _, after in steps_of(game):
+        check_position(after)
+    assert game.state.scores == scores_by_events(game)
+    assert max(game.state.scores) >= 7
+    launches = [action.events[0] for action in game.actions if isinstance(action, ms.Landing)]
+    assert {launch.place for launch in launches} >= {"rich", "left"}
+    assert all(launch.speed == 0 and any(launch.lean) for launch in launches)
+    ms.save(game, tmp_path / "game.json")
+    loaded = ms.load_game(tmp_path / "game.json")
+    assert (loaded.actions, loaded.states) == (game.actions, game.states)
+
+
 def test_m20_ends_a_game_in_which_nothing_can_score():
     board = ms.load_board(CHOICE).with_values({"milky_way.*.points": 0, "rules.idle_rounds": 5})
     end = ms.play(board, seed=1).state
@@ -87,9 +103,11 @@ def test_m12_a_start_is_a_flight_among_the_marbles_on_the_board():
     assert [(e.marble, e.other) for e in landing.events if isinstance(e, ms.Hit)] == [(1, 0)]
 
 
-def test_m13_a_waiting_marble_rolls_in_when_the_ramp_is_free():
+# A wider plunger would lift the waiting marble too.
+@pytest.mark.parametrize("opening", [{"defaults.release": "flick"}, {"ramps.left.diameter": 18}])
+def test_m13_a_waiting_marble_rolls_in_when_the_ramp_is_free(opening):
     gentle = {"hand.speed": 60, "hand.speed_spread": 0, "ramps.left.depth": 6}
-    script = Script(board=CHOICE, values=gentle).keep("red", "red")
+    script = Script(board=CHOICE, values=gentle | opening).keep("red", "red")
     for seed in (1, 2):
         flown(script, ms.Launch("rich", False, "red"), seed)
     assert [marble.state for marble in script.state.on_board] == ["seated", "waiting"]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from helpers import open_lane
+from helpers import fly_plainly, open_lane
 
 import murmel_sim as ms
 from benchmarks.plain_loop import PlainLoop
@@ -11,6 +11,7 @@ from murmel_sim.physics import experiment
 from murmel_sim.physics.chipmunk import rig
 from murmel_sim.physics.chipmunk.space import make_marble, make_space
 from murmel_sim.physics.model.board_arrays import STEP, arrays_of
+from murmel_sim.physics.record.journal import TAPPED
 from murmel_sim.physics.solver import buffers
 
 
@@ -49,6 +50,18 @@ def test_the_shortcuts_change_no_stops(flicked):
             theirs[peer.fly(launch.place, launch.speed, launch.heading)[0]] += 1
     assert len(ours) >= 8
     assert (ours - theirs).total() <= 2  # Rounding differs, and a fork can magnify that.
+
+
+def test_the_plain_loop_lifts_a_start_as_the_compiled_one_does():
+    lifting = {"earth__start__release": "lift", "earth__start__heading": 70, "tilt": 2}
+    lift = {"slope": 8, "rise": 1, "play": 0, "seconds_spread": 0}
+    # It rolls to a stop on a wide floor, at a spot that tells how it left the plunger.
+    felt = {"floor__rolling_resistance": 0.045, "lanes__1__width": 400}
+    board = open_lane(lift=lift, **lifting, **felt)
+    flown, peer = fly_plainly(board, seed=1), PlainLoop(board)
+    first_tap = flown.journal["time"][flown.journal["kind"] == TAPPED][0]
+    stalled_at = flown.frames[flown.times < first_tap][-1, 0, :2]
+    assert peer.fly("start", taps=0) == (None, pytest.approx(stalled_at, abs=0.5))
 
 
 def test_another_buffer_layout_is_refused(flicked, monkeypatch):
