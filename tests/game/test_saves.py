@@ -51,7 +51,7 @@ def test_a_stored_playthrough_replays(path):
 def test_a_save_from_before_plungers_had_play_goes_on_without_any(tmp_path):
     released = Path(__file__).parents[1] / "release" / "0.1.0-62febc0" / "murmel-unfinished.json"
     data = json.loads(released.read_text(encoding="utf-8"))
-    data["board"]["defaults"]["release"] = "lift"
+    data["board"]["defaults"] |= {"release": "lift", "ramp_depth": 5}
     (save := tmp_path / "game.json").write_text(json.dumps(data))
     before = len(ms.load_game(save).actions)
     murmel("play --bots greedy,greedy --resume", save)

@@ -91,15 +91,22 @@ def test_no_energy_from_nowhere_at_the_defaults(seed):
     assert energy_gain(flight) <= 0.3
 
 
-def test_the_check_allows_for_a_plunger_that_tips_and_for_little_more():
-    board = rig(defaults__release="lift", lift__play=12, ramps__pocket__at__y=100)
-    flights = [ms.fly(board, start="pocket", seed=1, flight=k, duration=0.3) for k in range(12)]
-    exact = board.with_values({"lift.play": 0})
+def lifts(play):
+    board = rig(defaults__release="lift", lift__play=play, ramps__pocket__at__y=100)
+    return [ms.fly(board, start="pocket", seed=1, flight=k, duration=0.3) for k in range(12)]
+
+
+def test_the_check_allows_for_the_work_of_a_top_that_tips():
+    flights = lifts(play=12)
+    exact = flights[0].board.with_values({"lift.play": 0})
     assert max(map(energy_gain, flights)) <= 0.3
     assert max(energy_gain(replace(flight, board=exact)) for flight in flights) > 0.3
-    for flight in flights:
-        weaker = {"pocket": 0.5 * flight.plungers["pocket"]}
-        assert energy_gain(replace(flight, plungers=weaker)) > 0.3
+
+
+def test_the_check_still_notices_more_than_a_plunger_gives():
+    for flight in lifts(play=2.4):
+        weaker = replace(flight, plungers={"pocket": 0.7 * flight.plungers["pocket"]})
+        assert energy_gain(flight) <= 0.3 < energy_gain(weaker)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -21,8 +21,9 @@ FORK = {
 def lifting(**values):
     """The rig with a start that lifts, and a ramp that is deep enough to catch its marble."""
     usual = {"earth__start__release": "lift", "defaults__release": "lift", "lift__play": 2.4}
-    usual |= {"ramps__pocket__at__y": 40, "ramps__pocket__depth": 7, "milky_way__end__at__y": 120}
-    return rig(**usual | {"floor__bounce": 0.6, "floor__rolling_resistance": 0.004} | values)
+    usual |= {"ramps__pocket__at__y": 60, "ramps__pocket__depth": 5, "milky_way__end__at__y": 120}
+    usual |= {"lanes__1__width": 22, "floor__bounce": 0.6, "floor__rolling_resistance": 0.004}
+    return rig(**usual | values)
 
 
 def leans(board, count, seed):
@@ -71,9 +72,12 @@ SEAT_IN_A_WALL = pytest.mark.xfail(reason="`seat_of` does not yet use `seat_in`"
         ("start", [], {}),
         ("start", [], {"lift__slope": 8, "earth__start__heading": 60, "edges__rim": 0.5}),
         ("pocket", [], {}),
-        ("pocket", ["pocket", "pocket"], {"lanes__1__width": 22}),
+        ("pocket", ["pocket", "pocket"], {}),
         pytest.param(
-            "start", [], {"lanes": [["start", [40, 30], "pocket", "end"]]}, marks=SEAT_IN_A_WALL
+            "start",
+            [],
+            {"lanes.1.through": ["start", [40, 30], "pocket", "end"]},
+            marks=SEAT_IN_A_WALL,
         ),
     ],
 )
@@ -141,8 +145,8 @@ def test_a_world_lifts_a_start_as_fly_does_and_takes_no_speed():
 
 def test_a_marble_that_falls_back_into_its_start_is_lifted_again():
     uphill = {"earth__start__heading": 180, "earth__start__lift": {"slope": 12, "rise": 4}}
-    lanes = [[[0, -200], "start", "pocket", "end"]]
-    flight = ms.fly(lifting(earth__start__depth=5, lanes=lanes, **uphill), seed=1)
+    lane = [[0, -200], "start", "pocket", "end"]
+    flight = ms.fly(lifting(earth__start__depth=5, lanes__1__through=lane, **uphill), seed=1)
     assert kinds(flight) == ["Launched", *5 * ["Tapped"], "Stalled"]
     assert (flight.marbles[0].state, flight.marbles[0].place) == ("stalled", None)
     heights = flight.plungers["start"]
