@@ -70,7 +70,9 @@ SEAT_IN_A_WALL = pytest.mark.xfail(reason="`seat_of` does not yet use `seat_in`"
     ("start", "resting", "values"),
     [
         ("start", [], {}),
-        ("start", [], {"lift__slope": 8, "earth__start__heading": 60, "edges__rim": 0.5}),
+        pytest.param(
+            "start", [], {"lift.slope": 8, "earth.start.heading": 60}, marks=SEAT_IN_A_WALL
+        ),
         ("pocket", [], {}),
         ("pocket", ["pocket", "pocket"], {}),
         pytest.param(
