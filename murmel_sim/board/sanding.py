@@ -43,7 +43,8 @@ def sanded(milled: BaseGeometry, radius: float) -> tuple[BaseGeometry, tuple[XY,
     grown_tips = shapely.buffer(pieces[is_tip], _OVERLAP, quad_segs=16, join_style="mitre")
     centres = ((corners[k][0].real, corners[k][0].imag) for k in owners[is_tip])
     tips = dict(zip(centres, shapely.intersection(fans[owners[is_tip]], grown_tips), strict=True))
-    return shapely.union_all([milled, *tips.values()]), tuple(tips)
+    # Few tips touch each other, and `union_all` would take three times as long to find that out.
+    return milled.union(shapely.disjoint_subset_union_all(list(tips.values()))), tuple(tips)
 
 
 @lru_cache(maxsize=2048)  # An edit leaves most corners as they were.
