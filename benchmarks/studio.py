@@ -61,7 +61,7 @@ def measure(page, title, keys):
         expect(page.locator("#yaml")).not_to_have_value(before)
         wait_until_idle(page)
     results = []
-    for label, name, target in (("first shares", "first", 0.5), ("2,000 flights", "all", 3)):
+    for label, name, target in (("first shares", "first", 0.4), ("2,000 flights", "all", 3)):
         times = [lap[name] for lap in laps]
         figure = f"{median(times):.2f} s, worst {max(times):.2f}"
         met = median(times) <= target

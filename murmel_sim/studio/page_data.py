@@ -111,7 +111,8 @@ def _shape(layout: Layout) -> dict[str, Any] | None:
     """The floor's outline, which stands in for the picture until that is drawn."""
     if (floor := geometry_of(layout).floor).is_empty:
         return None
-    rings = shapely.get_rings(shapely.get_parts(floor.simplify(_OUTLINE_TOLERANCE)))
-    outline = _path(ring.coords for ring in rings)
+    rings = shapely.get_rings(shapely.get_parts(floor))
+    rings = shapely.simplify(rings, _OUTLINE_TOLERANCE, preserve_topology=False)
+    outline = _path(shapely.get_coordinates(ring).tolist() for ring in rings if not ring.is_empty)
     levers = [swivel_of(rotor).data() for rotor in primitives(layout, Rotor)]
     return {"outline": outline, "levers": levers, "view": view_of(layout), "unit": unit_of(layout)}

@@ -1,6 +1,7 @@
 """Designing and watching, in a real browser."""
 
 import re
+from pathlib import Path
 
 import pytest
 from helpers import HOSTILE
@@ -40,6 +41,33 @@ def test_a_drag_changes_the_shares_and_is_saved_and_reloaded(visit, board_path):
     page.reload()
     expect(page.locator("#yaml")).to_have_value(board_path.read_text())
     expect(tag.locator(".now")).to_have_text(after)
+
+
+def test_the_shares_follow_a_drag_and_stay_dimmed_until_it_ends(visit):
+    page, held = visit(), []
+    tag, body = page.locator(".tag[data-key=left] .now"), page.locator("body")
+    expect(page.locator("#run")).to_contain_text("2,000 flights")
+    before, text = tag.text_content(), page.locator("#yaml").input_value()
+
+    page.route("**/api/draft", lambda route: held.append(route))
+    x, y = centre(button(page, "Ramp left"))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 30, y + 60)
+    page.mouse.move(x + 30, y + 70)
+    while not held:
+        page.evaluate("0")
+    held[0].continue_()  # The second step stays on its way.
+    expect(page.locator("#yaml")).not_to_have_value(text)
+    Path("step.yaml").write_text(page.locator("#yaml").input_value())
+    share = ms.sample_stops(ms.load_board("step.yaml"), 200, seed=7).shares["left"]
+    expect(tag).to_have_text(f"{percent(share.value)}%")
+    assert tag.text_content() != before
+    expect(body).to_contain_class("stale")
+
+    held[1].continue_()
+    expect(page.locator("#run")).to_contain_text("2,000 flights")
+    expect(body).not_to_contain_class("stale")
 
 
 def test_a_stretched_part_follows_the_pointer_and_a_bad_drag_loses_nothing(visit, board_path):

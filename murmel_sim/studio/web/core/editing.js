@@ -1,7 +1,8 @@
 // The board's text and its history. Edits go to the studio one at a time, in order.
 //
-// Events: "editing" when an edit begins, "draft" for each answer, "made" with the paths of any new
-// parts, and "settled" after the last answer. After "renumbered", a path with a number in a list
+// Events: "editing" when an edit begins. For each answer, "answer" with whether it is the last, for
+// what must not wait until the page has drawn it; then "draft", and "made" with the paths of any new
+// parts. "settled" after the last answer. After "renumbered", a path with a number in a list
 // may mean another lane or bend than before. "set aside" has the state that another board replaced.
 import { post } from "./api.js";
 import { emit, notify } from "./page.js";
@@ -88,6 +89,7 @@ async function apply({ change, gesture, fresh, from, to }) {
   const numbering = numberingOf(layout);
   layout = draft.layout ?? layout;
   if (numberingOf(layout) !== numbering) emit("renumbered");
+  emit("answer", !queue.length);
   emit("draft");
   if (made?.length) emit("made", made);
 }

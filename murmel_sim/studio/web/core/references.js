@@ -25,4 +25,4 @@ export function follow(reference) {
   if (layout) Object.assign(reference, referenceTo(partOf(reference)) ?? { isThere: false });
 }
 
-on("draft", () => ([partsBefore, parts] = [parts, layout?.parts ?? []]));
+on("answer", () => ([partsBefore, parts] = [parts, layout?.parts ?? []]));

@@ -24,7 +24,7 @@ function showLines() {
   });
   rows.children[chosenPart()?.line - 1]?.classList.add("chosen");
   for (const { line, level } of problems) rows.children[line - 1]?.classList.add(level);
-  followScroll();
+  requestAnimationFrame(followScroll); // Now, it would have the page laid out for each event of an edit.
 }
 
 function followScroll() {

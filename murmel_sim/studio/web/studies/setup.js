@@ -65,7 +65,6 @@ async function showResting() {
 const origins = () => layout.parts.filter(({ kind }) => ["start", "ramp"].includes(kind));
 
 function showOrigins() {
-  placesIn({ start, resting }).forEach(follow);
   if (!draft.layout) return;
   const select = byId("origin");
   const [old, wanted] = [[...select.options].map((option) => option.value), ["", ...origins().map(({ name }) => name)]];
@@ -76,6 +75,7 @@ function showOrigins() {
 }
 
 showCount();
+on("answer", () => placesIn({ start, resting }).forEach(follow));
 on("draft", showOrigins);
 on("first shares", showResting);
 byId("origin").addEventListener("change", ({ target }) => {

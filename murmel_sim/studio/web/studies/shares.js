@@ -10,12 +10,16 @@ import { saved } from "../core/saving.js";
 import { setup } from "./setup.js";
 import { showShares } from "./share_views.js";
 
+const PREVIEW_FLIGHTS = 200;
+
 let run = new AbortController();
+let isCurrent = false; // whether the run is the one for the board and the setup as they are
 let waiting = "Starting the physics. The first run compiles it…";
 let baseline = { key: null, shares: null };
 
 function cancel() {
   run.abort();
+  isCurrent = false;
   document.body.classList.add("stale");
   byId("run").textContent = waiting;
 }
@@ -34,9 +38,20 @@ async function runBaseline(form, signal, now) {
   }
 }
 
-async function start() {
-  if (isBusy()) return;
+// A few flights for each step of a drag. They stay dimmed, as the next step is on its way.
+async function preview() {
   cancel();
+  const form = { text: draft.text, setup: setup(), flights: PREVIEW_FLIGHTS };
+  try {
+    for await (const shares of stream("shares", form, (run = new AbortController()).signal)) showShares(shares);
+  } catch {
+    // Cancelled, or refused. The run after the last step would say why.
+  }
+}
+
+async function start() {
+  cancel();
+  isCurrent = true;
   if (view() === "play") return; // The bots get the cores.
   const { signal } = (run = new AbortController());
   const form = { text: draft.text, setup: setup(), flights: Number(byId("flights").value) };
@@ -63,7 +78,11 @@ async function start() {
   }
 }
 
+const restart = () => (isBusy() ? cancel() : start());
+
 on("editing", cancel);
-for (const name of ["settled", "setup", "saved"]) on(name, start);
-on("view", (name) => (name === "play" || document.body.classList.contains("stale")) && start());
-byId("flights").addEventListener("change", start);
+on("answer", (isLast) => (isLast ? start() : preview()));
+on("settled", () => isCurrent || start());
+for (const name of ["setup", "saved"]) on(name, restart);
+on("view", (name) => (name === "play" || document.body.classList.contains("stale")) && restart());
+byId("flights").addEventListener("change", restart);

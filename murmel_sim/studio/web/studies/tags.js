@@ -12,6 +12,7 @@ const GAPS = [1.5, 7, 14, 24];
 const DIRECTIONS = [-90, -120, -60, 90, 180, 0, -150, -30, 120, 60, 150, 30];
 // What it costs to cover a square unit of each.
 const COSTS = { planet: 1000, tag: 30, place: 30, name: 0.3, other: 0.1 };
+const LATER = 2; // what a spot costs for each one before it
 
 let places = [];
 
@@ -34,8 +35,14 @@ function spotFor(part, size, obstacles) {
       return centre.map((value, axis) => value + reach * way[axis]);
     }),
   );
-  const costs = spots.map((spot, k) => obstacles.reduce((sum, { box, cost }) => sum + cost * overlap(boxAt(spot, size), box), 2 * k));
-  return spots[costs.indexOf(Math.min(...costs))];
+  let best = { total: Infinity };
+  for (const [k, spot] of spots.entries()) {
+    if (best.total <= LATER * k) break;
+    const own = boxAt(spot, size);
+    const total = obstacles.reduce((sum, { box, cost }) => sum + cost * overlap(own, box), LATER * k);
+    if (total < best.total) best = { total, spot };
+  }
+  return best.spot;
 }
 
 function createTag(place) {
