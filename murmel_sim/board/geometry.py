@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from shapely.geometry.polygon import orient
 
 from murmel_sim.board.centre_line import GENTLE_TURN
-from murmel_sim.board.layout import Layout, primitives, profile_of
+from murmel_sim.board.layout import Layout, by_name, primitives, profile_of
 from murmel_sim.board.primitives import (
     Barrier,
     Checkpoint,
@@ -148,6 +148,15 @@ def has_room(layout: Layout, at: XY) -> bool:
         and floor.boundary.distance(shapely.Point(at)) >= radius
         and all(math.dist(post.at, at) >= radius + post.radius for post in primitives(layout, Post))
     )
+
+
+def seat_of(layout: Layout, place: str) -> tuple[float, float, float]:
+    """The centre of a marble that is ready to be sent off from this start or ramp."""
+    diameter, pocket = layout.marble.diameter, by_name(layout, Pocket).get(place)
+    if not pocket:
+        return (*layout.earth[place].at.xy, diameter / 2)
+    spot = seat_in(layout, pocket)
+    return (*spot, pocket.height_at(spot, diameter))
 
 
 def seat_in(layout: Layout, pocket: Pocket) -> XY:

@@ -161,15 +161,6 @@ def profile_of(layout: Layout) -> Profile:
     return profile_around(layout._around)
 
 
-def seat_of(layout: Layout, place: str) -> tuple[float, float, float]:
-    """The centre of a marble that is ready to be sent off from this start or ramp."""
-    diameter, pocket = layout.marble.diameter, by_name(layout, Pocket).get(place)
-    if not pocket:
-        return (*layout.earth[place].at.xy, diameter / 2)
-    spot = pocket.seat(diameter, profile_of(layout).gravity_at(pocket.at[1]))
-    return (*spot, pocket.height_at(spot, diameter))
-
-
 def _resolved(file: Settings) -> Settings:
     names = spellings(name for _, name, part in parts_in(file) if isinstance(part, Place))
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from murmel_sim.board.board import Board
-from murmel_sim.board.layout import seat_of
+from murmel_sim.board.geometry import seat_of
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.board.values import XY
 from murmel_sim.common.tabletop.players import PLAYER_COLORS

@@ -111,7 +111,7 @@ def prepare(experiment: Experiment) -> None:
 @contextmanager
 def _flown(
     experiment: Experiment, flights: range, frames: int, has_traffic: bool
-) -> Iterator[tuple[Simulation, Any, Samples]]:
+) -> Iterator[tuple[Any, Any, Samples]]:
     """The simulation after these flights. It is lent only for the block."""
     arrays, marbles = experiment.arrays, len(experiment.marbles)
     count, (rig, sim) = len(flights) * experiment.pour, _borrow(arrays, marbles)
@@ -140,12 +140,10 @@ def _flown(
     raise InputError(TOO_MANY_CONTACTS)
 
 
-def _ordered(sim: Simulation, experiment: Experiment, flights: range, is_recorded: bool) -> Any:
+def _ordered(sim: Any, experiment: Experiment, flights: range, is_recorded: bool) -> Any:
     """Tell the simulation's `Run` what to do, and return that."""
-    run: Any = sim.run
-    is_single = experiment.pour == 1
-    run.view(np.uint8)[:] = 0
-    sim.plungers.view(np.uint8)[:] = 0
+    run, is_single = sim.run, experiment.pour == 1
+    run.view(np.uint8)[:] = sim.plungers.view(np.uint8)[:] = 0
     run["key"], run["flight"], run["first_flight"] = key_of(experiment.seed), *2 * [flights.start]
     run["journey"], run["duration"] = experiment.journey, experiment.duration
     run["pour"], run["every"] = experiment.pour, round(experiment.every / experiment.arrays.step)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import shapely
 
-from murmel_sim.board.geometry import has_room
-from murmel_sim.board.layout import Layout, by_name, places, primitives, seat_of
+from murmel_sim.board.geometry import has_room, seat_of
+from murmel_sim.board.layout import Layout, by_name, places, primitives
 from murmel_sim.board.names import name_key, spellings
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, Rotor, Route, ScoringArea
 from murmel_sim.board.settings import MAX_MARBLES

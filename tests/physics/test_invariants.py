@@ -80,10 +80,7 @@ def test_folds_plungers_and_rough_walls_lose_no_marble(seed):
     assert energy_gain(flight) <= 0.3
 
 
-SEAT_IN_A_WALL = pytest.mark.xfail(reason="`seat_of` does not yet use `seat_in`")
-
-
-@pytest.mark.parametrize("seed", [*range(7), pytest.param(7, marks=SEAT_IN_A_WALL), *range(8, 18)])
+@pytest.mark.parametrize("seed", range(18))
 def test_no_energy_from_nowhere_at_the_defaults(seed):
     board = random_default_board(seed)
     flight = ms.fly(board, seed=seed, duration=3, **launch_for(board, seed))

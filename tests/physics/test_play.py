@@ -63,24 +63,14 @@ def test_a_marble_rolls_down_the_lean_as_down_any_slope(number):
     assert (late - early) / 0.1 == pytest.approx(expected, abs=0.01 * np.linalg.norm(expected))
 
 
-SEAT_IN_A_WALL = pytest.mark.xfail(reason="`seat_of` does not yet use `seat_in`")
-
-
 @pytest.mark.parametrize(
     ("start", "resting", "values"),
     [
         ("start", [], {}),
-        pytest.param(
-            "start", [], {"lift.slope": 8, "earth.start.heading": 60}, marks=SEAT_IN_A_WALL
-        ),
+        ("start", [], {"lift.slope": 8, "earth.start.heading": 60}),
         ("pocket", [], {}),
         ("pocket", ["pocket", "pocket"], {}),
-        pytest.param(
-            "start",
-            [],
-            {"lanes.1.through": ["start", [40, 30], "pocket", "end"]},
-            marks=SEAT_IN_A_WALL,
-        ),
+        ("start", [], {"lanes.1.through": ["start", [40, 30], "pocket", "end"]}),
     ],
 )
 def test_no_marble_jumps_when_a_stroke_begins(start, resting, values):

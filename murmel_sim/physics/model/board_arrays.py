@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of
+from murmel_sim.board.geometry import Geometry, checkpoints, geometry_of, seat_of
 from murmel_sim.board.layout import (
     Layout,
     by_name,
@@ -15,7 +15,6 @@ from murmel_sim.board.layout import (
     primitives,
     profile_of,
     ramp_pockets,
-    seat_of,
 )
 from murmel_sim.board.primitives import Launcher, Pad, Pocket, ScoringArea
 from murmel_sim.board.settings import GRAVITY

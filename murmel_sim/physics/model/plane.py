@@ -95,7 +95,7 @@ def _pieces(geometry: Geometry, tip: float) -> Any:
 
 def _with_chords(geometry: Geometry, radius: float) -> Iterator[Any]:
     """Each outline, cut across its tips' arcs, of which a marble would touch dozens of pieces."""
-    tips = shapely.STRtree(shapely.points(np.reshape(geometry.tips, (-1, 2))))
+    tips = shapely.STRtree([shapely.Point(at) for at in geometry.tips])
     for ring in map(np.array, geometry.outlines):
         on_tip = np.full(len(ring), -1)
         points, centres = tips.query(shapely.points(ring), "dwithin", radius + _ON_OUTLINE)

@@ -84,7 +84,7 @@ def _stride_for_rocking(sim: Simulation, index: int) -> int:
     # Propped on a rim by another marble, it would fall into that one, and bounce ever higher.
     is_up = run.awake > 1 and over_bottom(sim.sites[m.zone], m, c.radius) > CONTACT_MARGIN
     if is_up and not is_alone(sim, index, c.radius / 4):
-        return TICKS_PER_FRAME
+        return TICKS_PER_FRAME // 2
     least = LEAST_HIT_SPEED if run.upright_contacts else LEAST_LANDING_SPEED / 2
     speed = math.sqrt(2 * kinetic_energy(m) * ROLLING_SHARE) + ROUNDING
     seconds = min(_MOST_TRAVEL * c.radius / speed, _seconds_to_gain(m, least))

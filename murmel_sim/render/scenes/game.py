@@ -8,8 +8,9 @@ from functools import lru_cache
 import numpy as np
 
 from murmel_sim.board.board import Board
+from murmel_sim.board.geometry import seat_of
 from murmel_sim.board.layout import Layout, by_name
-from murmel_sim.board.primitives import Launcher, Pocket, Rotor
+from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.scene import Caption, Die, GamePiece, Scene, Score, Status
@@ -21,7 +22,6 @@ from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.situation import Marble
 from murmel_sim.game.state import GameState
-from murmel_sim.physics.model.board_arrays import seat_of
 from murmel_sim.physics.record.events import Launched, Pushed, Scored
 from murmel_sim.render import palette
 from murmel_sim.render.board.drawing import backdrop_of
@@ -94,7 +94,7 @@ class _Director:
 
     def _put_on_earth(self, state: GameState) -> None:
         if isinstance(start := state.flying, Launch):
-            seat = seat_of(state.board, by_name(state.board, Launcher)[start.lane])
+            seat = seat_of(state.board, start.lane)
             self._keyframes[state.marble_of(start).number] = [(self._time, *seat)]
 
     def _fly(self, before: GameState, landing: Landing, after: GameState) -> float:
