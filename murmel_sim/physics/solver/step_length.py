@@ -96,6 +96,8 @@ def _stride_for_rocking(sim: Simulation, index: int) -> int:
 def _stride_for_speed(sim: Simulation, index: int) -> int:
     """A step's error grows with the way that it covers, so a slow marble can afford a long one."""
     run, c, m = sim.run[0], sim.constants[0], sim.balls[index]
+    if run.sunk_pairs > 1:  # Wedged by a queue, marbles would creep up out of their pocket.
+        return 1
     # Hopping, sliding, or tipping over a rim on its own, it changes speed too quickly.
     slides = abs(m.vz) < ROUNDING and slip_on_floor(m) > _SLIDING
     if m.airborne or slides or (_hops(sim, index) and not run.sunk_pairs):

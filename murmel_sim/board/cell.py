@@ -1,0 +1,26 @@
+"""The working cell: a pocket with a fork behind it, in sizes that catch and push in any wood.
+
+Whatever writes a new board writes these into its file. docs/physics.md has their measurements.
+"""
+
+ACROSS, DOWN = 53, 73  # mm between the ramps of a row, and between rows
+TILT, LANE_WIDTH = 5.8, 28.3
+DEPTH, DIAMETER, FORK_ANGLE, FORK_LENGTH = 1.65, 23.3, 42, 31.5
+RISE, MARGIN = 0.4, 14
+
+SETTINGS = f"""\
+tilt: {TILT}
+edges: {{rim: 0.5, tip: 0.7}}
+lift: {{rise: {RISE}}}
+stock: {{margin: {MARGIN}, thickness: 27, lane_depth: 14}}  # marbles hop, so the lanes are deep
+
+# A fork stands close behind each pocket, and its tip throws marbles back in. So a pocket can be
+# shallow enough for a hit to push a marble out. These sizes suit ramps {ACROSS} apart, in rows {DOWN} apart.
+defaults:
+  lane_width: {LANE_WIDTH}
+  ramp_diameter: {DIAMETER}
+  ramp_depth: {DEPTH}
+  fork_angle: {FORK_ANGLE}
+  fork_length: {FORK_LENGTH}
+  compartment_length: 30
+"""
