@@ -3,15 +3,18 @@
 Whatever writes a new board writes these into its file. docs/physics.md has their measurements.
 """
 
-ACROSS, DOWN = 53, 73  # mm between the ramps of a row, and between rows
-TILT, LANE_WIDTH = 5.8, 28.3
-DEPTH, DIAMETER, FORK_ANGLE, FORK_LENGTH = 1.65, 23.3, 42, 31.5
-RISE, MARGIN = 0.4, 14
+ACROSS, DOWN = 48, 87  # mm between the ramps of a row, and between rows
+TILT, LANE_WIDTH = 4.8, 27.5
+DEPTH, DIAMETER, FORK_ANGLE, FORK_LENGTH = 1.35, 22.5, 42.3, 26.5
+MARGIN = 14
+
+# Its long stroke gets a marble past the tip, on which 2 in 100 balance otherwise.
+START = "release: lift, depth: 3, lift: {rise: 0}"
 
 SETTINGS = f"""\
 tilt: {TILT}
 edges: {{rim: 0.5, tip: 0.7}}
-lift: {{rise: {RISE}}}
+lift: {{rise: 0.4}}
 stock: {{margin: {MARGIN}, thickness: 27, lane_depth: 14}}  # marbles hop, so the lanes are deep
 
 # A fork stands close behind each pocket, and its tip throws marbles back in. So a pocket can be

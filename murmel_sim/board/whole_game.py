@@ -2,10 +2,11 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import cycle
+from itertools import cycle, permutations
+from statistics import pvariance
 
 from murmel_sim.board import cell
 from murmel_sim.common.files.fields import parse_number
@@ -22,8 +23,8 @@ _LAST_DROP = 60  # mm from the last row to the compartments
 _SIDES = 2 * cell.MARGIN + cell.LANE_WIDTH
 _ENDS = _SIDES + _LAST_DROP + 30
 
-_BLACK = "depth: 2.6, fork_angle: 56, fork_length: 24, lift: {slope: 5}"
-_BLACK_HEADING = 50
+_BLACK = "depth: 3, diameter: 27, fork_angle: 62, fork_length: 20, lift: {slope: 3}"
+_BLACK_HEADING = 80
 _PLANETS = {
     "red": "Mars Ember Rust Garnet Coral Ruby Cinder Antares",
     "blue": "Neptune Uranus Azure Cobalt Triton Indigo Rigel Vega",
@@ -99,6 +100,13 @@ class _Lattice:
         y = row * cell.DOWN - (cell.DOWN - _LAST_DROP) * (row == self.last)
         return f"[{column * cell.ACROSS / 2:g}, {y}]"
 
+    def bend(self, spot: _Spot) -> str:
+        """Two points, like a ramp and its fork. The ramp below needs that shape to catch."""
+        (row, column), angle = spot, math.radians(cell.FORK_ANGLE)
+        x = column * cell.ACROSS / 2 - math.copysign(cell.FORK_LENGTH * math.sin(angle), column)
+        y = row * cell.DOWN + cell.FORK_LENGTH * math.cos(angle)
+        return f"{self.at(spot)}, [{x:.0f}, {y:.0f}]"
+
     def below(self, spot: _Spot) -> list[_Spot]:
         row, column = spot
         sides = (-1, 1) if spot in self.names else (1 if column < 0 else -1,)
@@ -120,20 +128,39 @@ class _Lattice:
                 yield lane
 
     def colors(self) -> dict[_Spot, str]:
-        """Deal rounds of four, the busiest ramp of each to the colour that has least traffic."""
-        traffic: dict[_Spot, float] = defaultdict(float, dict.fromkeys(self.row(0), 1.0))
+        """Deal rounds of four, so that each colour's marbles meet its ramps about as often.
+
+        Players launch towards their own colour, so the first row decides each one's ways.
+        """
+        colors = dict(zip(self.row(1), cycle(PLAYER_COLORS), strict=False))
+        colors |= dict.fromkeys(self.black, "black") | dict.fromkeys(self.gold, "gold")
+        traffic = {}
+        for color in PLAYER_COLORS:
+            starts = [s for s in self.row(0) if color in map(colors.get, self.below(s))]
+            traffic[color] = self._traffic(starts or self.row(0))
+
+        def spread(dealt: dict[_Spot, str]) -> float:
+            return pvariance(
+                sum(met[spot] for spot in dealt if dealt[spot] == color)
+                for color, met in traffic.items()
+            )
+
+        while rest := [spot for spot in self.ramps if spot not in colors]:
+            counts = Counter(colors.values())
+            due = [c for c in PLAYER_COLORS if counts[c] == min(counts[c] for c in PLAYER_COLORS)]
+            deals = (dict(zip(rest, order, strict=False)) for order in permutations(due))
+            colors = min((colors | deal for deal in deals), key=spread)
+        return colors
+
+    def _traffic(self, starts: list[_Spot]) -> dict[_Spot, float]:
+        """The share of these starts' marbles that passes each spot, if level ones fork evenly."""
+        traffic: dict[_Spot, float] = defaultdict(float, dict.fromkeys(starts, 1 / len(starts)))
         for row in range(self.last):
             for spot in [spot for spot in traffic if spot[0] == row]:
-                for after in self.below(spot):
-                    traffic[after] += traffic[spot] / len(self.below(spot))
-        colors = dict.fromkeys(self.black, "black") | dict.fromkeys(self.gold, "gold")
-        rest, totals = [s for s in self.ramps if s not in colors], dict.fromkeys(PLAYER_COLORS, 0.0)
-        for first in range(0, len(rest), len(totals)):
-            busiest = sorted(rest[first : first + len(totals)], key=lambda spot: -traffic[spot])
-            for spot, color in zip(busiest, sorted(totals, key=totals.__getitem__), strict=False):
-                colors[spot] = color
-                totals[color] += traffic[spot]
-        return colors
+                ways = [(row + 1, 2 * spot[1])] if spot in self.black else self.below(spot)
+                for after in ways:
+                    traffic[after] += traffic[spot] / len(ways)
+        return traffic
 
     def _special_ramps(self) -> tuple[list[_Spot], list[_Spot]]:
         """The Black Hole is the middle of a row, and gold ramps are the ends of the lowest rows."""
@@ -170,16 +197,20 @@ def _board_text(lattice: _Lattice) -> str:
             planets.append(f"{next(unused[color])}: {{ramp: {name}, color: {color}}}")
         ramps.append(f"{name}: {{at: {at(spot)}, color: {color}{own}}}")
     ends = zip(lattice.row(lattice.last), lattice.points, strict=True)
-    black = "\n# The black ones hold fast marbles too, so their forks are closer and their plungers slope."
+    black = (
+        "\n# The black ones must hold fast marbles too, so their forks are blunt and close. Their"
+        "\n# plungers slope outwards, as a marble would balance on such a tip."
+    )
     sections = {
-        "# A plunger launches each marble.\nearth": [
-            f"{names[spot]}: {{at: {at(spot)}, release: lift}}" for spot in lattice.row(0)
+        "# Plungers launch the marbles. From these deep pockets, few end balanced on a fork's tip.\nearth": [
+            f"{names[spot]}: {{at: {at(spot)}, {cell.START}}}" for spot in lattice.row(0)
         ],
         f"# Pockets with plungers, row by row.{black * bool(lattice.black)}\nramps": ramps,
         "# Artwork beside the ramps. Each must have its ramp's colour.\nplanets": planets,
         "milky_way": [f"{names[s]}: {{at: {at(s)}, points: {points}}}" for s, points in ends],
         "# Each lane runs through these places and points, from the top down.\nlanes": [
-            f"- [{', '.join(names.get(s) or at(s) for s in lane)}]" for lane in lattice.lanes()
+            f"- [{', '.join(names.get(s) or lattice.bend(s) for s in lane)}]"
+            for lane in lattice.lanes()
         ],
     }
     parts = "".join(
