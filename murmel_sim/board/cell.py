@@ -18,7 +18,8 @@ lift: {{rise: 0.4}}
 stock: {{margin: {MARGIN}, thickness: 27, lane_depth: 14}}  # marbles hop, so the lanes are deep
 
 # A fork stands close behind each pocket, and its tip throws marbles back in. So a pocket can be
-# shallow enough for a hit to push a marble out. These sizes suit ramps {ACROSS} apart, in rows {DOWN} apart.
+# shallow enough for a hit to push a marble out.
+# These sizes suit ramps {ACROSS} apart, in rows {DOWN} apart.
 defaults:
   lane_width: {LANE_WIDTH}
   ramp_diameter: {DIAMETER}

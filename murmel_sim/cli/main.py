@@ -40,6 +40,7 @@ def demo(
 @app.command()
 def new(
     board: own.BoardName = "murmel7",
+    size: own.WoodSize = None,
     drawing: own.Drawing = None,
     width: own.DrawingWidth = None,
     materials: own.MaterialsFrom = None,
@@ -47,17 +48,24 @@ def new(
     force: o.Force = False,
     as_json: o.AsJson = False,
 ) -> None:
-    """Copy a board, perhaps with fitted materials, or make one from a drawing."""
-    if drawing and board != "murmel7":
-        raise InputError("give a track or --from, not both; to name the new file, use -o")
+    """Make a whole game for a piece of wood, make a board from a drawing, or copy a board."""
+    given = {"a track": board != "murmel7", "--size": size, "--from": drawing}
+    if len(sources := [source for source in given if given[source]]) > 1:
+        raise InputError(
+            f"give {sources[0]} or {sources[1]}, not both; to name the new file, use -o"
+        )
     if drawing and materials:
         raise InputError("--materials goes with a board; make that with --from first")
-    if drawing:
+    if width and not drawing:
+        raise InputError("--width goes with --from DRAWING")
+    if size:
+        from murmel_sim.cli.new import new_game
+
+        new_game(size, materials, output, force, as_json)
+    elif drawing:
         from murmel_sim.cli.new import new_from_drawing
 
         new_from_drawing(drawing, width, output, force, as_json)
-    elif width:
-        raise InputError("--width goes with --from DRAWING")
     elif materials:
         from murmel_sim.cli.new import new_with_materials
 

@@ -1,21 +1,23 @@
-"""`new`, from a drawing or with fitted materials."""
+"""`new`, for a piece of wood, from a drawing, or with fitted materials."""
 
 import shlex
 from pathlib import Path
 
 import typer
 
-from murmel_sim.board.board import MURMEL7, board_file, load_board
+from murmel_sim.board.board import MURMEL7, Board, board_file, load_board
+from murmel_sim.board.whole_game import read_size, size_text, whole_game
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.common.files.outputs import BOARD_FILES, check_output
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import refuse_overwriting, replacing
-from murmel_sim.common.files.text_files import read_bytes
-from murmel_sim.common.files.tracks import find_track
+from murmel_sim.common.files.text_files import TextFile, read_bytes
+from murmel_sim.common.files.tracks import find_track, goals_beside
 from murmel_sim.common.stats.tables import Table
-from murmel_sim.common.terminal.boards import check_new_file
+from murmel_sim.common.terminal.boards import check_new_file, refuse_existing
 from murmel_sim.common.terminal.console import print_json, print_table, say
 from murmel_sim.common.terminal.program import BAD_INPUT
+from murmel_sim.workshop.pieces.wood import Wood
 
 # Sizes and sanding belong to a design, and the hand to its players.
 _MATERIALS = {
@@ -23,6 +25,36 @@ _MATERIALS = {
     "floor": ("bounce", "friction", "rolling_resistance"),
     "wall": ("bounce", "friction", "roughness"),
 }
+
+
+def new_game(
+    size: str, fitted: str | None, output: Path | None, force: bool, as_json: bool
+) -> None:
+    game = whole_game(*(sides := read_size(size)))
+    output = output or Path(f"murmel-{size_text(*sides)}.yaml")
+    check_output(BOARD_FILES, output)
+    board = Board._from_text(TextFile(game.board), str(output), output.stem)
+    values = _materials_of(fitted) if fitted else {}
+    for path in (output, goals := goals_beside(output)):
+        if fitted:
+            _spare_fitted(fitted, path)
+        refuse_existing(path, force)
+    # Neither takes its place before both are written.
+    with replacing(output) as new_board, replacing(goals) as new_goals:
+        new_board.write_bytes(board_file(board.with_values(values)).to_bytes())
+        new_goals.write_text(game.goals, encoding="utf-8")
+    wood = Wood(board)
+    if as_json:
+        files = {"output": str(output), "goals": str(goals)}
+        needed = [round(length, 3) for length in wood.size]
+        print_json(files | {"size": needed, "notes": game.notes, "values": values})
+        return
+    if values:
+        _print_materials(board, values)
+    say(f"Wrote {output} ({BOARDS.parts(board)}) and {goals}.")
+    for line in (f"It needs wood of {wood.size_text}.", *game.notes):
+        say(line)
+    say(f"To see where its marbles stop: murmel stops {shlex.quote(str(output))}")
 
 
 def new_from_drawing(
@@ -63,10 +95,25 @@ def new_from_drawing(
 
 
 def new_with_materials(
-    name: str, fitted_name: str, output: Path | None, force: bool, as_json: bool
+    name: str, fitted: str, output: Path | None, force: bool, as_json: bool
 ) -> None:
+    board, values = load_board(name), _materials_of(fitted)
+    source = find_track(name, MURMEL7)[0]
+    check_output(BOARD_FILES, output := output or Path(f"{source.stem}-calibrated.yaml"))
+    check_new_file(source, output, force)
+    _spare_fitted(fitted, output)
+    with replacing(output) as temporary:
+        temporary.write_bytes(board_file(board.with_values(values)).to_bytes())
+    if as_json:
+        print_json({"output": str(output), "values": values})
+        return
+    _print_materials(board, values)
+    say(f"Wrote {output}")
+
+
+def _materials_of(name: str) -> dict[str, float]:
     """Only what the fitted file writes out is carried over, as its defaults were never measured."""
-    board, fitted = load_board(name), load_board(fitted_name)
+    fitted = load_board(name)
     written = fitted._file.model_dump(exclude_unset=True)
     values = {
         f"{group}.{key}": fitted.value(f"{group}.{key}")
@@ -76,16 +123,14 @@ def new_with_materials(
     }
     if not values:
         message = "this board gives no materials; name the one that `murmel tune` wrote"
-        raise InputError(Problem(message, source=fitted_name))
-    source = find_track(name, MURMEL7)[0]
-    check_output(BOARD_FILES, output := output or Path(f"{source.stem}-calibrated.yaml"))
-    check_new_file(source, output, force)
-    refuse_overwriting(find_track(fitted_name, MURMEL7)[0], output, "the fitted board")
-    with replacing(output) as temporary:
-        temporary.write_bytes(board_file(board.with_values(values)).to_bytes())
-    if as_json:
-        print_json({"output": str(output), "values": values})
-        return
-    rows = [(path, f"{board.value(path):g}", f"{value:g}") for path, value in values.items()]
+        raise InputError(Problem(message, source=name))
+    return values
+
+
+def _spare_fitted(fitted: str, output: Path) -> None:
+    refuse_overwriting(find_track(fitted, MURMEL7)[0], output, "the fitted board")
+
+
+def _print_materials(before: Board, values: dict[str, float]) -> None:
+    rows = [(path, f"{before.value(path):g}", f"{value:g}") for path, value in values.items()]
     print_table(Table(("Material", "before", "after"), rows))
-    say(f"Wrote {output}")

@@ -7,11 +7,30 @@ from typer import Argument, Option
 
 from murmel_sim.common.terminal.options import output
 
+
+def _checked_size(size: str | None) -> str | None:
+    """Of an unquoted `300 x 450`, the parser would only tell that it has an extra argument."""
+    if size is not None:
+        from murmel_sim.board.whole_game import read_size
+
+        read_size(size)
+    return size
+
+
 BOARD_HELP = (
     "A board file, or a bundled track: murmel7, single-ramp, galton, serpentine, counter, "
     "cascade, test-piece."
 )
 BoardName = Annotated[str, Argument(metavar="[BOARD]", help=BOARD_HELP)]
+WoodSize = Annotated[
+    str | None,
+    Option(
+        "--size",
+        metavar="WIDTHxLENGTH",
+        help="Make a whole game and its goals for wood of this size in mm, such as 300x450.",
+        callback=_checked_size,
+    ),
+]
 Drawing = Annotated[
     Path | None, Option("--from", metavar="DRAWING", help="Make the board from an .svg or a .dxf.")
 ]
@@ -21,9 +40,11 @@ DrawingWidth = Annotated[
 ]
 MaterialsFrom = Annotated[
     str | None,
-    Option("--materials", metavar="FITTED", help="Give the copy this other board's materials."),
+    Option("--materials", metavar="FITTED", help="Give it this other board's materials."),
 ]
-NewBoard = Annotated[Path | None, output("The new file; by default TRACK.yaml or DRAWING.yaml.")]
+NewBoard = Annotated[
+    Path | None, output("The new file; by default murmel-SIZE.yaml, DRAWING.yaml or TRACK.yaml.")
+]
 Start = Annotated[
     str | None,
     Option("--start", metavar="PLACE", help="Where to launch; by default Earth's starts in turn."),

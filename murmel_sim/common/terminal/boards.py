@@ -99,6 +99,10 @@ class BoardCommands(Generic[BoardT]):
 
 def check_new_file(source: Path, output: Path, force: bool) -> None:
     refuse_overwriting(source, output)
+    refuse_existing(output, force)
+
+
+def refuse_existing(output: Path, force: bool) -> None:
     if output.exists() and not force:
         message = "already exists; choose another name with -o, or replace it with --force"
         raise InputError(Problem(message, source=str(output)))
