@@ -11,8 +11,7 @@ from murmel_sim.board.primitives import Globe, Handle, Pocket
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import KeyPath
 from murmel_sim.common.files.yaml_document import Document, dotted
-from murmel_sim.render.board.free_spots import PLANET_RADIUS, place_planets
-from murmel_sim.render.board.view import unit_of
+from murmel_sim.render.board.free_spots import place_planets, planet_radius_of
 from murmel_sim.studio.controls import Slider, Swatch, Switch, part_sliders, swatches, switches
 
 
@@ -100,7 +99,7 @@ def _put_on_planets(grips: list[Grip], layout: Layout) -> None:
     """Give planets' grips the spots and the size that the picture gives them."""
     if not (planets := by_name(layout, Globe)) or geometry_of(layout).floor.is_empty:
         return
-    radius, stretch = PLANET_RADIUS * unit_of(layout), layout._file.stretch
+    radius, stretch = planet_radius_of(layout), layout._file.stretch
     radii = {name: pocket.radius for name, pocket in by_name(layout, Pocket).items()}
     spots = place_planets(layout, radii, radius)[1]
     by_id = {dotted(planets[name].path): spot for name, spot in spots.items()}

@@ -21,7 +21,12 @@ from murmel_sim.common.files.wording import shortened
 from murmel_sim.render import palette
 from murmel_sim.render.board import artwork
 from murmel_sim.render.board.folds import draw_folds, draw_side_view, tilt_text
-from murmel_sim.render.board.free_spots import PLANET_RADIUS, FreeSpots, place_planets, room_around
+from murmel_sim.render.board.free_spots import (
+    FreeSpots,
+    place_planets,
+    planet_radius_of,
+    room_around,
+)
 from murmel_sim.render.board.levers import draw_levers, draw_swings
 from murmel_sim.render.board.plungers import downhill_of, draw_plunger
 from murmel_sim.render.board.solid import solid_of
@@ -54,7 +59,7 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     """``covered`` gives the radius of a disc that the caller will draw over a ramp."""
     unit, pockets = canvas.unit, by_name(board, Pocket)
     radii = {name: max(pocket.radius, covered.get(name, 0)) for name, pocket in pockets.items()}
-    planet_radius = PLANET_RADIUS * unit * (0.65 if covered else 1)
+    planet_radius = planet_radius_of(board) * (0.65 if covered else 1)
     spots, planets = place_planets(board, radii, planet_radius)
     ramps = {ramp.name: ramp for ramp in ramp_pockets(board)}
     for name, ramp in ramps.items():
@@ -156,7 +161,7 @@ def _draw_planets(
     unit, pockets = canvas.unit, by_name(board, Pocket)
     for name, planet in by_name(board, Globe).items():
         ramp = pockets[planet.pocket]
-        canvas.line([ramp.at, where[name]], palette.COLORS[planet.color], 1.3, zorder=2)
+        canvas.line([ramp.at, where[name]], palette.COLORS[planet.color], 1.3, zorder=4.5)
         artwork.draw_planet(canvas, where[name], radius, name, planet.color)
     for name, (x, y) in where.items():
         label = shortened(name, _LONGEST_LABEL)
@@ -187,8 +192,8 @@ def _draw_earth(canvas: Canvas, board: Layout) -> None:
         canvas.circle((sx, sy), pad, edge=paint, width=0.9, zorder=5)
         if start.color:
             canvas.symbol((sx, sy), palette.SYMBOLS[start.color], pad, paint, zorder=5)
-        beside = (sx + start.width / 2 + 3 * unit, sy - 2 * unit)
-        canvas.text(beside, shortened(name, 14), 5.6, theme.MUTED, ha="left", bbox=_BACKING)
+        above = (sx, sy - min(start.width / 2, board.marble.diameter) - 6 * unit)
+        canvas.text(above, shortened(name, 14), 5.6, theme.MUTED, bbox=_BACKING)
 
 
 def _draw_compartments(canvas: Canvas, board: Layout) -> None:

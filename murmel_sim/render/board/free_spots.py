@@ -2,24 +2,24 @@
 
 import math
 from collections.abc import Iterable, Mapping
+from statistics import median
 
 import numpy as np
 import shapely
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, by_name
+from murmel_sim.board.layout import Layout, by_name, ramp_pockets
 from murmel_sim.board.primitives import Globe, Pocket
 from murmel_sim.board.values import XY
 from murmel_sim.render.board.folds import TAG_SIZE, tilt_tags
 from murmel_sim.render.board.view import unit_of, view_of
 
-PLANET_RADIUS = 8.5  # units
-
+_PLANET_RADIUS = 8.5  # units
+_PLANET_SHARE = 0.14  # the most that this radius is of the distance between ramps
 _TAKEN = 4.0  # covering a label is this much worse than covering a lane
 _OUTSIDE = 1e6
 _LATER = 0.004  # what a candidate costs for each one before it
-# To the right first, so that all planets are on the same side of their ramps where they can be.
-_DIRECTIONS = (0, 180, -25, 205, 25, 155, -50, 230, 50, 130, -90, 90)
+_RIGHT, _LEFT, _UPRIGHT = (0, -25, 25, -50, 50), (180, 205, 155, 230, 130), (-90, 90)  # degrees
 
 
 def room_around(point: XY, points: Iterable[XY]) -> float:
@@ -50,17 +50,17 @@ class FreeSpots:
         self.take(best, size)
         return best
 
-    def beside(self, centre: XY, radius: float, size: XY) -> XY:
-        """Take a spot next to a circle."""
-        unit = self._unit
+    def beside(self, centre: XY, radius: float, size: XY, *, left: bool = False) -> XY:
+        """Take a spot next to a circle, on the wanted side unless another is clearly freer."""
         return self.choose(
             (
                 (
-                    centre[0] + (radius + gap * unit + size[0] / 2) * math.cos(math.radians(angle)),
-                    centre[1] + (radius + gap * unit + size[1] / 2) * math.sin(math.radians(angle)),
+                    centre[0] + (reach + size[0] / 2) * math.cos(angle),
+                    centre[1] + (reach + size[1] / 2) * math.sin(angle),
                 )
-                for gap in (3, 10, 18)
-                for angle in _DIRECTIONS
+                for side in ((_LEFT, _RIGHT, _UPRIGHT) if left else (_RIGHT, _LEFT, _UPRIGHT))
+                for reach in (radius + gap * self._unit for gap in (3, 7, 12, 18))
+                for angle in map(math.radians, side)
             ),
             size,
         )
@@ -78,6 +78,13 @@ class FreeSpots:
         return span(at[1] - self._top, size[1]), span(at[0] - self._left, size[0])
 
 
+def planet_radius_of(board: Layout) -> float:
+    """It is smaller where ramps stand close, so that a planet fits on the wood between them."""
+    ramps = [pocket.at for pocket in ramp_pockets(board)]
+    apart = median(room_around(at, ramps) for at in ramps) if ramps else math.inf
+    return min(_PLANET_RADIUS * unit_of(board), _PLANET_SHARE * apart)
+
+
 def place_planets(
     board: Layout, radii: Mapping[str, float], radius: float
 ) -> tuple[FreeSpots, dict[str, XY]]:
@@ -93,5 +100,7 @@ def place_planets(
         spots.take(at, size)
     for name, planet in planets.items():
         if name not in where and planet.pocket in pockets:
-            where[name] = spots.beside(pockets[planet.pocket].at, radii[planet.pocket], size)
+            # All on one side, as in a kit, so that it is plain whose each is.
+            ramp = pockets[planet.pocket]
+            where[name] = spots.beside(ramp.at, radii[ramp.name], size, left=True)
     return spots, where
