@@ -1,10 +1,10 @@
-"""A large board to load: the lattice of `murmel7`, with more rows and columns."""
+"""A large board to load: a lattice like that of `murmel7`, with more rows and columns."""
 
 from itertools import cycle, pairwise
 
 import yaml
 
-ACROSS, DOWN = 60, 85  # mm between neighbours, as on murmel7
+ACROSS, DOWN = 60, 85  # mm between neighbours
 COLORS = ("red", "blue", "yellow", "green")
 
 

@@ -9,6 +9,7 @@ import io
 import shutil
 import sys
 import tempfile
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -49,9 +50,10 @@ def measure(page, folder):
 
 
 def film(page, folder, path):
-    """A turn around the board, and then the first seconds of a journey among other marbles."""
-    resting = ["a2", "a4", "e4", "f2", "f4", "c2", "c4", "d3"]
-    flight = ms.fly(ms.load_board(), resting=resting, seed=7, flight=12, journey=True)
+    """A turn around the board, and then the first seconds of a journey that pushes others."""
+    board, resting = ms.load_board(), ["a2", "a4", "b4", "c2", "c4", "e2", "e4", "f3"]
+    journeys = (ms.fly(board, resting=resting, seed=7, flight=k, journey=True) for k in count())
+    flight = next(f for f in journeys if sum(isinstance(e, ms.Pushed) for e in f.events[:8]) > 1)
     ms.save(flight, folder / "flight.html")
     page.set_viewport_size({"width": 720, "height": 450})
     page.goto((folder / "flight.html").as_uri())

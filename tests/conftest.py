@@ -33,7 +33,7 @@ def flicked():
 
 @pytest.fixture(scope="session", params=["flicked", "bundled"])
 def game_board(request):
-    """Both whole games: the bundled one has plungers, tapers, sanded edges and rough walls."""
+    """Two whole games. The bundled one lifts, with play, and has sanded edges and rough walls."""
     return ms.load_board(FLICKED if request.param == "flicked" else "murmel7")
 
 

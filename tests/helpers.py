@@ -22,6 +22,7 @@ RIG = Path(__file__).parent / "boards" / "rig.yaml"
 CHOICE = RIG.with_name("choice.yaml")
 STARTER = RIG.with_name("starter.yaml")
 FLICKED = RIG.with_name("murmel7.yaml")
+STEERED = RIG.with_name("steered.yaml")
 ELBOW = RIG.with_name("elbow.yaml")
 REBOUND = RIG.with_name("rebound.yaml")
 PLAYTHROUGHS = Path(__file__).parent / "game" / "playthroughs"

@@ -40,7 +40,7 @@ class Board(Layout, CheckedBoard[Settings], ShownAsPicture):
 
     >>> board = load_board("murmel7").with_values({"ramps.b*.depth": 3})
     >>> board.ramps["b1"].depth, board.value("ramps.a1.at.x")
-    (3.0, -120.0)
+    (3.0, -96.0)
     """
 
     _game = MURMEL7

@@ -66,7 +66,7 @@ def run_demo(
     say(f"  {page.name}  a journey in the player, for a browser")
     say(f"  {film.name}   the same journey as an animation")
     say(f"  {plot.name}    where the marbles stop")
-    say("Next, make a board of your own: murmel new -o my-board.yaml")
+    say("Next, make a board of your own: murmel new --size 300x450")
 
 
 @contextmanager

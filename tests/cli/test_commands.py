@@ -40,10 +40,10 @@ def test_check_reports_errors_and_warnings():
 
 
 def test_fly_prints_a_seed_that_repeats_it():
-    told = murmel("fly --resting a1 --resting -60,91").stdout
-    assert "Marble 0 is launched from earth1" in told
+    told = murmel("fly --resting a1 --resting -48,92").stdout
+    assert "Marble 0 is released at earth1" in told
     seed = re.search(r"seed (\d+)", told)[1]
-    assert murmel(f"fly --resting a1 --resting -60,91 --seed {seed}").stdout == told
+    assert murmel(f"fly --resting a1 --resting -48,92 --seed {seed}").stdout == told
 
 
 @pytest.mark.slow

@@ -24,7 +24,7 @@ def test_a_person_plays_a_whole_game_and_a_wrong_entry_asks_again():
     ).stdout
     assert "'seven' is not one of the choices" in printed
     assert "'99' is not one of the choices" in printed
-    assert "b3 black" in printed
+    assert "d3 black" in printed
     assert "Gold opens a gold ramp." in printed
     a1, a2 = (ms.load_board().ramps[name].color for name in ("a1", "a2"))
     assert f"earth1, to a1 ({a1}) or a2 ({a2})" in printed

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from helpers import RIG, rig
+from helpers import RIG, STEERED, rig
 
 import murmel_sim as ms
 from benchmarks.random_boards import (
@@ -22,14 +22,13 @@ from benchmarks.random_boards import (
 def crowded_flight(game_board, seed):
     """A board near that one, with up to 27 marbles in its ramps, queues and compartments."""
     draw = random.Random(seed)
-    # The bundled board's pockets are too narrow for the deepest of these.
-    deepest = 4 if game_board.value("defaults.release") == "flick" else 2.5
+    depths = (2, 4) if game_board.value("defaults.release") == "flick" else (1.3, 2.5)
     board = game_board.with_values(
         {
             "tilt": draw.uniform(2, 6),
             "side_tilt": draw.uniform(-0.5, 0.5),
             "defaults.lane_width": draw.uniform(20, 26),
-            "defaults.ramp_depth": draw.uniform(2, deepest),
+            "defaults.ramp_depth": draw.uniform(*depths),
             "hand.speed": draw.uniform(150, 500),
             "wall.bounce": draw.uniform(0.3, 0.7),
         }
@@ -50,7 +49,7 @@ def test_a_crowded_board(game_board, seed):
     assert energy_gain(flight) <= 0.3
 
 
-@pytest.mark.parametrize("track", ["murmel7", "galton", "serpentine"])
+@pytest.mark.parametrize("track", ["murmel7", "galton", "serpentine", STEERED])
 def test_a_lone_marble_gains_no_energy(track):
     board = ms.load_board(track)
     assert max(energy_gain(ms.fly(board, seed=3, flight=k, journey=True)) for k in range(25)) <= 0.3

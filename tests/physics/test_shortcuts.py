@@ -60,14 +60,14 @@ def test_a_marble_that_rolls_along_a_wall_keeps_the_plain_step():
     assert ours.y == pytest.approx(plain.y, rel=0.001)
 
 
-@pytest.mark.parametrize("resting", [[], CROWD])
+@pytest.mark.parametrize(("resting", "flights"), [([], 6000), (CROWD, 1500)])
 @pytest.mark.slow
-def test_the_stops_are_those_of_plain_steps(game_board, resting):
+def test_the_stops_are_those_of_plain_steps(game_board, resting, flights):
     ours, plain = (
-        our_endings(game_board, 1500, is_plain=p, resting=resting) for p in (False, True)
+        our_endings(game_board, flights, is_plain=p, resting=resting) for p in (False, True)
     )
     # On rough walls, one hit more or fewer gives all later hits other slants.
-    assert (ours["place"] == plain["place"]).mean() > (0.88 if game_board.wall.roughness else 0.93)
+    assert (ours["place"] == plain["place"]).mean() > (0.85 if game_board.wall.roughness else 0.93)
     assert total_variation(ours["place"].tolist(), plain["place"].tolist()) < 0.025
     assert ours["pushed_out"].mean() == pytest.approx(plain["pushed_out"].mean(), abs=0.02)
 

@@ -278,6 +278,8 @@ def test_a_handler_places_marbles_only_after_the_step():
     world, refusals = ice(walls=ACROSS), []
 
     def on_hit(arbiter, space, data):
+        if not arbiter.is_first_contact:
+            return
         with pytest.raises(ms.InputError, match="add_post_step_callback") as refusal:
             world.place("end")
         refusals.append(refusal)

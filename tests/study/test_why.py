@@ -30,14 +30,18 @@ class PathReading:
         self.entry = (np.linalg.norm(path[1] - path[0]) / 0.002, path[0, 0])
 
         rises = np.flatnonzero(np.diff(path[:, 1]) <= 0)
-        turn = rises[0] + 2 if self.stays and len(rises) else len(path)
-        others = np.delete(flight.positions[first : first + turn], met.marble, axis=1)
-        own = flight.positions[first : first + turn, met.marble]
+        turn = rises[0] + 2 if met.outcome != "carried_over" and len(rises) else len(path)
+        others = np.delete(flight.positions[first:], met.marble, axis=1)
+        own = flight.positions[first:, met.marble]
         gaps = np.linalg.norm(others - own[:, None], axis=2) - 2 * RADIUS
-        self.meets_marble = bool((gaps < TOUCHING).any())
+        touches = (gaps < TOUCHING).any(axis=1)
+        self.meets_marble = bool(touches[:turn].any())
+        # One that has turned back is caught, even if another then meets it there and pushes it on.
+        is_hit_inside = touches & (np.hypot(*path[:, :2].T) < self.mouth + RADIUS)
+        self.is_held = (self.stays and self.ends_inside) or bool(is_hit_inside[turn:].any())
 
         is_in_far_half = path[:turn, 1] > 0
-        far, points = path[:turn][is_in_far_half], own[is_in_far_half, :2]
+        far, points = path[:turn][is_in_far_half], own[:turn][is_in_far_half, :2]
         walls = geometry_of(flight.board).floor.boundary
         lines = shapely.shortest_line(shapely.points(points), walls)
         arms = shapely.get_coordinates(lines)[1::2] - points
@@ -52,13 +56,13 @@ class PathReading:
         self.passes_mouth = bool((np.hypot(*far[:, :2].T) > self.mouth).any())
 
     def agrees_with(self, outcome, cause):
-        came_back = self.stays and self.ends_inside and not self.meets_marble
+        came_back = self.is_held and not self.meets_marble
         return {
             ("caught", "tip"): came_back and self.meets_tip_outside,
             ("caught", "wall"): came_back and self.meets_wall_outside,
             ("caught", "blocked"): came_back and self.meets_wall_inside,
             ("caught", "rim"): came_back and not (self.passes_mouth or self.meets_wall_outside),
-            ("caught", "marble"): self.stays and self.ends_inside and self.meets_marble,
+            ("caught", "marble"): self.is_held and self.meets_marble,
             ("queued", "marble"): self.stays and self.meets_marble,
             ("carried_over", "speed"): self.ends_below and not self.stays,
             ("carried_over", "marble"): self.ends_below and self.meets_marble,
@@ -69,7 +73,7 @@ class PathReading:
     ("board", "resting", "causes"),
     [
         ("murmel7", [], {"tip", "rim", "speed"}),
-        ("murmel7", ["a2", "a4", "e3", "e4"], {"tip", "marble", "speed"}),
+        ("murmel7", ["a2", "a4", "b3", "b4"], {"tip", "marble", "speed"}),
         (Path(__file__).parent.parent / "boards" / "murmel7.yaml", [], {"tip", "rim", "speed"}),
     ],
     ids=["bundled", "among marbles", "flicked"],

@@ -120,6 +120,8 @@ def test_bundled_tracks_make_solids_of_the_simulated_floor(track):
         math.pi * ramp.diameter**2 / 4 * (bore if ramp.release == "lift" else ramp.depth)
         for ramp in board.ramps.values()
     )
+    starts = [start for start in board.earth.values() if start.release == "lift"]
+    pockets += sum(math.pi * start.diameter**2 / 4 * bore for start in starts)
     cut = (right - left) * (bottom - top) * stock.thickness - solid_volume(stl_triangles(board))
     assert cut == pytest.approx(floor.area * stock.lane_depth + pockets, rel=2e-4)
 
