@@ -12,6 +12,7 @@ import murmel_sim as ms
 from benchmarks.measuring import report
 from benchmarks.scenes import SCENES, our_engine
 from benchmarks.stop_scene import (
+    BOARDS,
     LAUNCHES,
     RESULTS,
     STOP_BOARDS,
@@ -76,15 +77,16 @@ def convergence():
 
 
 def shortcuts():
-    murmel7 = ms.load_board(STOP_BOARDS["murmel7"])
-    ramps, largest = list(murmel7.ramps), 0.0
+    murmel7, largest = ms.load_board("murmel7"), 0.0
+    steered = ms.load_board(BOARDS / "steered.yaml").with_values({"lift.play": 2.4})
     cases = {
-        "The test board, a lone marble": (murmel7, {}),
-        "The first row full": (murmel7, {"resting": ramps[:5]}),
-        "20 ramps full": (murmel7, {"resting": ramps[:20]}),
-        "Journeys": (murmel7, {"journey": True}),
-        "`cascade`": (ms.load_board("cascade"), {}),
-        "`galton`": (ms.load_board("galton"), {}),
+        "`murmel7`, a lone marble": (murmel7, {}),
+        "The first row full": (murmel7, {"resting": list(murmel7.ramps)[:5]}),
+        "Journeys from `c3` past a full Black Hole": (
+            murmel7,
+            {"start": "c3", "resting": ["d3", "d4"], "journey": True},
+        ),
+        "`tests/boards/steered.yaml`, from `a2`": (steered, {"start": "a2"}),
         "`tests/boards/starter.yaml`": (ms.load_board(STOP_BOARDS["starter"]), {}),
     }
     print("| Flights | Total variation | End alike | Push a marble out, and in plain steps |")

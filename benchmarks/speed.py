@@ -15,9 +15,9 @@ from pathlib import Path
 
 import yaml
 
-from benchmarks.lattice import lattice
 from benchmarks.measuring import report
 from benchmarks.turns import Row, Worker, take_turns
+from murmel_sim.board.whole_game import whole_game
 
 CHECKOUT = Path(__file__).parent.parent
 TURNS = 5
@@ -25,8 +25,7 @@ TURNS = 5
 
 def rows_for(worker, board, folder):
     """Each row by its name."""
-    text = board.read_text(encoding="utf-8")
-    parts = yaml.safe_load(text)
+    parts = yaml.safe_load(board.read_text(encoding="utf-8"))
     ramps, compartments = list(parts["ramps"]), list(parts["milky_way"])
     work = partial(worker.doing, board=board)
     lone = work("flights", count=2000)
@@ -39,9 +38,9 @@ def rows_for(worker, board, folder):
         two, one = (work(workload, count=count, cores=n) for n in (2, 1))
         return Row(title, "", two, one, "one core", least_ratio=least_ratio)
 
-    def loading(rows, columns):
-        path = Path(folder, f"lattice-{rows}.yaml")
-        path.write_text(lattice(text, rows, columns), encoding="utf-8")
+    def loading(size):
+        path = Path(folder, f"{size}.yaml")
+        path.write_text(whole_game(size).board, encoding="utf-8")
         return worker.doing("checking", board=path)
 
     return {
@@ -73,6 +72,15 @@ def rows_for(worker, board, folder):
         "balance": Row("Games a second of `balance`", "", work("games", count=20)),
         "flight-cores": on_cores("Flights a second on two cores", "flights", 10_000, 1.8),
         "game-cores": on_cores("Games a second on two cores", "games", 100, 1.7),
+        "builds": Row(
+            "40 builds of 200 flights each",
+            "s",
+            work("builds", count=40, flights=200),
+            work("builds", count=0, flights=8000),
+            "8,000 flights on one board",
+            is_slow=True,
+            most_ratio=2,
+        ),
         "pour": Row(
             "The cost of a simulated second in a pour of 500 down `galton`",
             "ms",
@@ -82,14 +90,15 @@ def rows_for(worker, board, folder):
             most_ratio=15,
         ),
         "loading": Row(
-            "Loading and checking a board of 217 ramps",
+            "Loading and checking the largest game that `new --size` writes",
             "s",
-            loading(14, 15),
-            loading(4, 5),
-            "22 ramps",
+            loading("800x1200"),
+            loading("300x450"),
+            "one for 300x450",
             most_ratio=15,
         ),
         "help": Row("`murmel --help`", "s", worker.doing("help_text"), most=0.5),
+        "fly": Row("`murmel fly`, from start to end", "s", work("one_flight")),
         "picture": Row(
             "From a finished install to the demo's first picture",
             "s",

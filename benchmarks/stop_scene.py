@@ -51,9 +51,9 @@ def launches(board, numbers):
     return [ms.fly(board, seed=SEED, flight=k, duration=1e-3).events[0] for k in numbers]
 
 
-def our_endings(board, flights, step=STEP, is_plain=False, resting=(), journey=False):
+def our_endings(board, flights, step=STEP, is_plain=False, resting=(), journey=False, start=None):
     """A record for each flight of `SEED`."""
-    planned = plan_flights(board, None, resting, SEED, journey)
+    planned = plan_flights(board, start, resting, SEED, journey)
     experiment = replace(planned, arrays=arrays_of(board, step), is_plain=is_plain, hurry=True)
     batches = [range(k, min(k + 250, flights)) for k in range(0, flights, 250)]
     results = run_batches(partial(fly_batch, experiment), batches, jobs=None)

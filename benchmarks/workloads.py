@@ -1,4 +1,4 @@
-"""The work that `speed` times. It uses only the public API, so that it runs at any commit.
+"""The work that `speed` times. Nearly all uses only the public API, and so runs at any commit.
 
 As a program, it reads a call as a line of JSON, and answers with that call's figure. Work on one
 core is timed by the processor time that it takes, which other programs disturb less.
@@ -37,6 +37,18 @@ def games(seed, board, count, cores=None):
     return count / (clock() - began)
 
 
+def builds(seed, board, count, flights):
+    """Seconds to fly so many builds, or else the board as drawn."""
+    from murmel_sim.study.builds import builds_of
+
+    ms.sample_stops(board := loaded(board), 1)  # to warm up
+    ranges, began = builds_of(board, {}), time.process_time()
+    for number in range(count or 1):
+        built = board.with_values(ranges.draw(seed, number)) if count else board
+        ms.sample_stops(built, flights, seed=seed, jobs=1)
+    return time.process_time() - began
+
+
 def pour(seed, board, marbles):
     """Milliseconds for a simulated second."""
     ms.sample_stops(loaded(board), 1, seed=seed, marbles=30)  # to warm up
@@ -72,6 +84,11 @@ def compiling(seed, board):
     with tempfile.TemporaryDirectory() as scratch:
         words, environment = ("fly", board, "--seed", str(seed)), _freshly_installed(scratch)
         return _seconds_of(words, environment) - _seconds_of(words, environment)
+
+
+def one_flight(seed, board):
+    """Seconds for `murmel fly`."""
+    return _seconds_of(["fly", board, "--seed", str(seed)])
 
 
 def help_text(seed):

@@ -1,10 +1,10 @@
 """Where a whole game's places and lanes lie, and which colour each ramp has."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import cycle, permutations
-from statistics import pvariance
+from functools import cache
+from itertools import combinations, cycle
 
 from murmel_sim.board import cell
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
@@ -13,6 +13,9 @@ _ROW_NAMES = "abcdefghijkl"  # The compartments have the next letter.
 FEWEST_ACROSS, MOST_ACROSS, FEWEST_ROWS, MOST_ROWS = 3, 14, 2, len(_ROW_NAMES)
 _LEAST_COLORED = 8  # ramps, before any more are made black or gold
 _POINTS = {3: (3, 0, 3), 5: (3, 1, 0, 1, 3), 7: (3, 2, 1, 0, 1, 2, 3)}
+# What a point and a stay in the Black Hole add to a colour's wins, if a ramp of its own adds 1.
+# They are from a regression on games of greedy bots on `murmel7`, with random colours.
+_POINT_WORTH, _BLACK_WORTH, _EVEN_ENOUGH = 6.5, -6.0, 0.05
 _LAST_DROP = 60  # mm from the last row to the compartments
 # The wood that the rows and the columns leave, in mm.
 _SIDES = 2 * cell.MARGIN + cell.LANE_WIDTH
@@ -51,6 +54,7 @@ class Lattice:
             self.names |= {(row, 2 * k - count + 1): f"{stems[row]}{k + 1}" for k in range(count)}
         self.ramps = [spot for spot in self.names if 0 < spot[0] < self.last]
         self.black, self.gold = self._special_ramps()
+        self._traffic = cache(self._traffic_from)
 
     def row(self, number: int) -> list[Spot]:
         return [spot for spot in self.names if spot[0] == number]
@@ -88,31 +92,42 @@ class Lattice:
                 yield lane
 
     def colors(self) -> dict[Spot, str]:
-        """Deal rounds of four, so that each colour's marbles meet its ramps about as often.
+        """Deal the colours in turn, and then swap pairs for as long as that evens their chances.
 
-        Players launch towards their own colour, so the first row decides each one's ways.
+        No two neighbours in a row get the same.
         """
-        colors = dict(zip(self.row(1), cycle(PLAYER_COLORS), strict=False))
-        colors |= dict.fromkeys(self.black, "black") | dict.fromkeys(self.gold, "gold")
-        traffic = {}
+        special = dict.fromkeys(self.black, "black") | dict.fromkeys(self.gold, "gold")
+        colors = dict(zip((s for s in self.ramps if s not in special), cycle(PLAYER_COLORS)))
+        spread, before = self._spread(colors), math.inf
+        while _EVEN_ENOUGH < spread < before:
+            before = spread
+            for a, b in combinations(colors, 2):
+                swapped = colors | {a: colors[b], b: colors[a]}
+                pairs = ((s, (s[0], s[1] + step)) for s in (a, b) for step in (-2, 2))
+                if spread <= _EVEN_ENOUGH or any(swapped[s] == swapped.get(t) for s, t in pairs):
+                    continue
+                if (smaller := self._spread(swapped)) < spread - 1e-9:
+                    colors, spread = swapped, smaller
+        return colors | special
+
+    def _spread(self, colors: dict[Spot, str]) -> float:
+        """Between the best and the worst colour's journeys, in ramps of their own.
+
+        Bots launch towards their own colour, and so do not all take lanes that score alike.
+        """
+        worths = []
         for color in PLAYER_COLORS:
-            starts = [s for s in self.row(0) if color in map(colors.get, self.below(s))]
-            traffic[color] = self._traffic(starts or self.row(0))
-
-        def spread(dealt: dict[Spot, str]) -> float:
-            return pvariance(
-                sum(met[spot] for spot in dealt if dealt[spot] == color)
-                for color, met in traffic.items()
+            starts = tuple(s for s in self.row(0) if color in map(colors.get, self.below(s)))
+            traffic = self._traffic(starts or tuple(self.row(0)))
+            ends = zip(self.row(self.last), self.points, strict=True)
+            worths.append(
+                sum(traffic[spot] for spot in colors if colors[spot] == color)
+                + _POINT_WORTH * sum(traffic[spot] * points for spot, points in ends)
+                + _BLACK_WORTH * sum(traffic[spot] for spot in self.black)
             )
+        return max(worths) - min(worths)
 
-        while rest := [spot for spot in self.ramps if spot not in colors]:
-            counts = Counter(colors.values())
-            due = [c for c in PLAYER_COLORS if counts[c] == min(counts[c] for c in PLAYER_COLORS)]
-            deals = (dict(zip(rest, order, strict=False)) for order in permutations(due))
-            colors = min((colors | deal for deal in deals), key=spread)
-        return colors
-
-    def _traffic(self, starts: list[Spot]) -> dict[Spot, float]:
+    def _traffic_from(self, starts: tuple[Spot, ...]) -> dict[Spot, float]:
         """The share of these starts' marbles that passes each spot, if level ones fork evenly."""
         traffic: dict[Spot, float] = defaultdict(float, dict.fromkeys(starts, 1 / len(starts)))
         for row in range(self.last):
