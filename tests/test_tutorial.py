@@ -58,16 +58,17 @@ def test_the_commands_print_what_the_page_promises(printed):
     assert len(FILES) == PAGE.count("```yaml")
     assert "no errors, 0 warnings" in printed["check"]
     assert "is launched from start" in printed["fly"]
-    assert "All goals are met." in printed["tune"]
+    assert "warning" not in printed["export"]
 
 
 @pytest.mark.usefixtures("printed")
-def test_tuning_mends_a_dull_board(folder):
-    def caught(name):
-        return ms.measure(ms.load_board(folder / name), "stops_at:upper", 300, seed=1, jobs=1).value
+def test_the_first_board_works_and_tuning_makes_it_quicker(folder):
+    def measured(name, measure):
+        return ms.measure(ms.load_board(folder / name), measure, 300, seed=1, jobs=1).value
 
-    assert caught("first.yaml") > 0.85
-    assert 0.25 < caught("tuned.yaml") < 0.75
+    assert measured("first.yaml", "caught_first") == pytest.approx(2 / 3, abs=0.12)
+    assert measured("first.yaml", "pushed_out") > 0.6
+    assert 0.05 < measured("tuned.yaml", "caught_first") < 0.55
     assert "# the slope, in degrees" in (folder / "tuned.yaml").read_text(encoding="utf-8")
     assert (folder / "template.pdf").read_bytes().startswith(b"%PDF")
 

@@ -3,6 +3,10 @@
 Whatever writes a new board writes these into its file. docs/physics.md has their measurements.
 """
 
+from typing import Any
+
+from murmel_sim.common.files.yaml_document import parse_yaml
+
 ACROSS, DOWN = 48, 87  # mm between the ramps of a row, and between rows
 TILT, LANE_WIDTH = 4.8, 27.5
 DEPTH, DIAMETER, FORK_ANGLE, FORK_LENGTH = 1.35, 22.5, 42.3, 26.5
@@ -28,3 +32,11 @@ defaults:
   fork_length: {FORK_LENGTH}
   compartment_length: 30
 """
+
+
+def start_keys() -> dict[str, Any]:
+    return dict(parse_yaml(f"{{{START}}}", "").root.data())
+
+
+def settings() -> dict[str, Any]:
+    return dict(parse_yaml(SETTINGS, "").root.data())

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
+from murmel_sim.board import cell
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import value_paths
 from murmel_sim.board.parts.part import Part
@@ -24,11 +25,11 @@ from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.studio.actions import PartAction
 from murmel_sim.studio.sketch import Sketch
 
-BLANK = """\
+BLANK = f"""\
 # Lengths are in mm and angles in degrees. +x is right, and +y is downhill.
 format: 1
-tilt: 3
 
+{cell.SETTINGS}
 earth:
 
 milky_way:

@@ -12,7 +12,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from pydantic import Base64Bytes, Field
 
+from murmel_sim.board import cell
 from murmel_sim.board.board import MURMEL7
+from murmel_sim.board.whole_game import read_size, whole_game
 from murmel_sim.common.drawing.player import scene_data, solid_data
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.file_versions import version_of
@@ -53,6 +55,10 @@ class _Edit(_Text):
 
 class _Template(Form):
     track: str | None = None
+
+
+class _Wood(Form):
+    size: str
 
 
 class _Drawing(Form):
@@ -146,7 +152,8 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
             for name, match in workspace.matches.items()
         }
         files = {"target": str(storage.target), "bundled": storage.is_bundled, "games": games}
-        offers = {"palette": palette_data(), "tracks": MURMEL7.tracks}
+        spacing = (cell.ACROSS, cell.DOWN)
+        offers = {"palette": palette_data(), "tracks": MURMEL7.tracks, "spacing": spacing}
         first = {"saved": storage.saved(), "firstEdit": storage.first_edit}
         return _json(first | files | offers)
 
@@ -155,6 +162,11 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
         if form.track not in (None, *MURMEL7.tracks):
             raise InputError(unknown("track", str(form.track), MURMEL7.tracks))
         return _json(read_text(bundled_tracks()[form.track], form.track) if form.track else BLANK)
+
+    @app.post("/api/whole-game")
+    def game_for_wood(form: _Wood) -> Response:
+        game = whole_game(*read_size(form.size))
+        return _json({"text": game.board, "notes": game.notes})
 
     @app.post("/api/drawing")
     def drawing(form: _Drawing) -> Response:

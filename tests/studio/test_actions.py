@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 import murmel_sim as ms
+from murmel_sim.board.cell import START
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.common.files.tracks import bundled_tracks
 from murmel_sim.studio.actions import PartAction
@@ -181,7 +182,7 @@ def repeat(paths, shift, copies=1, **more):
             add("wall", (-9, 5), (9, 5), mirror=0),
             {"walls:\n": "walls:\n  - [[-9, 5], [9, 5]]\n"},
         ),
-        (BLANK, add("start", (0, 0)), {"earth:\n": "earth:\n  start1: {at: [0, 0]}\n"}),
+        (BLANK, add("start", (0, 0)), {"earth:\n": f"earth:\n  start1: {{at: [0, 0], {START}}}\n"}),
     ],
 )
 def test_an_action_changes_only_what_it_must(text, action, changes):

@@ -130,7 +130,7 @@ def test_a_start_is_switched_to_its_plunger_and_launches_from_there(visit):
     expect(depth).to_have_count(0)
 
 
-ON_THE_WAY_TO_A2 = [-62, 56]
+ON_THE_WAY_TO_A2 = [-48, 62]
 
 
 @pytest.mark.parametrize(

@@ -12,29 +12,27 @@ from page_helpers import button, centre, drag, expect_yaml, wait_for_picture
 from playwright.sync_api import expect
 
 import murmel_sim as ms
+from murmel_sim.board.cell import ACROSS, DOWN
 from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.whole_game import whole_game
 
 DRAWING = Path(__file__).parents[1] / "workshop" / "inkscape" / "mm.svg"
 
-# Each is a tool, and the points of a click or a drag.
+# A first lattice. Each is a tool, and the points of a click or a drag, which need not be exact.
+START, LEFT, RIGHT, ENDS = (0, 0), (-20, 90), (20, 90), [(-50, 170), (0, 170), (50, 170)]
 STROKES = [
-    ("Start", (-40, 0)),
-    ("Start", (40, 0)),
-    ("Junction", (0, 60)),
-    ("Compartment", (-50, 280)),
-    ("Compartment", (50, 280)),
-    ("Lane", (-40, 0), (0, 60)),
-    ("Lane", (40, 0), (0, 60)),
-    ("Lane", (0, 60), (0, 120)),
-    ("Lane", (0, 120), (-50, 180)),
-    ("Lane", (0, 120), (50, 180)),
-    ("Lane", (-50, 180), (-50, 280)),
-    ("Lane", (50, 180), (50, 280)),
-    ("Ramp", (0, 120)),
-    ("Ramp", (-50, 210)),
-    ("Ramp", (50, 210)),
-    ("Peg", (-60, 250)),
-    ("Lever", (60, 240), (60, 260)),
+    ("Start", START),
+    *(("Compartment", end) for end in ENDS),
+    ("Ramp", LEFT),
+    ("Lane", START, LEFT),
+    ("Lane", START, RIGHT),
+    ("Lane", LEFT, ENDS[0]),
+    ("Lane", LEFT, ENDS[1]),
+    ("Lane", RIGHT, ENDS[1]),
+    ("Lane", RIGHT, ENDS[2]),
+    ("Ramp", RIGHT),  # on the lanes' bend
+    ("Peg", (-50, 210)),
+    ("Lever", (60, 190), (60, 200)),
 ]
 
 
@@ -66,17 +64,14 @@ def assert_is_the_planned_board(page):
     expect(page.locator("#file-state")).to_have_text("Saved in new.yaml")
     board = ms.load_board("new.yaml")
     assert board.warnings == ()
-    for section, tool in (
-        ("earth", "Start"),
-        ("ramps", "Ramp"),
-        ("pegs", "Peg"),
-        ("levers", "Lever"),
-    ):
-        drawn = [part.at.xy for part in getattr(board, section).values()]
-        assert drawn == [points[0] for name, *points in STROKES if name == tool]
-    assert {"r1", "r2", "r3"} < {step for lane in board.lanes for step in lane.through}
-    stops = ms.sample_stops(board, 200, seed=1, journey=True)
-    assert min(stops.shares[name].value for name in ("m1", "m2")) > 0.2
+    assert [ramp.at.xy for ramp in board.ramps.values()] == [
+        (-ACROSS / 2, DOWN),
+        (ACROSS / 2, DOWN),
+    ]
+    assert (board.pegs["peg1"].at.xy, board.levers["lever1"].at.xy) == ((-50, 210), (60, 190))
+    assert board.earth["start1"].is_lifted
+    assert 0.4 < ms.measure(board, "caught_first", 300, seed=1).value < 0.8
+    assert ms.measure(board, "pushed_out", 100, seed=1).value > 0.6
     expect(page.locator("#run")).to_contain_text("flights from Earth")
 
 
@@ -121,6 +116,21 @@ def test_the_same_board_is_drawn_with_the_keyboard_alone(visit):
         expect(page.locator("#yaml")).not_to_have_value(before)
     press("Control+s")
     assert_is_the_planned_board(page)
+
+
+def test_a_whole_game_is_made_for_the_size_that_is_asked_for(visit):
+    page = visit(board="new.yaml", flies=False)
+
+    def answer(size):
+        button(page, "A whole game…").click()
+        page.locator("#dialog input").fill(size)
+        page.keyboard.press("Enter")
+
+    answer("30x45")
+    expect(page.locator("#notice")).to_contain_text("holds no game")
+    answer("300x450")
+    expect(page.locator("#yaml")).to_have_value(whole_game(300, 450).board)
+    expect(page.locator("#board-notes")).to_contain_text("Left out for lack of room")
 
 
 def test_the_palette_has_every_kind_and_mirrors_what_it_adds(visit):
@@ -236,7 +246,7 @@ def test_a_dropped_drawing_is_one_edit_and_one_without_units_is_asked_about(visi
     }"""
     page.evaluate(drop, base64.b64encode(DRAWING.read_bytes()).decode())
     expect_yaml(page, "r3: {at: [80, 220], color: blue")
-    expect(page.locator("#drawing-notes")).to_contain_text("Skipped: text (1)")
+    expect(page.locator("#board-notes")).to_contain_text("Skipped: text (1)")
     button(page, "Undo").click()
     expect(page.locator("#yaml")).to_have_value(text)
 

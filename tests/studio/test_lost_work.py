@@ -58,7 +58,7 @@ def test_edits_that_another_board_replaces_stay_on_offer_and_in_the_history(visi
     page = visit(flies=False)
     four = set_tilt(page, 4)
     page.evaluate(DROP, SVG)
-    expect(page.locator("#drawing-notes")).to_be_visible()
+    expect(page.locator("#board-notes")).to_be_visible()
     drawn = page.locator("#yaml").input_value()
     page.reload()
     expect(offer(page, "tilt: 4")).to_be_visible()

@@ -278,7 +278,7 @@ def test_settings_outlast_a_reload(visit):
 
 def test_a_ramp_opens_for_a_marble_that_rolled_into_it(start):
     studio, text = start(), board_file(ms.load_board("murmel7")).text
-    for resting, marbles in ([[-62, 56]], 1), ([[-62, 68]], 1), (["b2", [-62, 84], [-62, 64]], 3):
+    for resting, marbles in ([[-48, 55]], 1), ([[-48, 66]], 1), (["b2", [-48, 82], [-48, 62]], 3):
         form = {"text": text, "setup": {"start": "a2", "resting": resting}}
         flight = studio.post("api/flight", json=form | {"number": 0})
         assert flight.status_code == 200, flight.text

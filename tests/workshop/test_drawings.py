@@ -122,6 +122,38 @@ def test_lines_fork_from_a_peak_a_circles_edge_and_another_lane():
     assert (board.ramps["r1"].at.xy, board.ramps["r1"].color) == ((-60, 98), "gold")
 
 
+def lattice(across, down):
+    """Return the lines and the ramps of a triangle: one start, two rows of ramps, and four ends."""
+    rows = [[((k - row / 2) * across, row * down) for k in range(row + 1)] for row in range(4)]
+    lines = [
+        (at, rows[row + 1][k + j])
+        for row in range(3)
+        for k, at in enumerate(rows[row])
+        for j in (0, 1)
+    ]
+    lines += [((x, y), (x, y + 100)) for x, y in rows[3]]
+    return lines, [*rows[1], *rows[2]]
+
+
+@pytest.mark.parametrize("spacing", [(60, 80), (50, 90), (80, 60)], ids=str)
+def test_a_drawn_lattice_catches_and_can_be_cut_as_it_was_drawn(spacing, tmp_path):
+    lines, ramps = lattice(*spacing)
+    circles = "".join(f'<circle cx="{x}" cy="{y}" r="12"/>' for x, y in ramps)
+    board, _ = read(svg(paths(*(f"M{a} {b}L{c} {d}" for (a, b), (c, d) in lines)) + circles))
+    assert (board.earth["start1"].is_lifted, board.warnings) == (True, ())
+    drawn = floor_of(lines, [(at, 12) for at in ramps])
+    assert geometry_of(board).floor.hausdorff_distance(drawn) < 0.2
+    stops = ms.sample_stops(board, 100, seed=1, jobs=1)
+    assert sum(stops.shares[name].value for name in board.ramps) > 0.3
+    assert ms.export(board, tmp_path / "template.svg", flights=50, seed=1, jobs=1) == ()
+
+
+def test_a_start_without_room_for_a_plunger_is_launched_by_hand():
+    board, notes = read(svg(f'{STRAIGHT}<circle cy="20" r="12"/>'))
+    assert (board.earth["start1"].is_lifted, board.warnings) == (False, ())
+    assert "launched by hand" in notes
+
+
 def test_layers_decide_otherwise():
     def draw(space):
         space.add_line((0, 0), (0, -300), {"layer": "Lanes 60"})

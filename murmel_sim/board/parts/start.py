@@ -1,12 +1,14 @@
 """A start on Earth, from which marbles are launched by hand or by a plunger."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
+from murmel_sim.board import cell
 from murmel_sim.board.parts.lane import width_at
 from murmel_sim.board.parts.launch_site import LaunchSite
 from murmel_sim.board.parts.part import Surroundings
 from murmel_sim.board.primitives import Floor, Pad, Primitive
-from murmel_sim.board.values import PlayerColor
+from murmel_sim.board.values import XY, PlayerColor
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
@@ -17,6 +19,12 @@ class Start(LaunchSite):
     colors = (*PLAYER_COLORS, None)
 
     color: PlayerColor | None = None
+
+    @classmethod
+    def drawn(cls, stroke: Sequence[XY], around: Surroundings) -> Any:
+        """It lifts, unless players launch by hand on this board."""
+        is_lifted = all(start.is_lifted for _, start in around.of_kind(Start))
+        return {"at": stroke[0], **(cell.start_keys() if is_lifted else {})}
 
     def primitives(self, name: str, around: Surroundings) -> Iterator[Primitive]:
         width = self.diameter if self.is_lifted else width_at(name, around)

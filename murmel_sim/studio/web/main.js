@@ -8,6 +8,7 @@ import "./core/folding.js";
 import "./core/mirror.js";
 import "./design/handles.js";
 import "./design/moving.js";
+import { offerLattice } from "./design/snapping.js";
 import { offerTools } from "./design/tools.js";
 import "./design/board_keys.js";
 import "./design/arranging.js";
@@ -27,6 +28,7 @@ async function start() {
   offerGames(opened.games);
   offerTools(opened.palette);
   offerBeginnings(opened.tracks);
+  offerLattice(opened.spacing);
   const buttons = [...document.querySelectorAll("[data-opens]")];
   for (const button of buttons) {
     button.addEventListener("click", () => showView(button.dataset.opens));

@@ -14,6 +14,7 @@ from murmel_sim.common.files.problems import InputError, printable
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.workshop.drawings.parts import DrawnParts
+from murmel_sim.workshop.drawings.plungers import with_plungers
 from murmel_sim.workshop.drawings.shapes import (
     UNPAINTED,
     Drawing,
@@ -32,6 +33,15 @@ format: {}
 
 tilt: {:g}
 """
+_UNSAID = "Assumed: The tilt, the depths and the materials are the defaults."
+_LIFTED = "Assumed: Starts have plungers, as ramps do, and the pockets' rims are sanded."
+_BY_HAND = (
+    "Assumed: Marbles are launched by hand, as the board would have errors with plungers there."
+)
+_NO_PUSHES = (
+    "Pockets that catch by their rim are too deep for most hits to push a marble out. "
+    "The ramps of `murmel new --size` do both."
+)
 
 
 class NoUnitsError(InputError):
@@ -87,8 +97,11 @@ def _board_of(drawing: Drawing, name: str, width: str | None) -> DrawnBoard:
     data = as_typed({"format": FORMAT, "tilt": Settings().tilt} | parts)
     if refusal := next(refusals(data), None):
         raise InputError(refusal.message)
-    unsaid = "Assumed: The tilt, the depths, the hand and the materials are the defaults."
-    return DrawnBoard(edited(header, data), [*_notes(drawing.skipped, shapes.assumed), unsaid])
+    notes = [*_notes(drawing.skipped, shapes.assumed), _UNSAID]
+    if "ramps" in data:
+        lifted = with_plungers(data)
+        data, notes = lifted or data, [*notes, _LIFTED if lifted else _BY_HAND, _NO_PUSHES]
+    return DrawnBoard(edited(header, data), notes)
 
 
 def _unit_of(drawing: Drawing, width: str | None) -> float:

@@ -1,27 +1,44 @@
-// Ways to begin a board: blank, from a bundled track, or from a drawing that is dropped or picked.
+// Ways to begin a board: blank, as a whole game, from a bundled track, or from a drawing that is dropped or picked.
 import { post, Refusal } from "../core/api.js";
 import { add, byId } from "../dom.js";
 import { draft, replaceText } from "../core/editing.js";
 import { askForText, emit, emptied, on, showView } from "../core/page.js";
 import { select } from "../core/selection.js";
+import { snapToLattice } from "./snapping.js";
 
 const MOST_BYTES = 1e7;
 
-async function replaceBoard(text) {
+async function replaceBoard({ text, notes = [] }, title) {
   showView("design");
   select([]);
   await replaceText(text);
   emit("another board");
+  const list = emptied(byId("board-notes").querySelector("ul"));
+  for (const note of notes) add(list, "li", {}, note);
+  byId("board-notes").querySelector("h2").textContent = title;
+  byId("board-notes").hidden = !notes.length;
+}
+
+async function openTemplate(track) {
+  const text = await post("template", { track });
+  snapToLattice(!track);
+  await replaceBoard({ text });
+}
+
+async function openWholeGame() {
+  const size = await askForText("How wide and how long is your wood? Give both in mm, as in 300x450.");
+  if (size) await replaceBoard(await post("whole-game", { size }), `A game for ${size}`);
 }
 
 export function offerBeginnings(tracks) {
-  for (const track of [null, ...tracks]) {
-    const button = add(byId("templates"), "button", { class: track ? "" : "main" }, track ?? "A blank board");
-    button.addEventListener("click", async () => {
-      await replaceBoard(await post("template", { track }));
+  const offer = (label, kind, open) =>
+    add(byId("templates"), "button", { class: kind }, label).addEventListener("click", async () => {
+      await open();
       byId("palette").querySelector(":checked").focus();
     });
-  }
+  offer("A blank board", "main", () => openTemplate(null));
+  offer("A whole game…", "main", openWholeGame);
+  for (const track of tracks) offer(track, "", () => openTemplate(track));
 }
 
 function base64Of(file) {
@@ -41,11 +58,7 @@ async function openDrawing(file) {
     if (!width) return;
     drawn = await post("drawing", { ...form, width });
   }
-  await replaceBoard(drawn.text);
-  const list = emptied(byId("drawing-notes").querySelector("ul"));
-  for (const note of drawn.notes) add(list, "li", {}, note);
-  byId("drawing-notes").querySelector("h2").textContent = `Read from ${file.name}`;
-  byId("drawing-notes").hidden = false;
+  await replaceBoard(drawn, `Read from ${file.name}`);
 }
 
 for (const button of document.querySelectorAll(".open-drawing")) button.onclick = () => byId("drawing").click();
@@ -53,7 +66,7 @@ byId("drawing").addEventListener("change", ({ target }) => {
   if (target.files.length) openDrawing(target.files[0]);
   target.value = "";
 });
-byId("drawing-notes").querySelector("button").onclick = () => (byId("drawing-notes").hidden = true);
+byId("board-notes").querySelector("button").onclick = () => (byId("board-notes").hidden = true);
 addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;

@@ -5,7 +5,7 @@ import { layout } from "../core/editing.js";
 import { handleOf, onBoard, stretched } from "./handles.js";
 import { ARROWS, emit, isTyping, on, view } from "../core/page.js";
 import { choose, chosenPart, include, isLine, select } from "../core/selection.js";
-import { fixedParts, gridStep } from "./snapping.js";
+import { fixedParts, gridStep, spotNear } from "./snapping.js";
 import { activeTool, backOut, cursor, moveCursor, press, landed } from "./tools.js";
 
 const SIDEWAYS_COST = 2.5;
@@ -50,7 +50,7 @@ function stepCursor({ key, shiftKey, altKey }) {
 function enter(event) {
   const part = chosenPart();
   if (activeTool()) {
-    if (!event.altKey) moveCursor(landed(cursor, LEAST_CURSOR_STEP / 2));
+    if (!event.altKey) moveCursor(landed(cursor, LEAST_CURSOR_STEP / 2, spotNear(cursor) ?? cursor));
     press();
   } else if (part && view() === "watch") emit("clicked", part);
   else handleOf(part)?.focus({ preventScroll: true });

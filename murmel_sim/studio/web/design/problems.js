@@ -5,9 +5,11 @@ import { draft, isBusy, layout } from "../core/editing.js";
 import { allHandles, handleOf } from "./handles.js";
 import { emit, emptied, on } from "../core/page.js";
 import { capitalised, choose, chosenPart } from "../core/selection.js";
+import { isOnLattice } from "./snapping.js";
 import { activeTool } from "./tools.js";
 
 const GAP_PIXELS = 8;
+const LATTICE_ADVICE = "Ramps catch if all places stand on the rings, each with lanes to the two below it.";
 
 // Each is {level, message, path, line, column, part}.
 export let problems = [];
@@ -64,7 +66,8 @@ function showAdvice() {
   const needs = new Intl.ListFormat("en-GB").format(draft.needs.map((noun) => `a ${noun}`));
   const lack = needs && `The board still needs ${needs}.`;
   const how = activeTool()?.hint ?? (needs && `Take ${capitalised(draft.needs[0])} from the palette.`);
-  byId("advice").textContent = `${lack} ${how}`.trim();
+  const where = how && isOnLattice() ? LATTICE_ADVICE : "";
+  byId("advice").textContent = `${lack} ${how} ${where}`.trim();
 }
 
 // Finding them takes as long as the first flights, so those go first.

@@ -1,6 +1,6 @@
-// Where a point comes to lie: in line with a neighbour, on the grid, on a part or on a lane.
+// Where a point comes to lie: on the lattice, in line with a neighbour, on the grid, on a part or on a lane.
 // Points are the file's, before `stretch`.
-import { byId, setAttributes } from "../dom.js";
+import { add, byId, setAttributes } from "../dom.js";
 import { layout } from "../core/editing.js";
 import { FAR, stretched } from "./handles.js";
 import { isLine } from "../core/selection.js";
@@ -8,19 +8,47 @@ import { pixelsPerMm } from "../core/stage.js";
 
 const REACH_PIXELS = 4; // of a neighbour's line
 const NEIGHBOURS = 8;
+const SPOT_REACH = 12; // mm around a spot of the lattice
+const USUAL_STEP = 5; // mm
 
-export const gridStep = () => Number(byId("grid").value);
+let spacing = null; // of the ramps in a row, and of the rows
+
+export const isOnLattice = () => byId("grid").value === "lattice";
+export const gridStep = () => (isOnLattice() ? USUAL_STEP : Number(byId("grid").value));
 export const apart = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const tidy = (point) => point.map((value) => Number(value.toFixed(6)) + 0);
 
 export const fixedParts = () => layout.parts.filter((part) => !isLine(part) && !part.follows);
 const byDistanceFrom = (point) => (a, b) => apart(a.at, point) - apart(b.at, point);
 
+// The spots at which a blank board's ramps catch. Each row lies half a step beside the last.
+export function offerLattice([across, down]) {
+  spacing = [across, down];
+  setAttributes(byId("spots"), { x: -across / 4, y: -down / 2, width: across, height: 2 * down });
+  for (const odd of [1, 3]) add(byId("spots"), "circle", { cx: (odd * across) / 4, cy: (odd * down) / 2, r: 4 });
+}
+
+export function snapToLattice(isWanted) {
+  if (isWanted !== isOnLattice()) byId("grid").value = isWanted ? "lattice" : USUAL_STEP;
+}
+
+export function spotNear(point) {
+  if (!isOnLattice()) return null;
+  const [across, down] = spacing;
+  const row = Math.round(point[1] / down);
+  const spot = [across * (Math.round(point[0] / across - row / 2) + row / 2), down * row];
+  return apart(spot, point) <= SPOT_REACH ? spot : null;
+}
+
 // Guides show with which neighbours it lines up. Without a grid, it moves in whole mm from `from`.
 export function aligned(point, { altKey }, from = [0, 0], movingIds = []) {
   if (altKey || !gridStep()) {
     showGuides();
     return point.map((value, axis) => from[axis] + Math.round(value - from[axis]));
+  }
+  if (spotNear(point)) {
+    showGuides();
+    return spotNear(point);
   }
   const others = fixedParts().filter(({ id }) => !movingIds.includes(id));
   const near = others.sort(byDistanceFrom(point)).slice(0, NEIGHBOURS).map(({ at }) => at);
