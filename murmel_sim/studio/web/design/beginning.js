@@ -8,7 +8,8 @@ import { snapToLattice } from "./snapping.js";
 
 const MOST_BYTES = 1e7;
 
-async function replaceBoard({ text, notes = [] }, title) {
+async function replaceBoard({ text, notes = [], isBlank = false }, title) {
+  snapToLattice(isBlank);
   showView("design");
   select([]);
   await replaceText(text);
@@ -19,11 +20,7 @@ async function replaceBoard({ text, notes = [] }, title) {
   byId("board-notes").hidden = !notes.length;
 }
 
-async function openTemplate(track) {
-  const text = await post("template", { track });
-  snapToLattice(!track);
-  await replaceBoard({ text });
-}
+const openTemplate = async (track) => replaceBoard({ text: await post("template", { track }), isBlank: !track });
 
 async function openWholeGame() {
   const size = await askForText("How wide and how long is your wood? Give both in mm, as in 300x450.");
