@@ -1,6 +1,7 @@
 """Drawing a board in a real browser, with the pointer and with the keyboard."""
 
 import base64
+import math
 import re
 from itertools import product
 from pathlib import Path
@@ -31,7 +32,7 @@ STROKES = [
     ("Lane", RIGHT, ENDS[1]),
     ("Lane", RIGHT, ENDS[2]),
     ("Ramp", RIGHT),  # on the lanes' bend
-    ("Peg", (-50, 210)),
+    ("Peg", (-60, 200)),
     ("Lever", (60, 190), (60, 200)),
 ]
 
@@ -68,7 +69,7 @@ def assert_is_the_planned_board(page):
         (-ACROSS / 2, DOWN),
         (ACROSS / 2, DOWN),
     ]
-    assert (board.pegs["peg1"].at.xy, board.levers["lever1"].at.xy) == ((-50, 210), (60, 190))
+    assert (board.pegs["peg1"].at.xy, board.levers["lever1"].at.xy) == ((-60, 200), (60, 190))
     assert board.earth["start1"].is_lifted
     assert 0.4 < ms.measure(board, "caught_first", 300, seed=1).value < 0.8
     assert ms.measure(board, "pushed_out", 100, seed=1).value > 0.6
@@ -88,7 +89,7 @@ def test_a_board_is_drawn_with_the_pointer_alone(visit):
 
 
 def test_the_same_board_is_drawn_with_the_keyboard_alone(visit):
-    page, cursor = visit(board="new.yaml"), (0, 0)
+    page = visit(board="new.yaml")
     press, tools = page.keyboard.press, page.get_by_role("radio")
 
     def press_until(key, locator):
@@ -107,12 +108,12 @@ def test_the_same_board_is_drawn_with_the_keyboard_alone(visit):
         press("b")
         before = page.locator("#yaml").input_value()
         for point in points:
+            cursor = re.findall(r"-?[\d.]+", page.locator("#cursor").get_attribute("transform"))
             for axis, keys in enumerate((("Left", "Right"), ("Up", "Down"))):
-                way = point[axis] - cursor[axis]
-                for _ in range(abs(way) // 10):
+                way = point[axis] - float(cursor[axis])
+                for _ in range(math.ceil(abs(way) / 10)):
                     press(f"Arrow{keys[way > 0]}")
             press("Enter")
-            cursor = point
         expect(page.locator("#yaml")).not_to_have_value(before)
     press("Control+s")
     assert_is_the_planned_board(page)
