@@ -73,7 +73,7 @@ def assert_is_the_planned_board(page):
     assert board.earth["start1"].is_lifted
     assert 0.4 < ms.measure(board, "caught_first", 300, seed=1).value < 0.8
     assert ms.measure(board, "pushed_out", 100, seed=1).value > 0.6
-    expect(page.locator("#run")).to_contain_text("flights from Earth")
+    expect(page.locator("#run")).to_contain_text("flights from start1")
 
 
 def test_a_board_is_drawn_with_the_pointer_alone(visit):
