@@ -57,7 +57,7 @@ def printed(folder):
 def test_the_commands_print_what_the_page_promises(printed):
     assert len(FILES) == PAGE.count("```yaml")
     assert "no errors, 0 warnings" in printed["check"]
-    assert "is launched from start" in printed["fly"]
+    assert "is released at start" in printed["fly"]
     assert "warning" not in printed["export"]
 
 
