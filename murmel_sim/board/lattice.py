@@ -15,7 +15,7 @@ _LEAST_COLORED = 8  # ramps, before any more are made black or gold
 _POINTS = {3: (3, 0, 3), 5: (3, 1, 0, 1, 3), 7: (3, 2, 1, 0, 1, 2, 3)}
 # What a point and a stay in the Black Hole add to a colour's wins, if a ramp of its own adds 1.
 # They are from a regression on games of greedy bots on `murmel7`, with random colours.
-_POINT_WORTH, _BLACK_WORTH, _EVEN_ENOUGH = 6.5, -6.0, 0.05
+_POINT_WORTH, _BLACK_WORTH, _EVEN_ENOUGH = 6.5, -6.0, 0.1
 _LAST_DROP = 60  # mm from the last row to the compartments
 # The wood that the rows and the columns leave, in mm.
 _SIDES = 2 * cell.MARGIN + cell.LANE_WIDTH
@@ -92,10 +92,7 @@ class Lattice:
                 yield lane
 
     def colors(self) -> dict[Spot, str]:
-        """Deal the colours in turn, and then swap pairs for as long as that evens their chances.
-
-        No two neighbours in a row get the same.
-        """
+        """Deal the colours in turn, and then swap pairs for as long as that evens their chances."""
         special = dict.fromkeys(self.black, "black") | dict.fromkeys(self.gold, "gold")
         colors = dict(zip((s for s in self.ramps if s not in special), cycle(PLAYER_COLORS)))
         spread, before = self._spread(colors), math.inf
@@ -103,10 +100,7 @@ class Lattice:
             before = spread
             for a, b in combinations(colors, 2):
                 swapped = colors | {a: colors[b], b: colors[a]}
-                pairs = ((s, (s[0], s[1] + step)) for s in (a, b) for step in (-2, 2))
-                if spread <= _EVEN_ENOUGH or any(swapped[s] == swapped.get(t) for s, t in pairs):
-                    continue
-                if (smaller := self._spread(swapped)) < spread - 1e-9:
+                if spread > _EVEN_ENOUGH and (smaller := self._spread(swapped)) < spread - 1e-9:
                     colors, spread = swapped, smaller
         return colors | special
 
@@ -125,7 +119,8 @@ class Lattice:
                 + _POINT_WORTH * sum(traffic[spot] * points for spot, points in ends)
                 + _BLACK_WORTH * sum(traffic[spot] for spot in self.black)
             )
-        return max(worths) - min(worths)
+        alike = sum(colors.get((row, column + 2)) == c for (row, column), c in colors.items())
+        return max(worths) - min(worths) + _EVEN_ENOUGH * alike  # Like neighbours look uneven.
 
     def _traffic_from(self, starts: tuple[Spot, ...]) -> dict[Spot, float]:
         """The share of these starts' marbles that passes each spot, if level ones fork evenly."""
