@@ -5,13 +5,17 @@ from collections import Counter
 import pytest
 import shapely
 import yaml
-from helpers import FLICKED
 
 import murmel_sim as ms
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.common.files.tracks import find_goals
+from murmel_sim.board.whole_game import whole_game
+from murmel_sim.study.builds import builds_of
+from murmel_sim.study.trial import Trial
+from murmel_sim.study.tuning.judging import count_builds, figures_for
 from murmel_sim.study.tuning.task import read_task
 from murmel_sim.workshop.pieces.wood import Wood
+
+GENERATED = whole_game(350, 700)
 
 
 @pytest.fixture(scope="module")
@@ -20,27 +24,50 @@ def board():
 
 
 @pytest.fixture(scope="module")
-def from_earth(board):
-    return ms.sample_stops(board, flights=4000, seed=1)
+def goals(board):
+    return read_task(board, "murmel7").goals
+
+
+def missed(board, goals, trial):
+    figures = figures_for(board, goals, trial)
+    assert figures
+    return [f"{g}: {f}" for g, f in zip(goals, figures, strict=True) if not g.is_met(f.value)]
 
 
 def test_it_has_the_published_parts_and_rules(board, flicked):
-    where = {
-        color: {name: ramp.at.x for name, ramp in board.ramps.items() if ramp.color == color}
-        for color in ("black", "gold")
-    }
-    assert where["black"] == {"b3": -30, "b4": 30}
-    assert where["gold"] == {"b1": -150, "b6": 150, "d1": -150, "d6": 150}
+    colors = Counter(ramp.color for ramp in board.ramps.values())
+    assert (colors["black"], colors["gold"]) == (2, 4)
     assert [part.points for part in board.milky_way.values()] == [3, 2, 1, 0, 1, 2, 3]
     assert board.value("rules") == flicked.value("rules") | {"launch_cost": "free"}
 
 
-def test_each_players_ramp_has_a_planet_of_its_colour(board, flicked):
+def test_it_has_the_names_that_the_manual_uses_and_its_rows_are_in_order(board):
+    assert list(board.earth) == ["earth1", "earth2", "earth3", "earth4"]
+    assert list(board.ramps)[:6] == ["a1", "a2", "a3", "a4", "a5", "b1"]
+    assert list(board.milky_way) == [f"m{k}" for k in range(1, 8)]
+    rows = sorted({(ramp.at.y, name[0]) for name, ramp in board.ramps.items()})
+    assert "".join(letter for _, letter in rows) == "abcdef"
+
+
+def test_each_players_ramp_has_a_planet_of_its_colour(board):
     planets = {planet.ramp: planet.color for planet in board.planets.values()}
     colors = {name: ramp.color for name, ramp in board.ramps.items()}
     assert planets == {name: c for name, c in colors.items() if c not in ("black", "gold")}
     assert sorted(Counter(planets.values()).values()) == [6, 7, 7, 7]
-    assert all(board.planets[name].color == p.color for name, p in flicked.planets.items())
+
+
+def test_it_is_the_game_for_its_size_but_for_the_players_colours(board, goals):
+    generated = ms.load_board(yaml.safe_load(GENERATED.board))
+    recolored = {
+        f"ramps.{planet.ramp}.color": planet.color for planet in generated.planets.values()
+    }
+    ours, theirs = (each.with_values(recolored)._data() for each in (board, generated))
+    assert {key for key in ours if ours[key] != theirs[key]} <= {"name", "planets"}
+
+    def rows(goals):
+        return {(goal.label, goal.weight, goal.builds) for goal in goals}
+
+    assert rows(read_task(board, yaml.safe_load(GENERATED.goals)).goals) < rows(goals)
 
 
 def test_its_floor_is_its_own_mirror_image(board):
@@ -51,43 +78,40 @@ def test_its_floor_is_its_own_mirror_image(board):
 
 @pytest.mark.slow
 def test_it_can_be_built(board, tmp_path):
-    assert {ramp.release for ramp in board.ramps.values()} == {"lift"}
+    assert {part.release for part in (*board.ramps.values(), *board.earth.values())} == {"lift"}
     assert min(board.edges.rim, board.edges.tip, board.wall.roughness) >= 0.5
     width, length, _ = Wood(board).size
     assert (width <= 480, length <= 720) == (True, True)
     assert not ms.export(board, tmp_path / "board.svg", flights=100, seed=1)
 
 
+def test_it_meets_its_goals_for_flights(board, goals):
+    """So many flights nearly always show taps of 4.5%, and other misses of 6 points."""
+    of_flights = [goal for goal in goals if goal.weight and not goal.is_about_games]
+    assert len(of_flights) == 9
+    assert missed(board, of_flights, Trial(1200, 1, seed=1, costly_share=0.25)) == []
+
+
+def test_gold_leads_towards_three_points(board, goals):
+    journeys = [g for g in goals if g.measure.launches and g.measure.launches.journey]
+    golden = {name for name, ramp in board.ramps.items() if ramp.color == "gold"}
+    assert {goal.measure.launches.start for goal in journeys} == golden
+    assert missed(board, journeys, Trial(150, 1, seed=1)) == []
+
+
 @pytest.mark.slow
-def test_it_meets_its_goals_for_flights_and_the_course_of_a_game(board):
-    """Fairness takes thousands of games to judge, so it is left to `murmel tune`."""
-    goals = yaml.safe_load(find_goals("murmel7")[0].read_text())["goals"]
-    goals = [goal for goal in goals if "unfairness" not in goal["measure"]]
-    result = ms.tune(board, {"goals": goals}, 300, games=16, generations=0, seed=1)
-    # So few flights and games can only show that a goal is not clearly missed.
-    assert [v.goal for v in result.verdicts if v.after.high < v.low or v.after.low > v.high] == []
+def test_most_builds_meet_its_goals(board, goals):
+    """Were it only half of all builds, 10 of 12 would pass once in 50."""
+    wanted, trial = [goal for goal in goals if goal.is_for_builds], Trial(600, 1, seed=1)
+    assert len(wanted) == 5
+    assert (
+        count_builds(board, wanted, builds_of(board, {}), 12, trial, None).meeting_all.count >= 10
+    )
 
 
-def test_its_goals_fit_a_smaller_board_with_the_same_names():
-    task = read_task(ms.load_board(FLICKED), "murmel7")
-    assert "holds:b3+b4" in map(str, task.goals)
-
-
-def test_launches_carry_far_and_lose_no_marble(from_earth):
-    assert from_earth.carried_over_at_least(2).low >= 0.12
-    assert from_earth.carried_over_at_least(3).low >= 0.03
-    assert from_earth.tapped.high <= 0.015
-    assert sum(share.count for share in from_earth.shares.values()) == 4000
-    assert sum(share.count for share in from_earth.carried_over.values()) == 4000
-
-
-def test_launches_stop_symmetrically(from_earth):
-    for left, right in [("a1", "a5"), ("a2", "a4"), ("e2", "e5"), ("b3", "b4"), ("m1", "m7")]:
-        a, b = from_earth.stops_at(left).count, from_earth.stops_at(right).count
+def test_launches_stop_symmetrically_and_lose_no_marble(board):
+    stops = ms.sample_stops(board, flights=2000, seed=1)
+    assert sum(share.count for share in stops.shares.values()) == 2000
+    for left, right in [("a1", "a5"), ("a2", "a4"), ("b2", "b5"), ("b3", "b4"), ("c1", "c5")]:
+        a, b = stops.stops_at(left).count, stops.stops_at(right).count
         assert abs(a - b) < 4 * (a + b) ** 0.5
-
-
-@pytest.mark.parametrize("side_tilt", [-0.3, 0.3])
-def test_a_neck_splits_marbles_on_a_board_that_leans(board, side_tilt):
-    stops = ms.sample_stops(board.with_values({"side_tilt": side_tilt}), 100, start="d1", seed=1)
-    assert min(stops.stops_at("m1").value, stops.stops_at("m2").value) > 0.2

@@ -23,6 +23,7 @@ from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
 _PUBLISHED_GOLD, _PUBLISHED_COMPARTMENTS = 4, 7
 _LEAST_WITH_ALL_PARTS = 6, 4  # ramps across, and rows
+_LONG = 5  # rows, from which marbles carry far and spread over all compartments
 
 _BLACK = "depth: 3, diameter: 27, fork_angle: 62, fork_length: 20, lift: {slope: 3}"
 _BLACK_HEADING = 80
@@ -164,13 +165,11 @@ def _planet_names(color: str) -> Iterator[str]:
 
 
 def _goals_text(lattice: Lattice) -> str:
-    hole = ""
-    if lattice.black:
-        row, names = lattice.black[0][0], "+".join(lattice.names[spot] for spot in lattice.black)
-        above = (lattice.names[spot] for spot in [(row - 1, 0), (row - 2, -1)])
-        hole = "".join(
-            f'  - {{measure: "holds:{names}", start: {start}, at_least: 90%}}\n' for start in above
-        )
+    groups = "\n".join(
+        f"  # {heading}\n" + "".join(f"  - {{measure: {goal}}}\n" for goal in goals)
+        for heading, goals in _goals(lattice).items()
+        if goals
+    )
     return f"""\
 # What the board should do, for `murmel tune` and `murmel tolerance`.
 format: 1
@@ -185,10 +184,41 @@ vary:
   defaults.fork_length: {_around(cell.FORK_LENGTH, 3)}
 
 goals:
-  - {{measure: caught_first, between: [40%, 80%]}}
-  - {{measure: pushed_out, at_least: 60%}}
-{hole}  - {{measure: tapped, at_most: 3%}}
-"""
+{groups}"""
+
+
+def _goals(lattice: Lattice) -> dict[str, list[str]]:
+    """Each under its heading. What a board is too small for is left out."""
+    names, rows = lattice.names, lattice.last - 1
+    flights = ["caught_first, between: [40%, 80%]", "pushed_out, at_least: 60%"]
+    if lattice.black:
+        row, hole = lattice.black[0][0], "+".join(names[spot] for spot in lattice.black)
+        above = (names[spot] for spot in [(row - 1, 0), (row - 2, -1)])
+        flights += [f'"holds:{hole}", start: {start}, at_least: 90%' for start in above]
+    opened, games = [], ["game_no_start, at_most: 20%"]
+    if rows > FEWEST_ROWS:
+        opened += ["opened_likeliest, at_most: 55%", '"opened_likeliest:worst", at_most: 80%']
+    if rows >= _LONG and len(lattice.points) == _PUBLISHED_COMPARTMENTS:
+        opened += [
+            '"opened_carried_over:1", at_least: 25%',
+            '"opened_carried_over:2", at_least: 6%',
+        ]
+        for spot, points in zip(lattice.row(lattice.last), lattice.points, strict=True):
+            bounds = "at_least: 4%" if points else "between: [4%, 30%]"
+            games.append(f'"game_arrivals:{names[spot]}", {bounds}')
+        games.append("game_minutes, between: [12, 25]")
+    return {
+        "These must hold in any wood, so they are also judged in builds.": [
+            *flights,
+            "tapped, at_most: 3%",
+        ],
+        "Nobody can tell where an opened ramp's marble stops.": [
+            f"{goal}, builds: false" for goal in opened
+        ],
+        "Games among greedy bots are slow. With a weight of 0, they are judged but not searched.": [
+            f"{goal}, weight: 0" for goal in games
+        ],
+    }
 
 
 def _around(value: float, reach: float) -> str:

@@ -195,10 +195,10 @@ def tune(
     force: own.InPlace = False,
     as_json: o.AsJson = False,
 ) -> None:
-    """Find values that meet your goals, or that fit a real board's stops.
+    """Find values that meet your goals in most builds, or that fit a real board's stops.
 
     -n and --games are the verdict's; candidates get far fewer. The exit status is 1 if a goal
-    is unmet. An interrupted run goes on where it was.
+    is unmet as drawn. An interrupted run goes on where it was.
     """
     from murmel_sim.cli.flights import FlightOptions
     from murmel_sim.cli.studies import Effort, run_tune

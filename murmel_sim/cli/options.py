@@ -93,7 +93,8 @@ Measures = Annotated[
         "--measure",
         metavar="M",
         help="caught_first, carried_over:N, stops_at:P+Q, passes:P, holds:P, pushed_out, tapped, "
-        "points, seconds, game_turns, game_minutes, game_no_start, game_pushes, game_long_chains, "
+        "points, seconds, opened_likeliest, opened_likeliest:worst, opened_carried_over:N, "
+        "game_turns, game_minutes, game_no_start, game_pushes, game_long_chains, game_arrivals:P, "
         "game_unfairness, game_seat_unfairness or game_stranded. Repeatable.",
     ),
 ]

@@ -16,7 +16,6 @@ from murmel_sim.common.files.problems import InputError, Problem, quote
 from murmel_sim.common.files.safe_write import refuse_overwriting, unused_path
 from murmel_sim.common.files.tracks import find_goals, find_track, goals_beside
 from murmel_sim.common.files.wording import counted, sentence
-from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.terminal.console import Report, farewell, progress, remark, tell
 from murmel_sim.render.saving import check_ending, save
 from murmel_sim.render.tables import studies as tables
@@ -162,8 +161,7 @@ def run_tune(
     )
     if len(result._overlays) == len(result.verdicts):  # Nothing about traces is random.
         heading = f"{board.name}, against {result._sample}"
-    shown = tables.tuning_tables(result)
-    text = Report(heading, shown, _summary(result, shown[-1], bool(plot)))
+    text = Report(heading, tables.tuning_tables(result), _summary(result, bool(plot)))
     tell(result, tables.tuning_data(result) if as_json else text, save, output)
     if plot:
         save(result, plot)
@@ -174,16 +172,18 @@ def run_tune(
         raise typer.Exit(UNMET)
 
 
-def _summary(result: Tuning, verdicts: Table, has_plot: bool) -> list[str]:
+def _summary(result: Tuning, has_plot: bool) -> list[str]:
     unmet = sum(not verdict.met for verdict in result.verdicts)
     notes = list(result.notes)
     if result.conflicts and not has_plot:
         notes.append("To see how the best boards trade one goal for another, add: --plot trade.png")
-    if any(row[-1] == "met?" for row in verdicts.rows):
+    if any(tables.verdict_word(verdict).endswith("?") for verdict in result.verdicts):
         notes.append(
-            "With a question mark, the interval reaches beyond the goal. "
+            "With a question mark, the interval lies on both sides of a bound. "
             "To be sure, raise -n, or --games for a goal about games."
         )
+    if (builds := result.builds).total:
+        notes.append(f"{builds.count} of {builds.total} builds meet their goals.")
     return [
         *notes,
         f"Unmet: {unmet} of {counted(len(result.verdicts), 'goal')}."

@@ -1,7 +1,6 @@
 """A search for values that give places the shares that the page asks for."""
 
 import math
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from threading import Event
@@ -69,7 +68,7 @@ def _goal(goal: TypedGoal, board: Board) -> dict[str, Any]:
     return bounds | {key: value for key, value in launches.items() if value}
 
 
-class _CutShortError(Exception):
+class _AbandonedError(Exception):
     pass
 
 
@@ -84,21 +83,15 @@ class TuningRun:
 
     def result(self) -> dict[str, Any] | None:
         """Search, and return the tuned text with its verdict, or None if that was abandoned."""
-        try:
-            tuning = self._tuned(GENERATIONS, self.stop.is_set)
-        except _CutShortError:
-            with suppress(_CutShortError):
-                return _outcome(self._tuned(len(self._history.generations), lambda: False))
-            return None
-        return _outcome(tuning)
+        search = (self._board, self._task, self._trial, self._history, GENERATIONS)
+        with suppress(_AbandonedError):
+            return _outcome(tuned_to(*search, self._report, lambda: not self.stop.is_set()))
+        return None
 
-    def _tuned(self, generations: int, is_stopped: Callable[[], bool]) -> Tuning:
-        def report(done: int, steps: int) -> None:
-            self.progress = self._progress(done, steps)
-            if self.abandon.is_set() or (is_stopped() and done < generations):
-                raise _CutShortError
-
-        return tuned_to(self._board, self._task, self._trial, self._history, generations, report)
+    def _report(self, done: int, steps: int) -> None:
+        self.progress = self._progress(done, steps)
+        if self.abandon.is_set():
+            raise _AbandonedError
 
     def _progress(self, done: int, steps: int) -> dict[str, Any]:
         """For each goal, its bounds, and each generation's shares on the boards that were valid."""
@@ -118,7 +111,8 @@ class TuningRun:
 
 def _outcome(tuning: Tuning) -> dict[str, Any]:
     text, tables = board_file(tuning.board).text, tuning_tables(tuning)
-    return {"text": text, "met": tuning.met, "tables": tables, "notes": tuning.notes}
+    verdict = {"met": tuning.met, "builds": tuning.builds}
+    return verdict | {"text": text, "tables": tables, "notes": tuning.notes}
 
 
 class GoalsStorage:

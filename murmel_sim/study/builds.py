@@ -1,8 +1,9 @@
 """A build is the board with all build errors and all materials drawn at once from their ranges."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 import numpy as np
@@ -12,7 +13,10 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.study.build_ranges import BuildRange, RangeTable
 from murmel_sim.study.variants import Values
 
+BUILDS = 40  # are counted, by default
+
 _FALSE_ALARMS = 0.05  # of runs
+_OF_OUTLINE = (".x", ".y", "edges.tip", "marble.diameter")
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Suspect:
     missing: float
     meeting: float
     is_error: bool
+    is_sure: bool  # or else chance explains it
 
     def __str__(self) -> str:
         what, style = ("its error", "+.2g") if self.is_error else ("it", ".3g")
@@ -32,6 +37,8 @@ class Suspect:
             f"A {'higher' if self.missing > self.meeting else 'lower'} {self.name} goes with "
             f'missing "{self.goal}": {what} averages {self.missing:{style}} in '
             f"{counted(self.builds, 'such build')}, and {self.meeting:{style}} in the others."
+            + " Among so many values, that may be chance."
+            * (not self.is_sure)
         )
 
 
@@ -44,17 +51,24 @@ class Builds:
 
     def draw(self, seed: int, number: int) -> dict[str, float]:
         """The values for `with_values`. On any board, a build takes the same shares of ranges."""
-        values = {}
-        for each in self.ranges:
-            for cause, paths in _causes(each).items():
-                share = Random(f"{seed}/{number}/{cause if each.error else paths[0]}").random()
-                for path in paths:
-                    low, _, high = each.extents[path]
-                    values[path] = low + share * (high - low)
-        return values
+        return self._values(lambda cause: Random(f"{seed}/{number}/{cause}").random())
+
+    def spread(self, seed: int, count: int) -> list[dict[str, float]]:
+        """So many builds, which between them cover each range evenly (a Latin hypercube)."""
+
+        def share(number: int, cause: str) -> float:
+            rng = Random(f"{seed}/{cause}")
+            return (rng.sample(range(count), count)[number] + rng.random()) / count
+
+        return [self._values(partial(share, number)) for number in range(count)]
+
+    def with_outline_as_drawn(self) -> "Builds":
+        """These share one outline, whose making is most of a build's cost."""
+        kept = (r for r in self.ranges if not all(p.endswith(_OF_OUTLINE) for p in r.extents))
+        return Builds(tuple(kept), self.notes)
 
     def suspect(self, seed: int, missed: Sequence[Collection[str]]) -> Suspect | None:
-        """The value that most surely goes with missing a goal, unless chance explains them all.
+        """The value that most surely goes with missing a goal that other builds meet.
 
         ``missed`` has the goals that each build misses, from build 0 on.
         """
@@ -71,13 +85,22 @@ class Builds:
         chances = np.array([mannwhitneyu(values[row], values[~row]).pvalue for row in misses])
         # Bonferroni's correction, in which the many positions of a range share its part.
         chances *= [len(goals) * len(self.ranges) * len(_causes(each)) for each, _, _ in causes]
-        if chances.min() >= _FALSE_ALARMS:
-            return None
         row, column = map(int, np.unravel_index(chances.argmin(), chances.shape))
         each, name, paths = causes[column]
         drawn = values[:, column] - (each.extents[paths[0]].drawn if each.error else 0)
         means = float(drawn[misses[row]].mean()), float(drawn[~misses[row]].mean())
-        return Suspect(name, goals[row], counts[goals[row]], *means, bool(each.error))
+        is_sure = bool(chances.min() < _FALSE_ALARMS)
+        return Suspect(name, goals[row], counts[goals[row]], *means, bool(each.error), is_sure)
+
+    def _values(self, share_of: Callable[[str], float]) -> dict[str, float]:
+        values = {}
+        for each in self.ranges:
+            for cause, paths in _causes(each).items():
+                share = share_of(cause if each.error else paths[0])
+                for path in paths:
+                    low, _, high = each.extents[path]
+                    values[path] = low + share * (high - low)
+        return values
 
 
 def _causes(of: BuildRange) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """The figures of one game."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from murmel_sim.common.tabletop.contest import BaseTally
@@ -26,6 +27,7 @@ class Tally(BaseTally):
     taps: int = 0
     lost_marbles: int = 0  # M14
     chains: list[int] = field(default_factory=list)
+    arrivals: Counter[str] = field(default_factory=Counter)  # by compartment
 
 
 def tally_of(game: Game) -> Tally:
@@ -62,6 +64,8 @@ def _count_flight(tally: Tally, before: GameState, landing: Landing, after: Game
     for rest in landing.marbles:
         if rest.place is None:
             tally.lost_marbles += 1
+        elif rest.state == "scored":
+            tally.arrivals[rest.place] += 1
         elif after._ramps.colors.get(rest.place) == "black":
             tally.black_hole_visits += rest.place != before.marbles[rest.marble].place
 

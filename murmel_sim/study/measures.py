@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import attrgetter
@@ -10,11 +10,11 @@ from typing import Any
 
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import next_places, places
-from murmel_sim.board.names import name_key, spellings
+from murmel_sim.board.names import matching, name_key, spellings
 from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_style import flow
-from murmel_sim.common.stats.intervals import Mean, Share, ratio_of
+from murmel_sim.common.stats.intervals import Mean, Share, ratio_of, share_in_groups
 from murmel_sim.physics.placing import Resting, resting_list
 from murmel_sim.study.balance import Balance
 from murmel_sim.study.stops import Stops
@@ -34,6 +34,7 @@ class Launches:
     resting: tuple[str, ...] = ()
     journey: bool = False
     share: float = 1.0  # of a trial's flights
+    opens_each: bool = False  # ramp but the black ones, which gives a `Stops` for each
 
     @classmethod
     def of(cls, start: str | None, resting: Iterable[Resting] | None, journey: bool) -> "Launches":
@@ -56,7 +57,7 @@ class Measure:
     """A named figure, read from ``launches`` or else from games.
 
     ``origin`` is the user's function or file, as two of those may have one name. ``values`` are
-    set on the board for this measure alone.
+    set on the board for this measure alone. Without ``players``, games have all that can play.
     """
 
     name: str
@@ -65,11 +66,13 @@ class Measure:
     is_share: bool
     origin: object = None
     values: Mapping[str, object] = field(default_factory=dict)
+    players: int | None = None
+    rests_on: float = 1.0  # this share of the flights
 
     @property
-    def experiment(self) -> tuple[Launches | None, str]:
+    def experiment(self) -> tuple[Launches | None, str, int | None]:
         """Measures that have the same share their flights or games."""
-        return self.launches, repr(self.values)
+        return self.launches, repr(self.values), self.players
 
     def on(self, board: Board) -> Board:
         return board.with_values(self.values) if self.values else board
@@ -79,7 +82,8 @@ class Measure:
 
     def __str__(self) -> str:
         values = (f"{path} {flow(as_typed(value))}" for path, value in self.values.items())
-        how = ", ".join(filter(None, [str(self.launches or ""), *values]))
+        players = self.players and f"{self.players} players"
+        how = ", ".join(filter(None, [str(self.launches or players or ""), *values]))
         return f"{self.name} ({how})" if how else self.name
 
 
@@ -112,9 +116,20 @@ def _long_chains(games: Balance) -> Mean:
     return ratio_of(longer, list(map(len, chains))) if any(chains) else NO_FIGURE
 
 
+def _arrivals(compartments: Collection[str], games: Balance) -> Share:
+    arrivals = [tally.arrivals for tally in games._tallies]
+    here = [sum(each[name] for name in compartments) for each in arrivals]
+    return share_in_groups(here, [each.total() for each in arrivals])
+
+
+def _summands(text: str, known: Iterable[str]) -> list[str]:
+    """A name may itself have a plus in it."""
+    return [text] if name_key(text) in spellings(known) else text.split("+")
+
+
 def _of_places(method: str, text: str, stops: Stops) -> Share:
-    known = spellings([*places(stops.board), *stops._details.visit_names])
-    share: Share = getattr(stops, method)(*([text] if name_key(text) in known else text.split("+")))
+    known = [*places(stops.board), *stops._details.visit_names]
+    share: Share = getattr(stops, method)(*_summands(text, known))
     return share
 
 
@@ -122,6 +137,22 @@ def _carried_over(ramps: int, stops: Stops) -> Share:
     return stops.carried_over_at_least(ramps)
 
 
+def _likeliest(stops: Stops) -> Share:
+    return max(stops.shares.values(), key=float)
+
+
+def _worst_likeliest(opened: Sequence[Stops]) -> Share:
+    return max(map(_likeliest, opened), key=float)
+
+
+def _over_ramps(read: Callable[[Stops], Share], opened: Sequence[Stops]) -> Share:
+    """All ramps have as many flights, so this is also the mean of their shares."""
+    shares = list(map(read, opened))
+    return Share(sum(share.count for share in shares), sum(share.total for share in shares))
+
+
+_OPENED = Launches(opens_each=True)
+_OF_RAMP_COUNTS = ("carried_over", "opened_carried_over")
 _OF_FLIGHTS = ("caught_first", "pushed_out", "tapped", "points", "seconds")
 _OF_PLACES = ("stops_at", "passes", "holds")
 _OF_GAMES: dict[str, Callable[[Balance], Estimate]] = {
@@ -143,14 +174,29 @@ def measure_of(spec: MeasureSpec, launches: Launches, board: Board) -> Measure:
         return Measure(name, partial(_users_own, name, spec), launches, False, spec)
     word, colon, argument = (part.strip() for part in str(spec).partition(":"))
     kind = word.casefold().replace("-", "_").replace(" ", "_")
-    kinds = [*_OF_FLIGHTS, "carried_over", *_OF_PLACES, *_OF_GAMES]
+    kinds = [*_OF_FLIGHTS, *_OF_RAMP_COUNTS, *_OF_PLACES, "opened_likeliest"]
+    kinds += [*_OF_GAMES, "game_arrivals"]
     if kind not in kinds:
         raise InputError(unknown("measure", word, kinds))
     name, is_share = f"{kind}{colon}{argument}", kind not in _MEANS
-    if kind == "carried_over":
+    if kind in _OF_RAMP_COUNTS:
         if not (argument.isascii() and argument.isdigit() and len(argument) < 6):
-            raise InputError(f"{quote(spec)} needs a number of ramps, as in carried_over:2")
-        return Measure(name, partial(_carried_over, int(argument)), launches, is_share)
+            raise InputError(f"{quote(spec)} needs a number of ramps, as in {kind}:2")
+        read = partial(_carried_over, int(argument))
+        if kind == "carried_over":
+            return Measure(name, read, launches, is_share)
+        return Measure(name, partial(_over_ramps, read), _OPENED, is_share)
+    if kind == "opened_likeliest":
+        if not colon:
+            return Measure(name, partial(_over_ramps, _likeliest), _OPENED, is_share)
+        if argument.casefold() != "worst":
+            raise InputError(f"{kind} takes only :worst after it, not {quote(colon + argument)}")
+        return Measure(name, _worst_likeliest, _OPENED, True, rests_on=1 / (len(board.ramps) or 1))
+    if kind == "game_arrivals":
+        if not argument:
+            raise InputError(f"{quote(spec)} needs a compartment, as in {kind}:m1 or {kind}:m1+m7")
+        ends = matching(_summands(argument, board.milky_way), board.milky_way, "compartment")
+        return Measure(name, partial(_arrivals, ends), None, is_share)
     if kind in _OF_PLACES:
         if not argument:
             raise InputError(f"{quote(spec)} needs a place, as in {kind}:a1 or {kind}:a1+b*")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
@@ -14,7 +15,7 @@ from murmel_sim.common.files.wording import listed
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.physics.placing import Resting
 from murmel_sim.study.build_ranges import BETWEEN_MARBLES
-from murmel_sim.study.builds import builds_of
+from murmel_sim.study.builds import BUILDS, builds_of
 from murmel_sim.study.measures import (
     Estimate,
     Launches,
@@ -26,6 +27,7 @@ from murmel_sim.study.measures import (
 from murmel_sim.study.moves import Figures, Move, moves_of, place_measures
 from murmel_sim.study.trial import Trial, check_measure
 from murmel_sim.study.tuning.goals import Goal
+from murmel_sim.study.tuning.judging import count_builds
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
 from murmel_sim.study.variants import Change, Variant, measure_variants, variable_paths
 
@@ -99,7 +101,7 @@ def tolerance(
     measures: MeasureSpec | Iterable[MeasureSpec] | None = None,
     errors: Mapping[str, float] | None = None,
     materials: bool = True,
-    boards: int = 40,
+    boards: int = BUILDS,
     start: str | None = None,
     resting: Iterable[Resting] | None = None,
     journey: bool = False,
@@ -137,11 +139,18 @@ def tolerance(
     changes = [change for pair in ends.values() for change in pair if change.values]
     count *= bool(judged)
     values = [{}, *(change.values for change in changes)]
-    values += [builds.draw(trial.seed, number) for number in range(count)]
-    variants = measure_variants(board, values, list(wanted.values()), trial, jobs, progress)
+
+    def report(before: int, done: int, _: int) -> None:
+        if progress:
+            progress(before + done, len(values) + count)
+
+    flown = list(wanted.values())
+    variants = measure_variants(board, values, flown, trial, jobs, partial(report, 0))
     drawn, *others = (dict(zip(wanted, variant.figures, strict=True)) for variant in variants)
-    changed = list(zip(changes, others, strict=False))
-    missed_by_built = [_missed(judged, figures) for figures in others[len(changes) :]]
+    changed = list(zip(changes, others, strict=True))
+    built = count_builds(
+        board, judged, builds, count, replace(trial, jobs=jobs), partial(report, len(values))
+    )
 
     found = {(change.path, change.error): figures for change, figures in changed}
 
@@ -158,7 +167,7 @@ def tolerance(
         for change, figures in changed
         if judged and change.to is not None
     }
-    suspect = builds.suspect(trial.seed, missed_by_built)
+    suspect = built.suspect()
     moves = moves_of(list(places), drawn, changed)
     return Tolerance(
         board=board,
@@ -166,11 +175,8 @@ def tolerance(
         errors=sizes,
         as_drawn={name: drawn[name] for name in named},
         effects=effects(sizes),
-        meeting_goals=Share(missed_by_built.count(()), count),
-        meeting={
-            goal.label: Share(sum(goal.label not in missed for missed in missed_by_built), count)
-            for goal in (judged if count else ())
-        },
+        meeting_goals=built.meeting_all,
+        meeting=built.meeting,
         materials=uncertain,
         material_effects=effects(uncertain),
         material_misses={
@@ -179,19 +185,20 @@ def tolerance(
         },
         moves=moves,
         notes=(
-            *[str(suspect)] * bool(suspect),
+            *[str(suspect)] * bool(suspect and suspect.is_sure),
             *(f"As drawn, the board already misses {goal}." for goal in missed_as_drawn),
             *_goal_notes(task),
             *([f"Left out, as no marble meets another here: {listed(idle)}."] if idle else []),
             *builds.notes,
             *_fault_notes(changes, variants[1:]),
+            *built.fault_notes(),
             *[_NO_MOVES] * bool(places and not moves),
         ),
         _ends=ends,
         _goals=judged,
         _ends_meeting_goals=Share([*missed_at_ends.values()].count(()), len(missed_at_ends)),
         _in_percent=frozenset(n for n, measure in named.items() if measure.shows_percent(drawn[n])),
-        _sample=trial.told(list(wanted.values())),
+        _sample=trial.told(flown),
     )
 
 
@@ -228,26 +235,26 @@ def _goal_notes(task: TuningTask | None) -> Iterator[str]:
     if task:
         yield from task.notes
         yield from (f"Left out, as it is a trace: {goal}" for goal in task.traces)
-        for goal in task.goals:
-            if not goal.offset and (reason := _why_left_out(goal, task)):
-                yield f"Left out, as {reason}: {goal}"
+        reasons = [(_why_left_out(goal, task), goal) for goal in task.goals if not goal.offset]
+        for reason in dict.fromkeys(why for why, _ in reasons if why):
+            goals = listed(str(goal) for why, goal in reasons if why == reason)
+            yield f"Left out, as {reason}: {goals}"
 
 
 def _why_left_out(goal: Goal, task: TuningTask) -> str | None:
     if not goal.weight:
-        return "its weight is 0"
+        return "the weight is 0"
+    if not goal.builds:
+        return "the file says builds: false"
     if goal.is_about_games and task.games_factor > 1:
         return "games_factor says that it needs many games"
     return None
 
 
 def _fault_notes(changes: Sequence[Change], variants: Sequence[Variant]) -> Iterator[str]:
-    """The variants are those of the changes, and then the builds."""
-    for change, variant in zip(changes, variants, strict=False):
+    for change, variant in zip(changes, variants, strict=True):
         if variant.fault:
             yield f"With {change}, the board cannot be flown: {variant.fault}"
-    if faults := [variant.fault for variant in variants[len(changes) :] if variant.fault]:
-        yield f"{len(faults)} of the builds cannot be flown, and meet no goal: {faults[0]}"
 
 
 def _ranked(effects: Effects, as_drawn: Estimate) -> Effects:

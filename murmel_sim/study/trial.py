@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from murmel_sim.board.board import Board, expect_board
-from murmel_sim.common.files.arguments import seed_or_new, whole_number
+from murmel_sim.common.files.arguments import Progress, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.physics.flight import MAX_FLIGHTS
@@ -15,6 +15,8 @@ from murmel_sim.study.measures import Estimate, Launches, Measure, MeasureSpec, 
 from murmel_sim.study.stops import Stops, stops_of
 
 MOST_GAMES = 100_000
+
+_FEWEST_FROM_A_RAMP = 30  # In fewer flights, chance alone makes one stop much the likeliest.
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Trial:
     jobs: int | None = 1
     costly_share: float = 1.0  # of the flights, for journeys and crowds
     dice: int = 0  # With another number, the same flights go with other games.
+    progress_of_games: Progress | None = None
 
     @classmethod
     def checked(cls, flights: int, games: int, seed: int | None) -> "Trial":
@@ -37,10 +40,8 @@ class Trial:
         )
 
     def run(self, board: Board, measures: Sequence[Measure]) -> list[Estimate]:
-        samples = {
-            key: self.stops(m.on(board), m.launches) if m.launches else self._contest(m.on(board))
-            for key, m in {measure.experiment: measure for measure in measures}.items()
-        }
+        distinct = {measure.experiment: measure for measure in measures}
+        samples = {key: self._sample(m.on(board), m) for key, m in distinct.items()}
         return [measure.read(samples[measure.experiment]) for measure in measures]
 
     def told(self, measures: Sequence[Measure], traces: int = 0) -> str:
@@ -58,8 +59,29 @@ class Trial:
         flights = math.ceil(share * self._flights_of(launches))
         return stops_of(board, experiment, flights, self.jobs)
 
-    def _contest(self, board: Board) -> Balance:
-        return balance(board, self.games, skill_games=0, seed=self.seed + self.dice, jobs=self.jobs)
+    def _sample(self, board: Board, measure: Measure) -> Stops | list[Stops] | Balance:
+        if launches := measure.launches:
+            return self._opened(board) if launches.opens_each else self.stops(board, launches)
+        return balance(
+            board,
+            self.games,
+            players=measure.players,
+            skill_games=0,
+            seed=self.seed + self.dice,
+            jobs=self.jobs,
+            progress=self.progress_of_games,
+        )
+
+    def _opened(self, board: Board) -> list[Stops]:
+        """Each ramp has a seed of its own, as like ramps would repeat each other's flights."""
+        ramps = [name for name, ramp in board.ramps.items() if ramp.color != "black"]
+        if not ramps:
+            raise InputError("this measure opens each ramp but the black ones, and there is none")
+        each = max(math.ceil(self.flights / len(ramps)), min(self.flights, _FEWEST_FROM_A_RAMP))
+        return [
+            replace(self, flights=each, seed=self.seed + k).stops(board, Launches(ramp))
+            for k, ramp in enumerate(ramps)
+        ]
 
     def _flights_of(self, launches: Launches) -> int:
         return math.ceil(launches.share * self.flights)

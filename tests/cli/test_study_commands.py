@@ -38,6 +38,7 @@ def test_sweep_writes_what_it_prints(board):
 
 @pytest.mark.slow
 def test_tune_changes_only_the_number_and_goes_on_after_a_kill(board):
+    Path("board.goals.yaml").write_text(GOALS % "[60%, 80%], builds: false")
     line, checkpoint = "tune board.yaml -n 1000 --seed 1", Path("board-tuned.yaml.checkpoint")
     with subprocess.Popen([*MURMEL, *line.split()]) as process:
         while not (checkpoint.exists() and '"shares"' in checkpoint.read_text()):
@@ -57,6 +58,7 @@ def test_tune_changes_only_the_number_and_goes_on_after_a_kill(board):
 def test_an_unmet_goal_is_exit_status_1(board):
     result = murmel("tune board.yaml --generations 0 -n 200 --seed 1 --plot goals.svg", status=1)
     assert "UNMET" in result.stdout
+    assert "0 of 40 builds meet" in result.stdout
     assert "UNMET" in Path("goals.svg").read_text()
     assert not list(Path().glob("*tuned*"))
 

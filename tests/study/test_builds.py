@@ -7,6 +7,7 @@ from helpers import CHOICE, rig
 from scipy.stats import kstest
 
 import murmel_sim as ms
+from murmel_sim.board.geometry import geometry_of
 from murmel_sim.study.builds import builds_of
 
 
@@ -121,6 +122,16 @@ def test_values_are_drawn_evenly_and_alike_on_boards_that_differ(plain):
     assert builds.draw(8, 3)["tilt"] != one["tilt"]
 
 
+def test_a_few_builds_cover_each_range_and_can_share_their_outline(plain):
+    builds = builds_of(plain, {}).with_outline_as_drawn()
+    draws = builds.spread(1, 5)
+    bounces = [int((draw["wall.bounce"] - 0.5) / 0.06) for draw in draws]
+    frictions = [int((draw["wall.friction"] - 0.1) / 0.04) for draw in draws]
+    assert sorted(bounces) == sorted(frictions) == [0, 1, 2, 3, 4]
+    assert bounces != frictions
+    assert geometry_of(plain.with_values(draws[0])) is geometry_of(plain.with_values(draws[1]))
+
+
 @pytest.mark.parametrize(
     ("tolerance", "left", "right"),
     [
@@ -174,11 +185,13 @@ def test_the_value_behind_the_misses_is_found_and_chance_seldom_is(plain):
 
     worn = [["push"] * (draw["marble.friction"] > 0.14) for draw in draws]
     suspect = builds.suspect(1, [["never", *a, *b] for a, b in zip(worn, by_chance(), strict=True)])
-    assert (suspect.name, suspect.goal) == ("marble.friction", "push")
+    assert (suspect.name, suspect.goal, suspect.is_sure) == ("marble.friction", "push", True)
     assert (suspect.missing, suspect.meeting) == pytest.approx((0.16, 0.095), abs=0.015)
     assert str(suspect).startswith('A higher marble.friction goes with missing "push"')
 
     astray = [["fork"] * (draw["ramps.left.at.x"] < -40.1) for draw in draws]
     assert str(builds.suspect(1, astray)).startswith("A lower ramps.left.at.x goes")
-    assert sum(bool(builds.suspect(1, by_chance())) for _ in range(20)) <= 3
+    by_luck = [builds.suspect(1, by_chance()) for _ in range(20)]
+    assert sum(each.is_sure for each in by_luck) <= 3
+    assert all(str(each).endswith("may be chance.") != each.is_sure for each in by_luck)
     assert builds.suspect(1, [[]] * 40) is None

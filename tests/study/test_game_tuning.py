@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import murmel_sim as ms
-from murmel_sim.render.tables.studies import tuning_data
+from murmel_sim.render.tables.studies import tuning_data, verdict_word
 from murmel_sim.study import trial
 from murmel_sim.study.tuning.checkpoint import Tried
 from murmel_sim.study.tuning.game_model import Causes, GameModel
@@ -20,6 +20,7 @@ from murmel_sim.study.tuning.task import read_task
 
 COLORS = ["red", "blue", "yellow", "green"]
 ANY_GOAL = [{"measure": "tapped", "at_most": 1}]
+AS_DRAWN = {"builds": False}
 CHAINS = [{"measure": "game_long_chains", "at_least": 0.5}]
 
 
@@ -83,7 +84,7 @@ def test_a_rule_and_a_number_are_searched_together_and_survive_an_interruption(t
         "vary": {"rules.launch_cost": {"one_of": ["own_color", "FREE"]}, "ramps.*.depth": [1, 5]},
         "goals": [
             {"measure": "game_no_start", "at_most": 0.15},
-            {"measure": "caught_first", "at_least": 0.8},
+            {"measure": "caught_first", "at_least": 0.8} | AS_DRAWN,
         ],
     }
     options = {"flights": 100, "games": 200, "generations": 6, "seed": 1, "jobs": 1}
@@ -91,8 +92,8 @@ def test_a_rule_and_a_number_are_searched_together_and_survive_an_interruption(t
     assert [v.low <= v.before.value <= v.high for v in whole.verdicts] == [False, False]
     assert (whole.board.rules.launch_cost, whole.met) == ("free", True)
 
-    def interrupt(done, _):
-        if done == 2:
+    def interrupt(*_):
+        if '"shares"' in (tmp_path / "c").read_text():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
@@ -103,7 +104,8 @@ def test_a_rule_and_a_number_are_searched_together_and_survive_an_interruption(t
 
 def test_a_choice_is_mirrored_and_need_not_include_the_boards_value():
     vary = {"ramps.left.heading": {"one_of": ["-5°", "8"], "mirror": "ramps.right.heading"}}
-    result = ms.tune(column(), {"goals": ANY_GOAL}, 10, vary=vary, generations=1, seed=1)
+    goals = {"goals": [ANY_GOAL[0] | AS_DRAWN]}
+    result = ms.tune(column(), goals, 10, vary=vary, generations=1, seed=1)
     left, right = (result.board.ramps[name].heading for name in ("left", "right"))
     assert (left, right) in [(-5, 5), (8, -8)]
 
@@ -157,6 +159,30 @@ def test_pooled_games_find_a_fairness_that_no_boards_own_games_show(starter, shu
     assert not of_seats.any()
 
 
+def test_two_players_are_pooled_apart_from_four(starter, shuffle):
+    """Red wins 65% of its games between two, and a quarter of those among four."""
+    wishes = [{"measure": "game_unfairness", "at_most": 0.02, "players": n} for n in (4, 2)]
+    goals, wins = read_task(starter, {"goals": wishes}).goals, [*[0.25] * 4, 0.65, *[0.45] * 3]
+    model = GameModel(Causes(starter, shuffle), goals, [Tried(None, [], [], False, 9999, wins)])
+    assert model.figures([None])[0] == pytest.approx([0, 0.15], abs=0.005)
+
+
+def test_a_goal_may_ask_for_two_players():
+    board, wish = ms.load_board(CHOICE), {"measure": "game_turns", "at_most": 99}
+    goals = {"goals": [wish, wish | {"players": 2}]}
+    result = ms.tune(board, goals, games=4, generations=0, seed=1)
+    expected = [ms.balance(board, 4, players=n, skill_games=0, seed=1) for n in (None, 2)]
+    assert [v.after for v in result.verdicts] == [games.means["turns"] for games in expected]
+    assert (result.verdicts[1].goal, result.builds.total) == ("game_turns (2 players)", 0)
+
+
+def test_a_miss_that_chance_explains_has_a_question_mark():
+    """Five games cannot be shared evenly, and no game is over in no turns."""
+    wishes = [{"measure": f"game_{of}", "at_most": 0.02} for of in ("seat_unfairness", "turns")]
+    result = ms.tune(ms.load_board(CHOICE), {"goals": wishes}, games=5, generations=0, seed=1)
+    assert list(map(verdict_word, result.verdicts)) == ["UNMET?", "UNMET"]
+
+
 def test_pooled_games_find_what_neighbours_of_one_colour_do(starter, shuffle):
     """A game is a minute shorter where a2 and b2, which follow each other, are of one colour."""
     rng, boards = np.random.default_rng(1), []
@@ -180,7 +206,7 @@ def torn():
         {"measure": "tapped", "at_most": 0.5},
         {"measure": "passes:first", "at_least": 0.6},
     ]
-    task = {"vary": {"ramps.first.depth": [2, 4.5]}, "goals": goals}
+    task = {"vary": {"ramps.first.depth": [2, 4.5]}, "goals": [g | AS_DRAWN for g in goals]}
     return ms.tune(ms.load_board(ELBOW), task, 1000, generations=4, seed=1)
 
 
@@ -211,7 +237,7 @@ def test_a_goal_that_is_merely_out_of_reach_has_no_conflict():
         {"measure": "stops_at:first", "at_least": 0.99},
         {"measure": "passes:first", "at_most": 0.02},
     ]
-    task = {"vary": {"ramps.first.depth": [2, 3]}, "goals": goals}
+    task = {"vary": {"ramps.first.depth": [2, 3]}, "goals": [g | AS_DRAWN for g in goals]}
     result = ms.tune(ms.load_board(ELBOW), task, 1000, generations=2, seed=1)
     assert (result.met, result.conflicts) == (False, ())
     assert result.notes[-2].startswith("None of 24 boards tried meets stops_at:first")

@@ -63,6 +63,47 @@ def test_pushed_out_fills_the_first_ramps(flicked):
     assert by_default == stops.pushed_out
 
 
+def test_opened_ramps_but_the_black_ones():
+    """In one of two straight lanes, the marble rolls over a dent."""
+    dent = {"at": [-40, 120], "color": "black", "depth": 0.05}
+    ramps = ms.load_board(CHOICE).value("ramps") | {"dent": dent}
+    lanes = [["rich", "left", "dent", "three"], ["poor", "right", "none"]]
+    board = ms.load_board(CHOICE).with_values(
+        {"ramps": ramps, "lanes": lanes, "milky_way.three.at.y": 160}
+    )
+    assert ms.measure(board, "opened_likeliest", 100, seed=1) == ms.Share(100, 100)
+    assert ms.measure(board, "opened_carried_over:1", 100, seed=1) == ms.Share(50, 100)
+    assert ms.measure(board, "opened_carried_over:2", 40, seed=1) == ms.Share(0, 2 * 30)
+    with pytest.raises(ms.InputError, match="there is none"):
+        ms.measure(board.with_values({"ramps.*.color": "black"}), "opened_likeliest")
+
+
+def test_the_likeliest_stop_on_average_and_at_worst():
+    """A level plunger above a fork sends half of its marbles each way, and a lane all one way."""
+    lanes = [["rich", "left", "three"], ["left", "other"], ["poor", "right", "none"]]
+    ends = {"three": [-70, 110], "other": [-10, 110], "none": [40, 110]}
+    ends = {name: {"at": at, "points": 1} for name, at in ends.items()}
+    board = ms.load_board(CHOICE).with_values({"milky_way": ends, "lanes": lanes})
+    assert ms.measure(board, "opened_likeliest:worst", 400, seed=1) == ms.Share(200, 200)
+    assert 0.74 <= ms.measure(board, "opened_likeliest", 400, seed=1).value < 0.8
+
+
+def test_arrivals_take_games_as_the_samples():
+    board = ms.load_board(CHOICE)
+    games = ms.balance(board, 8, skill_games=0, seed=1)
+
+    def share(places):
+        return ms.measure(board, f"game_arrivals:{places}", games=8, seed=1)
+
+    three, none = share("THREE"), share("n*")
+    assert share("three+none") == ms.Share(three.count + none.count, three.total)
+    assert three.count + none.count == three.total
+    # A marble scores three points here, or six if it is special.
+    points = sum(sum(tally.scores) for tally in games._tallies)
+    assert points / 6 <= three.count <= points / 3 + 8
+    assert three.low != ms.Share(three.count, three.total).low
+
+
 def test_measures_of_games():
     board = ms.load_board(CHOICE)
     games = ms.balance(board, 12, skill_games=0, seed=1)
@@ -106,6 +147,10 @@ def test_a_measure_of_ones_own(starter):
         ("stops_at", "needs a place"),
         ("stops_at:a1+z9", "unknown ramp or compartment 'z9'"),
         ("holds:m1", "unknown ramp 'm1'"),
+        ("opened_carried_over", "as in opened_carried_over:2"),
+        ("opened_likeliest:2", "only :worst"),
+        ("game_arrivals", "needs a compartment"),
+        ("game_arrivals:a1", "unknown compartment 'a1'"),
         ("tapped:2", "takes nothing after it"),
     ],
 )

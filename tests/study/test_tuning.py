@@ -2,13 +2,22 @@ import math
 from collections import Counter
 
 import pytest
-from helpers import ELBOW
+from helpers import ELBOW, steady
 
 import murmel_sim as ms
+from murmel_sim.render.tables.studies import tuning_data, tuning_tables
+from murmel_sim.study.trial import Trial
+from murmel_sim.study.tuning.goals import Goal
+from murmel_sim.study.tuning.judging import figures_for
 from murmel_sim.study.tuning.task import read_task
 
 DEPTH = "ramps.first.depth"
-GOALS = {"vary": {DEPTH: [2, 4]}, "goals": [{"measure": "stops_at:first", "between": [0.6, 0.8]}]}
+SHARE = {"measure": "stops_at:first", "between": [0.6, 0.8], "builds": False}
+GOALS = {"vary": {DEPTH: [2, 4]}, "goals": [SHARE]}
+# A pocket 3 mm deep holds a launch below 238 mm/s, so `steady(236)` is on a cliff.
+POCKET = "ramps.pocket.depth"
+CATCH = {"measure": "caught_first", "at_least": 0.5}
+CATCHING = {"vary": {POCKET: [2.5, 4]}, "goals": [CATCH]}
 
 
 @pytest.fixture(scope="module")
@@ -28,32 +37,78 @@ def test_the_goal_is_met_on_other_seeds_too(tuned):
     assert tuned.board.value(DEPTH) == round(20 * tuned.values[DEPTH][1]) / 20
 
 
-def test_a_board_that_meets_its_goals_is_left_alone(tuned):
-    again = ms.tune(
-        tuned.board, GOALS | {"goals": [{"measure": "stops_at:first", "at_least": 0.4}]}, 600
-    )
-    assert (again.generations, again.board.value(DEPTH)) == (0, tuned.board.value(DEPTH))
+@pytest.fixture(scope="module")
+def off_the_cliff():
+    return ms.tune(steady(236), CATCHING, 40, seed=1, jobs=1)
 
 
-def test_an_interrupted_search_ends_as_a_whole_one_does(elbow, tuned, tmp_path):
-    heard = []
+@pytest.mark.slow
+def test_a_board_that_meets_its_goals_only_as_drawn_is_made_to_meet_them_in_builds(off_the_cliff):
+    result, before = off_the_cliff, off_the_cliff.builds_before
+    assert (result.verdicts[0].before.value, result.met) == (1, True)
+    assert (before.low < 0.5 < before.high, result.builds) == (True, ms.Share(40, 40))
+    assert result.board.value(POCKET) > 3.1  # A build may be 0.1 mm too shallow.
+    assert tuning_data(result)["builds"] == {"meeting": 40, "of": 40, "before": before.count}
+    row = ("All of these", f"{before.count} of 40", "40 of 40")
+    assert tuning_tables(result)[-1].rows[-1] == row
+    assert result.plot().figure.axes[-1].get_title("left").endswith("40 of 40")
 
-    def interrupt(done, _):
-        if done == 2:
+
+def test_the_verdict_counts_as_tolerance_does_and_names_the_value_behind_the_misses():
+    never = {"measure": "tapped", "at_least": 0.5}
+    goals = {"goals": [CATCH, never | {"builds": False}, never | {"weight": 0}]}
+    goals["tolerance"] = {"ramps.*.depth": 0.5}
+    result = ms.tune(steady(236), goals, 40, generations=0, seed=2)
+    assert result.builds == result.builds_before
+    assert result.builds == ms.tolerance(steady(236), goals, 40, seed=2).meeting_goals
+    assert result.builds.low < 0.5 < result.builds.high
+    assert result.notes[0].startswith("A lower ramps.*.depth goes with missing")
+
+
+def test_a_board_that_meets_its_goals_in_builds_or_need_not_is_left_alone():
+    sound = ms.tune(steady(100), CATCHING, 40, seed=1)
+    assert (sound.generations, sound.values[POCKET], sound.builds.count) == (0, (3, 3), 40)
+    drawn = ms.tune(steady(236), CATCHING | {"goals": [CATCH | {"builds": False}]}, 30, seed=1)
+    assert (drawn.generations, drawn.values[POCKET], drawn.builds.total) == (0, (3, 3), 0)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shallower", [[2, 2.4], [2.75, 2.85]], ids=["as drawn", "in builds"])
+def test_a_worse_board_does_not_replace_the_designers(shallower):
+    """The pocket holds 210 mm/s from a depth of about 2.75 mm."""
+    goals = CATCHING | {"vary": {POCKET: shallower}}
+    result = ms.tune(steady(210), goals, 40, generations=1, seed=1)
+    assert (result.values[POCKET], result.met) == ((3, 3), True)
+    assert "yours is kept" in result.notes[0]
+
+
+def test_only_a_goal_near_its_bound_gets_all_of_a_builds_flights(elbow):
+    share = ms.measure(elbow, "stops_at:first", 1200, seed=1).value
+
+    def flown(bound):
+        goals = read_task(elbow, {"goals": [{"measure": "stops_at:first", "at_most": bound}]}).goals
+        return figures_for(elbow, goals, Trial(1200, 1, 1), settles=Goal.is_clear)[0].total
+
+    assert [flown(share + off) for off in (-0.2, 0, 0.2)] == [150, 1200, 150]
+
+
+@pytest.mark.slow
+def test_an_interrupted_search_ends_as_a_whole_one_does(off_the_cliff, tmp_path):
+    heard, options = [], {"checkpoint": tmp_path / "c", "jobs": 2}
+
+    def interrupt(*_):
+        if '"shares"' in options["checkpoint"].read_text():
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ms.tune(elbow, GOALS, 600, seed=1, checkpoint=tmp_path / "c", progress=interrupt)
+        ms.tune(steady(236), CATCHING, 40, seed=1, progress=interrupt, **options)
     resumed = ms.tune(
-        elbow,
-        GOALS,
-        600,
-        checkpoint=tmp_path / "c",
-        jobs=2,
-        progress=lambda done, _: heard.append(done),
+        steady(236), CATCHING, 40, progress=lambda *told: heard.append(told), **options
     )
-    assert heard[0] == 2
-    assert (resumed.seed, resumed.values, resumed.verdicts) == (1, tuned.values, tuned.verdicts)
+    assert (resumed.seed, resumed.values) == (1, off_the_cliff.values)
+    assert (resumed.verdicts, resumed.builds) == (off_the_cliff.verdicts, off_the_cliff.builds)
+    done, totals = zip(*heard, strict=True)
+    assert (done[0], list(done), done[-1]) == (12, sorted(done), totals[-1])  # 12 candidates
 
 
 @pytest.mark.parametrize("content", ["{broken", '{"task": "another", "seed": 5}'])
@@ -63,7 +118,10 @@ def test_a_foreign_checkpoint_is_not_used(elbow, tmp_path, content):
 
 
 def test_impossible_boards_are_passed_over_and_an_unmet_goal_is_said(elbow):
-    goals = {"vary": {DEPTH: [2, 30]}, "goals": [{"measure": "points", "at_least": 5}]}
+    goals = {
+        "vary": {DEPTH: [2, 30]},
+        "goals": [{"measure": "points", "at_least": 5, "builds": False}],
+    }
     result = ms.tune(elbow, goals, 50, generations=2, seed=1)
     assert not result.met
     assert result.board.value(DEPTH) < 8
@@ -79,7 +137,7 @@ def test_mirrors_tolerances_and_a_measure_of_ones_own(starter):
 
     goals = {
         "vary": {"ramps.a1.at.x": {"between": [-135, -125], "mirror": "ramps.a5.at.x", "step": 2}},
-        "goals": [{"measure": left, "at_most": 0.9}],
+        "goals": [{"measure": left, "at_most": 0.9, "builds": False}],
         "tolerance": {"tilt": 0.5},
     }
     result = ms.tune(starter, goals, 20, generations=1, seed=1)
@@ -117,7 +175,7 @@ def test_calibration_recovers_a_hidden_depth_and_wall_bounce(tmp_path):
     vary = {"ramps.pocket.depth": (2.6, 3.4), "wall.bounce": (0.5, 0.9)}
     result = ms.tune(board, counts, 5000, vary=vary, generations=12, seed=1)
     assert result.verdicts[0].before.value > 1
-    assert (result.met, result.notes) == (True, ())
+    assert (result.met, result.notes, result.builds.total) == (True, (), 0)
     assert {path: result.board.value(path) for path in hidden} == pytest.approx(hidden, abs=0.051)
     assert all(abs(result.board.value(p) - hidden[p]) <= result.margins[p] < 0.1 for p in hidden)
 
@@ -173,6 +231,8 @@ def test_a_goals_file_as_people_type_it(brief):
         ("goals:\n- {measure: tapped, at_most: 1, resting: [[[1], 2]]}", "goals.1.resting"),
         ("vary: {defaults.peg_diameter: [2, 3]}", "no part of this board inherits it"),
         ("goals:\n- {counts: none.csv}", "none.csv: cannot be read"),
+        ("goals:\n- {measure: tapped, at_most: 1, players: 2}", "only with a measure of games"),
+        ("goals:\n- {measure: game_turns, at_most: 9, players: 5}", "goals.1.players"),
         ("goals:", "at least one goal"),
     ],
 )

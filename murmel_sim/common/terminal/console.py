@@ -8,6 +8,7 @@ import webbrowser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -80,16 +81,17 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def _progress_lines(label: str) -> Callable[[int, int], None]:
-    due = None
+    due, began, first = None, 0.0, 0
 
     def report(done: int, total: int) -> None:
-        nonlocal due
+        nonlocal due, began, first
         now = time.monotonic()
         if due is None:
-            due = now + _SECONDS_TO_FIRST_LINE
-        elif now >= due and done < total:
+            due, began, first = now + _SECONDS_TO_FIRST_LINE, now, done
+        elif now >= due and first < done < total:
             due = now + _SECONDS_BETWEEN_LINES
-            remark(f"{label}: {done:,} of {total:,} ({done / total:.0%})")
+            left = timedelta(seconds=round((now - began) * (total - done) / (done - first)))
+            remark(f"{label}: {done:,} of {total:,} ({done / total:.0%}), about {left} left")
 
     return report
 

@@ -9,15 +9,18 @@ from matplotlib.patches import PathPatch
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import polygons
+from murmel_sim.common.stats.intervals import Share
 from murmel_sim.render import palette
 from murmel_sim.render.plots.panels import plot_panels, scale
 from murmel_sim.study.calibration.trace_fit import Overlay
+from murmel_sim.study.measures import Estimate
 from murmel_sim.study.tuning.conflicts import Trade
 from murmel_sim.study.tuning.tune import Tuning, Verdict
 
 
 def plot_tuning(tuning: Tuning, ax: Axes | None = None) -> Axes:
     met = sum(verdict.met for verdict in tuning.verdicts)
+    before, after = tuning.builds_before, tuning.builds
     heading = (
         f"{tuning.board.name}: {met} of {len(tuning.verdicts)} goals met",
         f"Judged on {tuning._sample}. The goal is shaded; whiskers are 95% intervals.",
@@ -26,6 +29,9 @@ def plot_tuning(tuning: Tuning, ax: Axes | None = None) -> Axes:
         f"{number}. {verdict.goal}": partial(_draw_verdict, verdict)
         for number, verdict in enumerate(tuning.verdicts, 1)
     }
+    if after.total:
+        title = f"Builds that meet the goals: {after.count} of {after.total}"
+        panels[title] = partial(_draw_builds, before, after)
     trades = {
         f"Conflict {number}: {trade.goals[0].measure.name} against {trade.goals[1].measure.name}": (
             partial(_draw_trade, tuning, trade)
@@ -86,14 +92,24 @@ def _draw_trade(tuning: Tuning, trade: Trade, ax: Axes) -> None:
 
 
 def _draw_verdict(verdict: Verdict, ax: Axes) -> None:
-    after = theme.ACCENT if verdict.met else theme.PINK
-    for row, figure, color in [(1, verdict.before, theme.MUTED), (0, verdict.after, after)]:
+    in_percent = verdict._goal.measure.shows_percent(verdict.before, verdict.after)
+    _draw_figures(verdict.before, verdict.after, verdict.met, ax)
+    shade_goal(ax, verdict.low, verdict.high, in_percent)
+    scale(ax.xaxis, in_percent)
+
+
+def _draw_builds(before: Share, after: Share, ax: Axes) -> None:
+    _draw_figures(before, after, True, ax)
+    ax.set_xlim(-0.03, 1.03)
+    scale(ax.xaxis, True)
+
+
+def _draw_figures(before: Estimate, after: Estimate, is_met: bool, ax: Axes) -> None:
+    colors = (theme.ACCENT if is_met else theme.PINK, theme.MUTED)
+    for row, (figure, color) in enumerate(zip((after, before), colors, strict=True)):
         if not math.isnan(figure.value):
             ax.plot([figure.low, figure.high], [row, row], color=color, lw=2)
             ax.plot(figure.value, row, "o", color=color)
-    in_percent = verdict._goal.measure.shows_percent(verdict.before, verdict.after)
-    shade_goal(ax, verdict.low, verdict.high, in_percent)
-    ax.set_yticks([1, 0], ["before", "after" if verdict.met else "UNMET"])
+    ax.set_yticks([1, 0], ["before", "after" if is_met else "UNMET"])
     ax.set_ylim(-0.7, 1.7)
     ax.grid(axis="y", visible=False)
-    scale(ax.xaxis, in_percent)

@@ -14,7 +14,7 @@ from murmel_sim.study.measures import Estimate, Measure
 from murmel_sim.study.sweep import Sweep
 from murmel_sim.study.tolerance import Effects, Tolerance
 from murmel_sim.study.tuning.choices import value_text
-from murmel_sim.study.tuning.tune import Tuning
+from murmel_sim.study.tuning.tune import Tuning, Verdict
 
 
 def sweep_table(sweep: Sweep) -> Table:
@@ -59,17 +59,26 @@ def tuning_tables(tuning: Tuning) -> list[Table]:
     for verdict in tuning.verdicts:
         in_percent = verdict._goal.measure.is_share
         figures = (figure_text(figure, in_percent) for figure in (verdict.before, verdict.after))
-        doubt = "?" * (
-            verdict.met and not verdict._goal.counts and not verdict._goal.is_safe(verdict.after)
-        )
-        label = f"{verdict.goal}: {verdict._goal.bounds}"
-        goals.append((label, *figures, f"met{doubt}" if verdict.met else "UNMET"))
+        goals.append((verdict._goal.label, *figures, verdict_word(verdict)))
+    counts = [{**count.meeting, "All of these": count.meeting_all} for count in tuning._counts]
+    builds: list[tuple[str, ...]] = [
+        (goal, *(f"{count[goal].count} of {count[goal].total}" for count in counts))
+        for goal in (counts[0] if tuning.builds.total else ())
+    ]
     tables = [
         _counts_table(tuning),
         Table(("Value", "before", "after"), values),
         Table(("Goal", "before", "after", ""), goals),
+        Table(("Builds that meet", "before", "after"), builds),
     ]
     return [table for table in tables if table.rows]
+
+
+def verdict_word(verdict: Verdict) -> str:
+    """It has a question mark if the interval lies on both sides of a bound."""
+    goal, figure = verdict._goal, verdict.after
+    is_open = figure.low < figure.high and not goal.counts and not goal.is_clear(figure)
+    return ("met" if verdict.met else "UNMET") + "?" * is_open
 
 
 def _counts_table(tuning: Tuning) -> Table:
@@ -99,6 +108,11 @@ def tuning_data(tuning: Tuning) -> dict[str, Any]:
         "seed": tuning.seed,
         "generations": tuning.generations,
         "met": tuning.met,
+        "builds": {
+            "meeting": tuning.builds.count,
+            "of": tuning.builds.total,
+            "before": tuning.builds_before.count,
+        },
         "values": {
             path: {"before": old, "after": new, "margin": tuning.margins.get(path)}
             for path, (old, new) in tuning.values.items()

@@ -14,7 +14,8 @@ from murmel_sim.study.tuning.knobs import SearchPoint
 class Tried:
     """One board's figure for each goal that is searched for, and its wins if they matter.
 
-    ``point`` is None for the designer's board. ``wins`` has the colours' shares, then the seats'.
+    ``point`` is None for the designer's board. ``wins`` has the figures of `wins_behind`.
+    ``built`` has a row for each build, with the figures of the goals that are for builds.
     """
 
     point: SearchPoint | None
@@ -23,6 +24,7 @@ class Tried:
     is_safe: bool
     games: int
     wins: list[float]
+    built: list[list[float]] = field(default_factory=list)
 
 
 @dataclass

@@ -6,6 +6,7 @@ certain ramp in one's colour, or two ramps in a row. Ridge regressions on the kn
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -17,7 +18,6 @@ from murmel_sim.board.layout import next_places
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.study.balance import Balance
-from murmel_sim.study.measures import Measure
 from murmel_sim.study.tuning.checkpoint import Tried
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.knobs import Knobs, SearchPoint
@@ -25,11 +25,6 @@ from murmel_sim.study.tuning.knobs import Knobs, SearchPoint
 _Array = NDArray[np.float64]
 
 _PLAYERS = len(PLAYER_COLORS)
-# For each measure of unfairness, its columns of `Tried.wins`.
-_WIN_COLUMNS = {
-    "game_unfairness": slice(0, _PLAYERS),
-    "game_seat_unfairness": slice(_PLAYERS, 2 * _PLAYERS),
-}
 # What is expected before any game, as standard deviations of a share of wins.
 _LEAD = 0.02  # of a colour or a seat
 _EFFECT = 0.03  # of one ramp's colour, or of another value across its range
@@ -37,16 +32,28 @@ _PAIR_EFFECT = 0.015  # of having two neighbouring ramps
 _LEAST_SIGNAL = 0.05  # of another figure's variance from board to board
 
 
-def _wins_of(column: int, games: Balance) -> Share:
-    by_color = [games.wins_by_color.get(color, Share(0, 0)) for color in PLAYER_COLORS]
-    return [*by_color, *games.wins_by_seat, *[Share(0, 0)] * _PLAYERS][column]
+def _wins_of_color(number: int, games: Balance) -> Share:
+    return games.wins_by_color.get(PLAYER_COLORS[number], Share(0, 0))
 
 
-WINS = [Measure("wins", partial(_wins_of, k), None, True) for k in range(2 * _PLAYERS)]
+def _wins_of_seat(number: int, games: Balance) -> Share:
+    return [*games.wins_by_seat, *[Share(0, 0)] * _PLAYERS][number]
+
+
+_WINS = {"game_unfairness": _wins_of_color, "game_seat_unfairness": _wins_of_seat}
 
 
 def is_about_wins(goal: Goal) -> bool:
-    return goal.is_about_games and not goal.measure.values and goal.measure.name in _WIN_COLUMNS
+    return goal.is_about_games and goal.measure.name in _WINS
+
+
+def wins_behind(goals: Sequence[Goal]) -> list[Goal]:
+    """For each goal about wins in turn, stand-ins whose figures are each colour's or seat's."""
+    return [
+        replace(goal, measure=replace(goal.measure, read=partial(_WINS[goal.measure.name], k)))
+        for goal in filter(is_about_wins, goals)
+        for k in range(_PLAYERS)
+    ]
 
 
 class Causes:
@@ -86,7 +93,7 @@ class GameModel:
         self._games = np.array([board.games for board in boards])
         known = causes.of([board.point for board in boards])
         self._fits = {
-            column: self._fit_wins(goal, known, boards)
+            column: self._fit_wins(column, known, boards)
             if is_about_wins(goal)
             else self._fit_figure(column, known, boards)
             for column, goal in enumerate(goals)
@@ -105,12 +112,13 @@ class GameModel:
         return figures
 
     def _fit_wins(
-        self, goal: Goal, known: tuple[_Array, ...], boards: Sequence[Tried]
+        self, column: int, known: tuple[_Array, ...], boards: Sequence[Tried]
     ) -> tuple[_Array, _Array]:
         """Return the effects, and which colours or seats take part."""
-        wins = np.array([board.wins[_WIN_COLUMNS[goal.measure.name]] for board in boards])
+        goal, first = self._goals[column], len(wins_behind(self._goals[:column]))
+        wins = np.array([board.wins[first : first + _PLAYERS] for board in boards])
         has_played = ~np.isnan(wins)
-        even = 1 / has_played.sum(axis=1, keepdims=True).clip(2)
+        even = 1 / (goal.measure.players or has_played.sum(axis=1, keepdims=True).clip(2))
         precision = np.sqrt(self._games[:, None] / (even * (1 - even))) * has_played
         rows = (_of_wins(goal, *known) * precision[..., None]).reshape(wins.size, -1)
         leads = np.nan_to_num(wins - even) * precision

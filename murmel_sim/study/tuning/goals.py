@@ -32,6 +32,7 @@ class Goal:
     low: float
     high: float
     weight: float = 1.0
+    builds: bool = True  # unless the file says that it need hold only as drawn
     offset: tuple[str, float] | None = None
     counts: Mapping[str, float] | None = None
     trace: Trace | None = None
@@ -59,6 +60,10 @@ class Goal:
         ends = [figure.value] if math.isnan(figure.low) else [figure.low, figure.high]
         return not self.counts and all(map(self.is_met, ends))
 
+    def is_clear(self, figure: Estimate) -> bool:
+        """Whether it is met or missed by more than chance."""
+        return self.is_safe(figure) or figure.high < self.low or figure.low > self.high
+
     def with_values(self, values: Mapping[str, object]) -> "Goal":
         return replace(self, measure=replace(self.measure, values=values))
 
@@ -73,6 +78,12 @@ class Goal:
     @property
     def is_about_games(self) -> bool:
         return self.measure.launches is None
+
+    @property
+    def is_for_builds(self) -> bool:
+        """Whether `tune` wants it to hold in builds too. One with an offset is off already."""
+        is_other = self.is_about_games or self.counts or self.trace or self.offset
+        return self.builds and self.weight > 0 and not is_other
 
     @property
     def bounds(self) -> str:
@@ -91,7 +102,7 @@ class Goal:
 
     def _margin(self, bound: float) -> float:
         if self.measure.is_share or (callable(self.measure.origin) and 0 < bound < 1):
-            spread = math.sqrt(max(bound * (1 - bound), 0.005))
+            spread = math.sqrt(max(bound * (1 - bound), 0.005) / self.measure.rests_on)
         else:
             spread = max(abs(bound) / 2, 0.1)
         return min(_MARGIN * spread, (self.high - self.low) / 4)

@@ -17,8 +17,10 @@ from murmel_sim.common.files.fields import (
     two_of,
 )
 from murmel_sim.common.files.yaml_style import flow
+from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
 FORMAT = 1
+PLAYERS_NEED_GAMES = "'players' goes only with a measure of games, such as game_unfairness"
 _MOST_CHOICES = 20
 
 
@@ -113,6 +115,8 @@ class Wish(FileModel):
     start: Name | None = None
     resting: Annotated[Listed[Any], BeforeValidator(_resting)] = ()
     journey: Switch = False
+    players: Annotated[int, number(2, len(PLAYER_COLORS), whole=True)] | None = None
+    builds: Switch = True
     tolerance: Offsets = {}  # noqa: RUF012 (pydantic copies defaults)
 
     @model_validator(mode="after")
@@ -125,6 +129,8 @@ class Wish(FileModel):
             raise ValueError(f"a trace takes only 'set' and 'weight', and no '{min(odd)}'")
         if self.counts and (kinds or self.within or self.tolerance):
             raise ValueError("counts are the target themselves, and take no bounds or tolerance")
+        if self.counts and self.players:
+            raise ValueError(PLAYERS_NEED_GAMES)
         if self.measure and kinds != 1:
             raise ValueError("a goal needs one of: between; at_least or at_most; target and within")
         if (self.target is None) != (self.within is None):

@@ -26,7 +26,7 @@ from murmel_sim.study.measures import Launches, measure_of
 from murmel_sim.study.trial import check_measure, first_line
 from murmel_sim.study.tuning.goals import Goal, goal_for_counts, goal_for_trace
 from murmel_sim.study.tuning.knobs import Knobs, knob_of
-from murmel_sim.study.tuning.schema import FORMAT, GoalsFile, Wish
+from murmel_sim.study.tuning.schema import FORMAT, PLAYERS_NEED_GAMES, GoalsFile, Wish
 from murmel_sim.study.variants import claim, variable_paths
 
 # A goals file, a sheet of counts, or what a goals file would hold.
@@ -159,8 +159,11 @@ def _goals(
             raise InputError(replace(error.problems[0], source=str(folder / name))) from None
         for goal in goals if wish.counts else ():
             check_measure(board, goal.measure)
-        return goals
-    measure = replace(measure_of(wish.measure, launches, board), values=wish.set)
+        return [replace(goal, builds=wish.builds) for goal in goals]
+    measure = measure_of(wish.measure, launches, board)
+    measure = replace(measure, values=wish.set, players=wish.players)
+    if wish.players and measure.launches:
+        raise InputError(PLAYERS_NEED_GAMES)
     low, high = _bounds(wish)
     check_measure(board, measure)
     typed = (*(wish.between or ()), wish.at_least, wish.at_most, wish.target, wish.within)
@@ -168,7 +171,7 @@ def _goals(
         raise InputError(f"{measure.name} is a share, from 0 to 1; write 0.55 or 55%, not 55")
     if measure.is_share and (low > 1 or high < 0):
         raise InputError(f"{measure.name} is a share, and cannot be outside 0 to 1")
-    return Goal(measure, low, high, wish.weight).variants(offsets)
+    return Goal(measure, low, high, wish.weight, wish.builds).variants(offsets)
 
 
 def _goals_from_sheet(

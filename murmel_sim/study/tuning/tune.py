@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,7 @@ from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_n
 from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.problems import InputError
 from murmel_sim.common.files.safe_write import check_writable
+from murmel_sim.common.stats.intervals import Share
 from murmel_sim.study.calibration.count_fit import certainty
 from murmel_sim.study.calibration.trace_fit import FilmedRoll, Overlay, fit_traces
 from murmel_sim.study.measures import Estimate
@@ -21,7 +22,9 @@ from murmel_sim.study.trial import MOST_GAMES, Trial, first_line
 from murmel_sim.study.tuning.checkpoint import History, read_history, write_history
 from murmel_sim.study.tuning.conflicts import Trade, out_of_reach, trades_in
 from murmel_sim.study.tuning.goals import Goal
-from murmel_sim.study.tuning.judging import figures_for
+from murmel_sim.study.tuning.judgement import Judge
+from murmel_sim.study.tuning.judging import BuildCount
+from murmel_sim.study.tuning.meter import Meter
 from murmel_sim.study.tuning.search import Search
 from murmel_sim.study.tuning.task import GoalsSource, TuningTask, read_task
 from murmel_sim.study.value_ranges import ValueRange
@@ -66,11 +69,22 @@ class Tuning(ShownAsPicture, TabularByRows):
     generations: int
     _sample: str
     _trades: Sequence[Trade]
+    _counts: tuple[BuildCount, BuildCount]  # before and after
     _overlays: Sequence[Overlay] = ()
 
     @property
     def met(self) -> bool:
+        """Whether the tuned board meets all goals as drawn."""
         return all(verdict.met for verdict in self.verdicts)
+
+    @property
+    def builds(self) -> Share:
+        """The tuned board's builds that meet all goals that are for builds; 0 of 0 without any."""
+        return self._counts[1].meeting_all
+
+    @property
+    def builds_before(self) -> Share:
+        return self._counts[0].meeting_all
 
     @property
     def conflicts(self) -> tuple[tuple[str, str], ...]:
@@ -106,13 +120,13 @@ def tune(
     checkpoint: str | os.PathLike[str] | None = None,
     progress: Progress | None = None,
 ) -> Tuning:
-    """Search for values that meet the goals, then judge them on seeds that the search never saw.
+    """Search for values that meet the goals as drawn, and then in as many builds as they can.
 
     ``goals`` is a goals file, a sheet of counted stops, or a mapping like a goals file, whose
     measures may be functions. ``vary`` adds paths with their (low, high), {"one_of": [...]} or
-    {"shuffle": True}. ``flights`` and ``games`` are the verdict's; candidates get far fewer. The
-    search ends once all goals are clearly met, or after ``generations``. It is saved in
-    ``checkpoint``, and goes on from there.
+    {"shuffle": True}. ``flights`` and ``games`` are the verdict's, whose seeds and builds the
+    search never sees; candidates get far fewer. The search ends when it finds no better board, or
+    after ``generations``. It is saved in ``checkpoint``, and goes on from there.
     """
     expect_board(board)
     expect(vary or {}, Mapping, "a mapping from value paths to their ranges")
@@ -122,56 +136,68 @@ def tune(
         raise InputError(
             "nothing may change: name values under 'vary', or with --vary PATH=LOW:HIGH"
         )
-    trial = replace(
-        trial, flights=max(trial.flights, min(_counted(task), _MOST_FLIGHTS_FOR_COUNTS))
-    )
     path, digest = path_of(checkpoint) if checkpoint else None, _digest(board, task, trial)
     if path:
         check_writable(path)
     history = read_history(path, digest, seed) or History(digest, trial.seed)
 
-    def report(done: int, steps: int) -> None:
+    def save() -> bool:
         write_history(path, history)
-        if progress:
-            progress(done, steps)
+        return True
 
-    return tuned_to(
-        board, task, replace(trial, seed=history.seed, jobs=jobs), history, most, report
-    )
+    trial = replace(trial, seed=history.seed, jobs=jobs)
+    return tuned_to(board, task, trial, history, most, progress, save)
 
 
 def tuned_to(
-    board: Board, task: TuningTask, trial: Trial, history: History, most: int, report: Progress
+    board: Board,
+    task: TuningTask,
+    trial: Trial,
+    history: History,
+    most: int,
+    progress: Progress | None,
+    goes_on: Callable[[], bool],
 ) -> Tuning:
-    """Go on from ``history``, and add to it, until it has ``most`` generations."""
+    """Go on from ``history``, and add to it, until it has ``most`` generations.
+
+    ``goes_on`` is asked whenever the history has grown, and may end the search.
+    """
     games = whole_number("games times games_factor", trial.games * task.games_factor, 1, MOST_GAMES)
     rolls = [FilmedRoll(g.trace, g.measure.values, g.weight) for g in task.traces if g.trace]
     fit = fit_traces(board, task.knobs.ranges if most else (), rolls)
     rest = replace(task, knobs=task.knobs.without(fit.margins))
     generations = most if rest.knobs and rest.goals else 0
-    steps = generations + 2  # The two verdicts count as a generation each.
+    asked = trial.flights
+    trial = replace(trial, flights=max(asked, min(_counted(task), _MOST_FLIGHTS_FOR_COUNTS)))
+    judge = Judge(task, replace(trial, games=games), asked)
+    meter = Meter(progress, history, generations, judge.steps * (2 if most else 1))
 
-    def after_each() -> None:
-        report(min(len(history.generations), generations), steps)
+    def after_each() -> bool:
+        answer = goes_on()
+        meter.advance(0)
+        return answer
 
     after_each()
-    fitted = board.with_values(fit.changes) if fit.changes else board
-    tuned, changes, found = fitted, fit.changes, None
-    if generations:
-        search = Search(fitted, rest.knobs, _searched_for(rest), trial)
+    before = judge.judged(board, meter)
+    changes, found = fit.changes, None
+    tuned = board.with_values(changes) if changes else board
+    search = Search(tuned, rest.knobs, _searched_for(rest), task.tolerance, trial)
+    seeks_builds = search.for_builds and not fit.changes
+    if generations and not (seeks_builds and rest.knobs.allow_home and before.is_sound):
         found = search.run(history, generations, after_each)
         with suppress(InputError):  # No candidate was valid.
-            tuned, changes = fitted.with_values(found.changes), fit.changes | found.changes
-    report(steps - 2, steps)
-    notes, trial = list(task.notes), replace(trial, games=games)
-    before = figures_for(board, task.goals, trial, {}, None if changes else notes)
-    report(steps - 1, steps)
-    after = figures_for(tuned, task.goals, trial, {}, notes) if changes else before
+            tuned, changes = tuned.with_values(found.changes), fit.changes | found.changes
+    meter.expect(judge.steps * bool(changes))
+    after, notes = judge.judged(tuned, meter) if changes else before, list(task.notes)
+    if seeks_builds and before.beats(after):
+        tuned, changes, after = board, {}, before
+        notes.append("The best board that was found does worse than yours, so yours is kept.")
+    notes += after.notes()
     first_overlays = fit.overlays(board)
     overlays = fit.overlays(tuned) if changes else first_overlays
     verdicts = (
         *map(_verdict, task.traces, *([o.figure for o in of] for of in (first_overlays, overlays))),
-        *map(_verdict, task.goals, before, after),
+        *map(_verdict, task.goals, before.figures, after.figures),
     )
     unmet = [verdict._goal for verdict in verdicts if not verdict.met]
     of_traces, on_traces = fit.judged(overlays, is_alone=not rest.goals)
@@ -181,7 +207,7 @@ def tuned_to(
         notes += _range_notes(tuned, task.knobs.ranges, changes)
     trades = trades_in(found, unmet) if found else []
     notes += [*out_of_reach(found, unmet), *map(str, trades)] if found else []
-    report(steps, steps)
+    meter.expect(0)
     return Tuning(
         board=tuned,
         seed=history.seed,
@@ -190,8 +216,9 @@ def tuned_to(
         margins=of_traces | of_counts,
         notes=tuple(notes),
         generations=found.generations if found else 0,
-        _sample=trial.told([goal.measure for goal in task.goals], len(task.traces)),
+        _sample=judge.trial.told([goal.measure for goal in task.goals], len(task.traces)),
         _trades=trades,
+        _counts=(before.count, after.count),
         _overlays=overlays,
     )
 
@@ -240,8 +267,8 @@ def _range_notes(tuned: Board, ranges: Sequence[ValueRange], changes: Values) ->
 
 def _digest(board: Board, task: TuningTask, trial: Trial) -> str:
     goals = [
-        (str(goal), repr(goal.measure.launches), goal.low, goal.high, goal.weight, goal.counts)
-        for goal in task.goals
+        (str(g), repr(g.measure.launches), g.low, g.high, g.weight, g.builds, g.counts)
+        for g in task.goals
     ]
-    digest = [board._data(), repr(task.knobs), goals, trial.flights, trial.games]
+    digest = [board._data(), repr(task.knobs), goals, task.tolerance, trial.flights, trial.games]
     return hashlib.sha256(json.dumps(digest).encode()).hexdigest()

@@ -7,7 +7,7 @@ import { emptied, on } from "../core/page.js";
 
 const CHART = { left: 34, right: 298, top: 16, bottom: 68, height: 74 };
 
-let search = null; // {controller, run}
+let search = null; // {controller, began, run}
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const tell = (text) => (byId("search-state").textContent = text);
@@ -30,7 +30,10 @@ function showProgress({ done, goals, most }) {
   byId("search-progress").value = done;
   emptied(byId("search-charts")).setAttribute("viewBox", `0 0 300 ${goals.length * CHART.height}`);
   goals.forEach((goal, index) => drawGoal(goal, index, most));
-  if (!byId("stop").disabled) tell(`Generation ${goals[0].tried.length} of at most ${most}`);
+  const generations = goals[0].tried.length;
+  const minutes = Math.ceil(((performance.now() - search.began) * (1 - done)) / done / 60000);
+  const stage = generations ? `Generation ${generations} of at most ${most}` : "Judging the board as it is";
+  if (!byId("stop").disabled) tell(done ? `${stage}; up to ${minutes} min left` : stage);
 }
 
 function showVerdict({ tables, notes }) {
@@ -54,7 +57,7 @@ function setSearch(now) {
 
 async function run() {
   await settled();
-  const [own, text] = [{ controller: new AbortController() }, draft.text];
+  const [own, text] = [{ controller: new AbortController(), began: performance.now() }, draft.text];
   let last = {};
   setSearch(own);
   emptied(byId("verdict"));
@@ -71,7 +74,8 @@ async function run() {
   }
   showVerdict(last.result);
   const change = last.result.text === text ? "The board is as it was." : "Undo takes the change back.";
-  tell(`${last.result.met ? "All goals are met." : "Not all goals are met."} ${change}`);
+  const { met, builds } = last.result;
+  tell(`${met ? "All goals are met" : "Not all goals are met"} as drawn. ${builds.count} of ${builds.total} builds meet them. ${change}`);
   edit({ text: last.result.text });
 }
 
