@@ -27,7 +27,7 @@ def our_short_steps(seed, board, count):
     """Simulated seconds a second, with the shortcuts switched off, as MuJoCo has none."""
     experiment = plan_flights(ms.load_board(board), None, [], seed)
     experiment = replace(experiment, is_plain=True)
-    simulated = fly_batch(experiment, range(count))[0].seconds.sum()
+    simulated = fly_batch(experiment, range(count))[0]["seconds"].sum()
     return float(simulated) / seconds(fly_batch, experiment, range(count))
 
 

@@ -38,9 +38,9 @@ def rows_for(worker, board, folder):
         two, one = (work(workload, count=count, cores=n) for n in (2, 1))
         return Row(title, "", two, one, "one core", least_ratio=least_ratio)
 
-    def loading(size):
-        path = Path(folder, f"{size}.yaml")
-        path.write_text(whole_game(size).board, encoding="utf-8")
+    def loading(width, length):
+        path = Path(folder, f"{width}x{length}.yaml")
+        path.write_text(whole_game(width, length).board, encoding="utf-8")
         return worker.doing("checking", board=path)
 
     return {
@@ -92,8 +92,8 @@ def rows_for(worker, board, folder):
         "loading": Row(
             "Loading and checking the largest game that `new --size` writes",
             "s",
-            loading("800x1200"),
-            loading("300x450"),
+            loading(800, 1200),
+            loading(300, 450),
             "one for 300x450",
             most_ratio=15,
         ),
