@@ -13,7 +13,7 @@ DEPTH, DIAMETER, FORK_ANGLE, FORK_LENGTH = 1.35, 22.5, 42.3, 26.5
 MARGIN = 14
 
 # Its long stroke gets a marble past the tip, on which 2 in 100 balance otherwise.
-START = "release: lift, depth: 3, lift: {rise: 0}"
+START = "release: lift, depth: 4, lift: {rise: 0}"
 
 SETTINGS = f"""\
 tilt: {TILT}
