@@ -28,6 +28,7 @@ benchmark-all: .venv/installed-dev benchmark
 	-$(BIN)/python -m benchmarks.planner
 	-$(BIN)/python -m benchmarks.counter
 	-$(BIN)/python -m benchmarks.world_and_fly
+	-$(BIN)/python -m benchmarks.setups
 	-$(BIN)/python -m benchmarks.tuning
 	-$(BIN)/python -m benchmarks.colors
 	-$(BIN)/python -m benchmarks.calibration

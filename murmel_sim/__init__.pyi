@@ -19,7 +19,7 @@ from .game.state import GameState as GameState
 from .game.state import new_game as new_game
 from .physics.flight import Flight as Flight
 from .physics.flight import MarbleState as MarbleState
-from .physics.flight import fly as fly
+from .physics.flying import fly as fly
 from .physics.game_flight import Rest as Rest
 from .physics.record.events import CarriedOver as CarriedOver
 from .physics.record.events import Caught as Caught
@@ -36,6 +36,7 @@ from .physics.world import World as World
 from .render.saving import save as save
 from .study.balance import Balance as Balance
 from .study.balance import balance as balance
+from .study.comparison import Comparison as Comparison
 from .study.stops import Stops as Stops
 from .study.stops import sample_stops as sample_stops
 from .study.sweep import Sweep as Sweep

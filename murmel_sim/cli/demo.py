@@ -10,14 +10,15 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.cli.boards import BOARDS
 from murmel_sim.cli.flights import FlightOptions, save_animation
-from murmel_sim.cli.stops import sample
+from murmel_sim.cli.stops import SampleSize, sample
 from murmel_sim.common.drawing.player import waiting_page
 from murmel_sim.common.files.arguments import job_count, seed_or_new, whole_number
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.safe_write import make_folder, standing_in, unused_path
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.common.terminal.console import open_in_browser, print_json, remark, say
-from murmel_sim.physics.flight import MAX_FLIGHTS, Flight, fly
+from murmel_sim.physics.flight import MAX_FLIGHTS, Flight
+from murmel_sim.physics.flying import fly
 from murmel_sim.physics.record.events import Launched
 from murmel_sim.render.board.drawing import backdrop_of
 from murmel_sim.render.saving import save
@@ -53,7 +54,8 @@ def run_demo(
     with nullcontext() if as_json else _board_shown_in(page, board):
         flight = eventful_journey(board, seed)
         save(flight, page)
-    stops = sample(board, FlightOptions(name, settings, None, None, False, seed), flights, jobs)
+    options = FlightOptions(name, settings, None, None, False, seed)
+    stops = sample(board, options, SampleSize(flights, jobs))
     save(stops, plot)
     save_animation(flight, film)
     if as_json:

@@ -13,7 +13,8 @@ from murmel_sim.cli.boards import BOARDS
 from murmel_sim.common.files.safe_write import unused_path
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.terminal.console import print_json, progress, remark, say, show_page, written
-from murmel_sim.physics.flight import Flight, MarbleState, fly
+from murmel_sim.physics.flight import Flight, MarbleState
+from murmel_sim.physics.flying import fly
 from murmel_sim.physics.placing import EVERY, place_or_point
 from murmel_sim.render.tables.flights import flight_data, last_angles, why_data
 from murmel_sim.render.wording import flight_title

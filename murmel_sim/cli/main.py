@@ -138,21 +138,40 @@ def stops(
     flights: own.FlightsOrPours = 10_000,
     jobs: o.Jobs = None,
     why: own.WhyRamp = None,
+    games: own.InGames = None,
+    players: o.Players = None,
+    bots: o.RepeatedBots = None,
+    against: own.Against = None,
     output: own.StopsOutput = None,
     as_json: o.AsJson = False,
 ) -> None:
-    """Fly many times, and count where marbles stop."""
+    """Count where marbles stop in many flights or games, or compare two boards."""
     from murmel_sim.cli.flights import FlightOptions
-    from murmel_sim.cli.stops import count_stops, explain_ramp
+    from murmel_sim.cli.stops import SampleSize, compare_stops, count_stops, explain_ramp
 
+    def given(*names: str) -> list[str]:
+        sources = {name: context.get_parameter_source(name) for name in names}
+        return [f"--{name}" for name, s in sources.items() if s and s.name != "DEFAULT"]
+
+    alone = given("flights", "start", "resting", "journey", "marbles", "every", "why")
+    if games is not None and alone:
+        raise InputError(
+            f"{alone[0]} does not go with --games, in which the bots choose each flight"
+        )
+    if games is None and (seating := given("players", "bots")):
+        raise InputError(f"{seating[0]} goes with --games N")
+    if why is not None and against is not None:
+        raise InputError("give --why or --against, not both")
     options = FlightOptions(board, settings, start, resting, journey, seed, marbles, every)
-    source = context.get_parameter_source("flights")
-    if marbles > 1 and source and source.name == "DEFAULT":
+    if marbles > 1 and not given("flights"):
         flights = max(flights // marbles, 1)
-    if why is None:
-        count_stops(options, flights, jobs, output, as_json)
+    size = SampleSize(flights, jobs, games, players, "greedy" if bots is None else bots)
+    if against is not None:
+        compare_stops(options, against, size, output, as_json)
+    elif why is not None:
+        explain_ramp(options, why, size, output, as_json)
     else:
-        explain_ramp(options, why, flights, jobs, output, as_json)
+        count_stops(options, size, output, as_json)
 
 
 @app.command()

@@ -65,6 +65,13 @@ WhyRamp = Annotated[
     str | None,
     Option("--why", metavar="RAMP", help="Show what decides at this ramp instead."),
 ]
+InGames = Annotated[
+    int | None, Option("--games", metavar="N", help="Count the flights of N games among bots.")
+]
+Against = Annotated[
+    str | None,
+    Option("--against", metavar="OTHER", help="Compare with this board, which --set leaves alone."),
+]
 Flights = Annotated[int, Option("-n", "--flights", metavar="N", help="How many flights.")]
 FlightsOrPours = Annotated[
     int,
@@ -85,7 +92,9 @@ EVERY = 0.25  # as in physics, which is too slow to import for `--help`
 FlightOutput = Annotated[
     Path | None, output("The trajectory (.csv), a picture (.png, .svg, .pdf), or as for `watch`.")
 ]
-StopsOutput = Annotated[Path | None, output("A plot (.png, .svg, .pdf), or a row a marble (.csv).")]
+StopsOutput = Annotated[
+    Path | None, output("A plot (.png, .svg, .pdf), or a row a marble or place (.csv).")
+]
 FolderOutput = Annotated[Path | None, output("The folder; by default a new murmel-demo.", "FOLDER")]
 Measures = Annotated[
     list[str] | None,

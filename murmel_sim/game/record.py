@@ -8,14 +8,16 @@ from random import Random
 from typing import TYPE_CHECKING, Any, get_args
 
 from murmel_sim.board.board import Board
+from murmel_sim.common.files.columns import TabularByRows
 from murmel_sim.common.files.wording import counted
 from murmel_sim.common.tabletop.protocol import play_out
-from murmel_sim.common.tabletop.record import Record, extended
+from murmel_sim.common.tabletop.record import Record, extended, steps_of
 from murmel_sim.common.tabletop.saves import load_save
 from murmel_sim.game.actions import Action, Path, Swing
 from murmel_sim.game.bots import BOTS, Bot
 from murmel_sim.game.chance import draw_chance, flown_landing, roll
 from murmel_sim.game.commentary import narrate, result
+from murmel_sim.game.flight_log import flights_in
 from murmel_sim.game.state import GameState, new_game
 from murmel_sim.physics.game_flight import Rest
 from murmel_sim.physics.record.events import Event
@@ -35,7 +37,7 @@ _ADDED_TO_BOARDS: dict[str, dict[str, object]] = {
 }
 
 
-class Game(Record[Board, GameState, Action]):
+class Game(Record[Board, GameState, Action], TabularByRows):
     """Everything that has happened: ``actions[i]`` leads from ``states[i]`` to the next."""
 
     _board_class, _bots, _save_format = Board, BOTS, 1
@@ -62,6 +64,11 @@ class Game(Record[Board, GameState, Action]):
         bots = [partial(_choice_of, player) for player in players]
         rngs = ((rng, rng) for rng in rngs_of_steps(self.seed, len(self.actions)))
         return play_out(self.state, bots, partial(draw_chance, paths=paths), rngs)
+
+    def _header_and_rows(self) -> Iterable[Sequence[Any]]:
+        yield ("turn", "seat", "start", "place", "carried_over", "pushed", "points")
+        for f in flights_in(steps_of(self)):
+            yield (f.turn, f.seat, f.start, f.end.place or "", f.carried_over, f.pushed, f.points)
 
     def _aim(self) -> str:
         return f"{counted(self.board.rules.points_to_win, 'point')} to win"

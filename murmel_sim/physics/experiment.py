@@ -5,9 +5,9 @@ import os
 import threading
 from collections import deque
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from murmel_sim.physics.model.state import (
     Simulation,
 )
 from murmel_sim.physics.record.frames import Samples
+from murmel_sim.physics.record.own_shapes import OwnShape
 from murmel_sim.physics.solver.buffers import (
     MOST_ON_BOARD,
     TOO_MANY_CONTACTS,
@@ -33,7 +34,7 @@ from murmel_sim.physics.solver.buffers import (
     plunger_heights,
     take_impacts,
 )
-from murmel_sim.physics.solver.loop import run_loop
+from murmel_sim.physics.solver.loop import WORK_PER_CALL, run_loop
 from murmel_sim.physics.solver.randomness import key_of
 
 _MOST_MARBLE_FRAMES = 2_500_000  # 180 MB, of which only the filled part is ever used
@@ -42,6 +43,17 @@ _ROOMS = (1, 4, 16)  # If the buffers overflow, the flights are flown again with
 # Making a rig and a simulation costs as much as many flights, so idle ones are kept.
 _idle: deque[tuple[Rig, Simulation | None]] = deque(maxlen=(os.cpu_count() or 1) + 2)
 _idle_lock = threading.Lock()
+
+
+class Staging(Protocol):
+    """Spaces that a user has changed, with the ``shapes`` that this added."""
+
+    calls_python: bool
+    shapes: tuple[OwnShape, ...]
+
+    def flown(
+        self, experiment: "Experiment", flights: range, endings: Any, samples: Samples
+    ) -> AbstractContextManager[Any]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +77,7 @@ class Experiment:
     pour: int = 1
     every: float = 0.0
     angles: Mapping[str, float] = field(default_factory=dict)  # of levers that have been turned
+    stages: Staging | None = None
 
 
 def fly_batch(experiment: Experiment, flights: range) -> tuple[Any, Any, Any]:
@@ -114,13 +127,23 @@ def _flown(
 ) -> Iterator[tuple[Any, Any, Samples]]:
     """The simulation after these flights. It is lent only for the block."""
     arrays, marbles = experiment.arrays, len(experiment.marbles)
-    count, (rig, sim) = len(flights) * experiment.pour, _borrow(arrays, marbles)
+    count = len(flights) * experiment.pour
+
+    def new_results() -> tuple[Any, Samples]:
+        samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
+        return plain_records(Ending, count), samples
+
+    if experiment.stages and flights:
+        endings, samples = new_results()
+        with experiment.stages.flown(experiment, flights, endings, samples) as staged:
+            yield staged, endings, samples
+        return
+    rig, sim = _borrow(arrays, marbles)
     for room in _ROOMS:
         if not sim or room > 1 or frames:
             sim = new_simulation(arrays, rig, room, lists_hits=frames > 0)
-        endings = plain_records(Ending, count)
-        samples = new_samples(arrays, marbles, frames, count if has_traffic else 0)
-        run, impacts = _ordered(sim, experiment, flights, frames > 0), []
+        endings, samples = new_results()
+        run, impacts = order_run(sim, experiment, flights, frames > 0), []
         inputs = (experiment.marbles, np.array(experiment.starts, np.int64), endings, samples)
         loop = compiled(run_loop, sim, *inputs)
         # Each flight gets new levers. Without any, compiled code flies the whole batch.
@@ -140,7 +163,7 @@ def _flown(
     raise InputError(TOO_MANY_CONTACTS)
 
 
-def _ordered(sim: Any, experiment: Experiment, flights: range, is_recorded: bool) -> Any:
+def order_run(sim: Any, experiment: Experiment, flights: range, is_recorded: bool) -> Any:
     """Tell the simulation's `Run` what to do, and return that."""
     run, is_single = sim.run, experiment.pour == 1
     run.view(np.uint8)[:] = sim.plungers.view(np.uint8)[:] = 0
@@ -148,7 +171,8 @@ def _ordered(sim: Any, experiment: Experiment, flights: range, is_recorded: bool
     run["journey"], run["duration"] = experiment.journey, experiment.duration
     run["pour"], run["every"] = experiment.pour, round(experiment.every / experiment.arrays.step)
     run["recording"], run["is_plain"] = is_recorded, experiment.is_plain
-    run["hurry"] = experiment.hurry and is_single
+    run["pause_after"] = WORK_PER_CALL
+    run["hurry"] = experiment.hurry and is_single and not experiment.stages
     run["skims"] = (experiment.journey or experiment.in_game) and is_single
     return run
 

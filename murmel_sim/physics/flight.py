@@ -1,7 +1,7 @@
 """One flight, in full."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -12,17 +12,15 @@ from numpy.typing import NDArray
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.drawing.showing import Plottable, ShownInPlayer
-from murmel_sim.common.files.arguments import seed_or_new, whole_number
 from murmel_sim.common.files.columns import Columns, Tabular
 from murmel_sim.common.files.fields import parse_number
 from murmel_sim.common.files.problems import InputError, quote
-from murmel_sim.physics.experiment import record_flight
 from murmel_sim.physics.model.board_arrays import BoardArrays, arrays_of
 from murmel_sim.physics.model.state import STATE_NAMES
-from murmel_sim.physics.placing import EVERY, Resting, plan_flights
 from murmel_sim.physics.record.encounters import Encounter, Motions, encounters_in
 from murmel_sim.physics.record.events import Event, events_from
 from murmel_sim.physics.record.impacts import Impact, impacts_from
+from murmel_sim.physics.record.own_shapes import OwnShape
 from murmel_sim.physics.solver.buffers import Recording
 
 if TYPE_CHECKING:
@@ -54,6 +52,7 @@ class Flight(ShownInPlayer, Tabular, Plottable):
     each of ``times``, 2 ms apart except in a long pour. z is the centre's height above the board's
     surface; spins are in radians per second. ``levers`` has each lever's degrees in each frame,
     and ``plungers`` the mm by which each plunger that moved is raised, by its ramp's name.
+    ``shapes`` are those that a user has added to the Space.
     """
 
     board: Board
@@ -68,6 +67,7 @@ class Flight(ShownInPlayer, Tabular, Plottable):
     spins: NDArray[np.float64]
     levers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
     plungers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    shapes: tuple[OwnShape, ...] = ()
     _impacts: Callable[[], tuple[Impact, ...]] = field(default=tuple, kw_only=True)
 
     @property
@@ -111,38 +111,6 @@ class Flight(ShownInPlayer, Tabular, Plottable):
         end = self.marbles[0]
         where = f" at {end.place}" if end.place else ""
         return f"<Flight {self.number} of seed {self.seed}: {end.state}{where}>"
-
-
-def fly(
-    board: Board,
-    *,
-    start: str | None = None,
-    resting: Iterable[Resting] | None = None,
-    seed: int | None = None,
-    flight: int = 0,
-    journey: bool = False,
-    duration: float | None = None,
-    marbles: int = 1,
-    every: float = EVERY,
-) -> Flight:
-    """Launch a marble, and follow it until the board is at rest.
-
-    ``start`` is a start on Earth or a ramp; by default, flights take Earth's starts in turn.
-    ``resting`` puts other marbles at places or (x, y) points; they settle before the launch.
-    ``flight`` is the number of the flight, from 0, among those of `sample_stops` with that seed.
-    ``journey`` reopens each ramp until the Milky Way. ``duration`` cuts it short, in seconds.
-    ``marbles`` pours up to 500, one ``every`` so many seconds, or later if its start is blocked.
-
-    >>> from murmel_sim import load_board
-    >>> flight = fly(load_board("murmel7"), start="earth2", resting=["a2"], seed=7)
-    >>> flight.events[0].place, flight.before[1].state
-    ('earth2', 'seated')
-    """
-    seed = seed_or_new(seed)
-    number = whole_number("flight", flight, 0, MAX_FLIGHTS)
-    seconds = math.inf if duration is None else positive_seconds("duration", duration)
-    experiment = plan_flights(board, start, resting, seed, journey, seconds, marbles, every)
-    return flight_from(board, seed, number, experiment.marbles, record_flight(experiment, number))
 
 
 def flight_from(

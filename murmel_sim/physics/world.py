@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -146,7 +147,8 @@ class World:
         """All that has happened so far. The launched marbles come first, in their order."""
         if not (order := dict.fromkeys([*self._launched, *self._marbles])):
             raise InputError("a flight needs a marble; place or launch one first")
-        return flight_from(self.board, self.seed, 0, *self._open.recording(), list(order))
+        flight = flight_from(self.board, self.seed, 0, *self._open.recording(), list(order))
+        return replace(flight, shapes=self._open.shape_log.shapes(flight.times))
 
     def __repr__(self) -> str:
         return f"<World of {self.board.name!r} at {self.time:g} s, seed {self.seed}>"

@@ -5,6 +5,7 @@ from murmel_sim.common.drawing import theme
 WALL = "#7f8ec9"
 OBSTACLE = "#c3cbee"
 LEVER = "#f2c9a0"
+OWN_SHAPE = "#ff5d73"
 FOLD = "#9fe3dc"
 RIM = "#8794cf"
 IMPACT = "#ffffff"

@@ -10,6 +10,8 @@ from murmel_sim.common.tabletop.results import Writers, formats_of, save_result
 from murmel_sim.game.record import Game
 from murmel_sim.physics.flight import Flight
 from murmel_sim.study.balance import Balance
+from murmel_sim.study.comparison import Comparison
+from murmel_sim.study.game_stops import GameStops
 from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 from murmel_sim.study.sweep import Sweep
@@ -21,10 +23,13 @@ def _write_board(result: Board | Tuning, path: Path) -> None:
     path.write_bytes(board_file(result if isinstance(result, Board) else result.board).to_bytes())
 
 
+_Study = Stops | Comparison[Stops] | RampSample | Balance | Sweep | Tuning | Tolerance
+
 WRITERS: Writers = {
     Board: dict.fromkeys(BOARD_FILES, _write_board),
     Tuning: dict.fromkeys(BOARD_FILES, _write_board),
-    **{kind: {} for kind in (Flight, Stops, RampSample, Game, Balance, Sweep, Tolerance)},
+    **{kind: {} for kind in (Flight, Stops, GameStops, Comparison, RampSample)},
+    **{kind: {} for kind in (Game, Balance, Sweep, Tolerance)},
 }
 
 
@@ -35,7 +40,7 @@ def check_ending(kind: type, path: Path | None) -> None:
 
 
 def save(
-    result: Board | Flight | Stops | RampSample | Game | Balance | Sweep | Tuning | Tolerance,
+    result: Board | Flight | Game | _Study,
     path: str | os.PathLike[str],
     *,
     turns: tuple[int, int] | None = None,

@@ -3,11 +3,13 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from murmel_sim.common.files.wording import counted, shortened
+from murmel_sim.common.files.wording import counted, listed, shortened
 from murmel_sim.common.stats.intervals import Share, percent
 from murmel_sim.physics.flight import Flight
 
 if TYPE_CHECKING:  # A single flight is told without the studies, which are slow to import.
+    from murmel_sim.common.stats.differences import Difference
+    from murmel_sim.study.comparison import Comparison
     from murmel_sim.study.moves import Move
     from murmel_sim.study.ramp_sample import RampSample
     from murmel_sim.study.stops import Stops
@@ -29,6 +31,8 @@ def flight_title(flight: Flight) -> str:
 
 def sample_title(stops: "Stops") -> str:
     flights = counted(stops.flights, "journey" if stops.journey else "flight")
+    if games := stops._games_title:
+        return f"{flights} in {games}"
     if stops.marbles > 1:
         flights = f"{counted(stops.flights, 'pour')} of {stops.marbles} marbles"
     origin = stops.starts[0] if len(stops.starts) == 1 else "Earth"
@@ -73,6 +77,41 @@ def headline_shares(stops: "Stops") -> list[tuple[str, Share]]:
         ("Never launched: start blocked", stops.unlaunched),
     ]
     return rows + [(label, share) for label, share in mishaps if share.count]
+
+
+def compared_boards(comparison: "Comparison[Stops]") -> list[str]:
+    return [stops.board._recipe(most=3) for stops in (comparison.stops, comparison.other)]
+
+
+def comparison_verdict(comparison: "Comparison[Stops]") -> str:
+    if changed := sum(gap.beyond_chance for gap in comparison.changes.values()):
+        return f"{counted(changed, 'place')} changed beyond chance."
+    return "No place changed beyond chance."
+
+
+def largest_changes(comparison: "Comparison[Stops]") -> list[tuple[str, "Difference"]]:
+    """Those beyond chance come first. Places at which no marble stopped are left out."""
+    both = (comparison.stops.shares, comparison.other.shares)
+    reached = ((n, gap) for n, gap in comparison.changes.items() if any(s[n].count for s in both))
+    return sorted(reached, key=lambda each: (not each[1].beyond_chance, -abs(each[1].change)))
+
+
+def compared_headlines(comparison: "Comparison[Stops]") -> list[tuple[str, ...]]:
+    """Each label with the other's figure and with this one's."""
+    both = [dict(headline_shares(stops)) for stops in (comparison.other, comparison.stops)]
+    return [
+        (label, *(f"{percent(rows[label].value)}%" if label in rows else "–" for rows in both))
+        for label in both[1] | both[0]
+    ]
+
+
+def one_sided_places(comparison: "Comparison[Stops]") -> list[str]:
+    sides = {"this": comparison.added, "the other": comparison.removed}
+    return [
+        f"Only {side} board has {listed(f'{n} ({percent(s.value)}%)' for n, s in shares.items())}."
+        for side, shares in sides.items()
+        if shares
+    ]
 
 
 def range_label(result: "Tolerance", path: str, letters: int = 200) -> str:

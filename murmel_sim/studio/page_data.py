@@ -1,9 +1,10 @@
 """Drafts and stop shares as the page takes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
+import numpy as np
 import shapely
 
 from murmel_sim.board.geometry import geometry_of
@@ -24,6 +25,7 @@ from murmel_sim.render.wording import headline_shares, sample_title
 from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft
 from murmel_sim.studio.grips import grips_of
+from murmel_sim.study.game_stops import GameStops
 from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops
 
@@ -68,12 +70,27 @@ def problems_data(problems: Iterable[Problem]) -> list[dict[str, Any]]:
     return list(map(asdict, problems))
 
 
-def shares_data(stops: Stops) -> dict[str, Any]:
+def shares_data(stops: Stops, saved: Stops | None) -> dict[str, Any]:
+    """With the saved board's, each share has what it ``was``, and a ``trend`` beyond chance."""
+    headlines, earlier = (dict(headline_shares(each)) if each else {} for each in (stops, saved))
+    changes = stops.against(saved).changes if saved else {}
+    trends = {name: gap.change for name, gap in changes.items() if gap.beyond_chance}
+    apart = {
+        label: (now.low > was.high) - (now.high < was.low)
+        for label, now in headlines.items()
+        if (was := earlier.get(label))
+    }
+    places = _shares(stops.shares, saved.shares if saved else {}, trends)
+    occupied = stops.occupied if isinstance(stops, GameStops) and stops.flights else {}
+    for place in places:
+        if place["name"] in occupied:
+            place["occupied"] = f"{percent(occupied[place['name']].value)}%"
     return {
         "flights": stops.flights,
         "title": sample_title(stops),
-        "places": [_share(name, share) for name, share in stops.shares.items()],
-        "headlines": [_share(label, share) for label, share in headline_shares(stops)],
+        "hasSaved": saved is not None,
+        "places": places,
+        "headlines": _shares(headlines, earlier, apart),
     }
 
 
@@ -93,9 +110,21 @@ def _path(rings: Iterable[Iterable[Sequence[float]]]) -> str:
     return "".join(f"M{' '.join(f'{x:.1f},{y:.1f}' for x, y in ring)}Z" for ring in rings)
 
 
-def _share(name: str, share: Share) -> dict[str, Any]:
+def _shares(
+    now: Mapping[str, Share], before: Mapping[str, Share], trends: Mapping[str, float]
+) -> list[dict[str, Any]]:
+    return [
+        _share(now.get(name, Share(0, 0)))
+        | {"name": name, "trend": ("", "up", "down")[int(np.sign(trends.get(name, 0)))]}
+        | ({"was": _share(before[name])} if name in before else {})
+        for name in {**now, **before}
+    ]
+
+
+def _share(share: Share) -> dict[str, Any]:
     texts = {"text": f"{percent(share.value)}%", "interval": f"{interval_text(share)}%"}
-    return {"name": name, "count": share.count, "low": share.low, "high": share.high, **texts}
+    texts = texts if share.total else {"text": "–", "interval": ""}
+    return {"count": share.count, "low": share.low, "high": share.high, **texts}
 
 
 def _panels(file: Settings) -> list[dict[str, Any]]:

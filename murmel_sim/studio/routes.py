@@ -3,6 +3,8 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from dataclasses import replace
 from typing import Annotated, Literal
 from uuid import UUID
 from weakref import WeakValueDictionary
@@ -33,7 +35,7 @@ from murmel_sim.studio.page_data import (
     why_data,
 )
 from murmel_sim.studio.planets import with_planets_in_step
-from murmel_sim.studio.sampling import FlightSetup
+from murmel_sim.studio.sampling import FlightSetup, FlightsOfGames, SampleRun
 from murmel_sim.studio.tuner import TuningRun, TypedTask
 from murmel_sim.studio.workspace import Workspace
 from murmel_sim.workshop.drawings.reading import NoUnitsError, board_from_drawing
@@ -97,7 +99,11 @@ class _Flights(_Text):
 
 
 class _Run(_Flights):
+    """With ``games``, ``flights`` counts those. ``saved`` is a text to compare with."""
+
     flights: Annotated[int, Field(ge=1, le=100_000)]
+    games: FlightsOfGames | None = None
+    saved: Annotated[str, Field(max_length=10**6)] | None = None
 
 
 class _Flight(_Flights):
@@ -105,6 +111,7 @@ class _Flight(_Flights):
 
     number: Annotated[int, Field(ge=0)]
     place: str | None = None
+    games: FlightsOfGames | None = None
 
 
 class _Why(_Flights):
@@ -246,18 +253,34 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/shares")
     def shares(form: _Run, request: Request) -> Response:
-        """Stream the shares, a line for each round of flights, until the page hangs up."""
-        sample = workspace.sample(form.text, form.setup)
+        """Stream a line for each round, also of the saved board's, until the page hangs up."""
+
+        def run_of(text: str) -> SampleRun:
+            if form.games:
+                return SampleRun(workspace.games(text), form.flights, form.games)
+            return SampleRun(workspace.sample(text, form.setup), form.flights)
+
+        now, saved = run_of(form.text), None
+        if form.saved not in (None, form.text):
+            with suppress(InputError):  # It has errors, or lacks a place of the setup.
+                saved = run_of(str(form.saved))
+
+        def next_line() -> str:
+            (saved if saved and now.is_whole else now).go_on()
+            assert now.stops
+            data = shares_data(now.stops, saved.stops if saved else None) | {
+                "isWhole": now.is_whole
+            }
+            return json.dumps(data) + "\n"
 
         async def rounds() -> AsyncIterator[str]:
-            flown = 0
-            while flown < form.flights and not await request.is_disconnected():
+            while not await request.is_disconnected():
                 if workspace.first_flight.is_alive():
                     await asyncio.sleep(0.05)  # Or each edit would hold a thread until then.
                     continue
-                data = await run_in_threadpool(lambda: shares_data(sample.further(form.flights)))
-                flown = data["flights"]
-                yield json.dumps(data) + "\n"
+                yield await run_in_threadpool(next_line)
+                if now.is_whole and (not saved or saved.is_whole):
+                    return
 
         return StreamingResponse(rounds(), media_type="application/x-ndjson")
 
@@ -267,6 +290,11 @@ def _add_flying(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/flight")
     def flight(form: _Flight) -> Response:
+        if form.games and form.place is not None:
+            game, step = workspace.games(form.text).flight_to(form.place, form.number, form.games)
+            scene = replace(game._scene(range(step - 1, step + 1)), statuses=[])
+            title = f"Turn {game.states[step].turn} of the game with seed {game.seed}"
+            return _json({"title": title, "scene": scene_data(scene), "resting": []})
         sample, number = workspace.sample(form.text, form.setup), form.number
         number = number if form.place is None else sample.flight_to(form.place, number)
         scene = flight_scene(sample.flight(number))

@@ -1,11 +1,12 @@
-"""The flights of `sample_stops`, in short rounds, so that a run shows early and ends at once."""
+"""Flights or games, in short rounds, so that a run shows early and ends at once."""
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from threading import Lock
-from typing import Any
+from typing import Any, Literal
 
 import joblib
 import numpy as np
@@ -14,15 +15,25 @@ from murmel_sim.board.board import Board
 from murmel_sim.board.settings import MAX_MARBLES
 from murmel_sim.common.files.problems import InputError, quote
 from murmel_sim.common.stats.parallel import run_batches
+from murmel_sim.common.tabletop.contest import play_batch
+from murmel_sim.game.actions import Landing
+from murmel_sim.game.record import Game, play
 from murmel_sim.physics.experiment import fly_batch
-from murmel_sim.physics.flight import Flight, fly, marble_states
+from murmel_sim.physics.flight import Flight, marble_states
+from murmel_sim.physics.flying import fly
 from murmel_sim.physics.placing import places_of_rest, plan_flights
+from murmel_sim.study.balance import referee_for, seats_for
+from murmel_sim.study.game_stops import GameStops, stops_in
+from murmel_sim.study.game_tally import ENDING, Tally
 from murmel_sim.study.ramp_sample import RampSample
 from murmel_sim.study.stops import Stops, stops_from
 
 _FIRST_ROUND = 24
 _ROUND_SECONDS = 0.2
 _FLIGHTS_FOR_WHY, _MOST_POINTS = 2000, 200
+_GAMES_FOR_A_CORE = 4  # in a round
+
+FlightsOfGames = Literal["all", "launches", "opened"]
 
 
 @dataclass(frozen=True)
@@ -104,3 +115,53 @@ class Sample:
             self._visits.append(visits)
         a_second = count / (time.perf_counter() - began)
         self._round = max(round(a_second * _ROUND_SECONDS), 2 * cores)
+
+
+class GameSample:
+    """The games of `stops --games`. It keeps what it has played."""
+
+    def __init__(self, board: Board, seed: int, jobs: int | None) -> None:
+        self._board, self._seed, self._cores = board, seed, jobs or joblib.cpu_count()
+        self._seats, self._lock = seats_for(board, "greedy", None), Lock()
+        self._tallies: list[Tally] = []
+
+    @property
+    def flown(self) -> int:
+        return len(self._tallies)
+
+    def further(self, most: int, which: FlightsOfGames) -> GameStops:
+        """Plays another round, up to ``most`` games."""
+        with self._lock:
+            due = range(self.flown, most)[: _GAMES_FOR_A_CORE * self._cores]
+            work = partial(play_batch, referee_for(self._board), self._seats, self._seed)
+            for tallies in run_batches(work, [range(k, k + 1) for k in due], self._cores):
+                self._tallies += tallies
+        bots = tuple(seat.name for seat in self._seats)
+        stops = stops_in(self._board, self._seed, bots, self._tallies[:most])
+        return stops if which == "all" else stops.launches if which == "launches" else stops.opened
+
+    def flight_to(self, place: str, nth: int, which: FlightsOfGames) -> tuple[Game, int]:
+        """A game and the step in it at which a flight ended there, as for `Sample`."""
+        stops = self.further(self.flown or 1, which)
+        if not len(ends := stops._ends[stops._ended(place)]):
+            raise InputError(f"No flight has ended at {quote(place)} yet.")
+        tally = self._tallies[stops._sample_of()[stops._ended(place)][nth % len(ends)]]
+        flight = np.frombuffer(tally.ends, ENDING).tolist().index(ends[nth % len(ends)].tolist())
+        game = play(self._board, tally.players, colors=tally.colors, seed=tally.seed)
+        return game, [k for k, a in enumerate(game.actions) if isinstance(a, Landing)][flight]
+
+
+class SampleRun:
+    """A sample on its way to ``most`` flights or games. ``stops`` are those that are known."""
+
+    def __init__(self, sample: Sample | GameSample, most: int, *which: FlightsOfGames) -> None:
+        self._further: Callable[[int], Stops] = lambda count: sample.further(count, *which)
+        self._most = most
+        self.stops = self._further(min(sample.flown, most)) if sample.flown else None
+
+    @property
+    def is_whole(self) -> bool:
+        return self.stops is not None and self.stops._samples == self._most
+
+    def go_on(self) -> None:
+        self.stops = self._further(self._most)

@@ -4,6 +4,7 @@ import gc
 import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
+from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Any
@@ -19,7 +20,7 @@ from murmel_sim.studio.draft import Draft, draft_of
 from murmel_sim.studio.match import Match, Playable
 from murmel_sim.studio.offers import murmel_offer, rotar_offer
 from murmel_sim.studio.painter import Painter
-from murmel_sim.studio.sampling import FlightSetup, Sample
+from murmel_sim.studio.sampling import FlightSetup, GameSample, Sample
 from murmel_sim.studio.storage import Storage
 from murmel_sim.studio.tuner import GoalsStorage
 from rotar.board.board import load_board as load_rotar_board
@@ -42,6 +43,7 @@ class Workspace:
         self.jobs, self.goals_file = jobs, GoalsStorage(storage.target)
         self.first_flight = Thread()
         self._sample = lru_cache(_SAMPLES_KEPT)(partial(Sample, seed=seed, jobs=jobs))
+        self._games = lru_cache(_SAMPLES_KEPT)(partial(GameSample, seed=seed, jobs=jobs))
         playables: dict[str, Playable[Any, Any, Any]] = {
             "murmel7": Playable("Murmel7", murmel_commands, murmel_offer, lambda s: s.exchanged),
             "rotar": Playable("Rotar", ROTAR_COMMANDS, rotar_offer, lambda _: None),
@@ -67,6 +69,9 @@ class Workspace:
     def sample(self, text: str, setup: FlightSetup) -> Sample:
         return self._sample(self.draft(text).checked(), setup)
 
+    def games(self, text: str) -> GameSample:
+        return self._games(self.draft(text).checked())
+
     def board_for(self, game: str, text: str) -> Any:
         """Returns the board to play on: Rotar's own, or for Murmel7 the one being edited."""
         return self._rotar_board if game == "rotar" else self.draft(text).checked()
@@ -78,6 +83,7 @@ class Workspace:
         board = self.draft(text).board or load_board("single-ramp")
         self.first_flight = Thread(target=self._sample(board, FlightSetup()).further, args=(1,))
         self.first_flight.start()
+        Thread(target=import_module, args=("scipy.special",)).start()  # for the first comparison
         gc.freeze()  # Or the collector walks all of numba in the middle of an edit.
 
     def notices(self) -> Iterator[str]:

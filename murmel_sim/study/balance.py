@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
+from functools import cached_property, partial
 from itertools import permutations
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from murmel_sim.board.board import Board, expect_board
 from murmel_sim.common.files.arguments import Progress
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.tabletop.contest import Contest, Referee, Schedule
+from murmel_sim.common.tabletop.findings import Finding
 from murmel_sim.common.tabletop.players import Player, players_of, seated
 from murmel_sim.common.tabletop.record import extended
 from murmel_sim.game.bots import BOTS, Bot
@@ -19,7 +20,8 @@ from murmel_sim.game.record import Game, trusted_steps
 from murmel_sim.game.state import new_game, playable_colors
 from murmel_sim.physics.experiment import prepare
 from murmel_sim.physics.placing import plan_flights
-from murmel_sim.study.findings import findings_of
+from murmel_sim.study.findings import findings_of, verdict_of
+from murmel_sim.study.game_stops import GameStops, stops_in
 from murmel_sim.study.game_tally import Tally, tally_of
 
 if TYPE_CHECKING:
@@ -60,9 +62,23 @@ class Balance(Contest[Board, Tally]):
         """The games in which a player began a turn with nothing left that could ever start."""
         return Share(sum(tally.stranded for tally in self._tallies), self.games)
 
+    @cached_property
+    def stops(self) -> GameStops:
+        """Where the started marble stopped, in every flight of these games."""
+        return stops_in(self.board, self.seed, self.bots, self._tallies)
+
     @property
     def findings(self) -> list[str]:
-        return findings_of(self, self.chains, self.stranded)
+        """Faults come first, the worst at the top, each with its cause and what to try."""
+        return [finding.text for finding in self._findings]
+
+    @property
+    def verdict(self) -> str:
+        return verdict_of(self._findings, self.games)
+
+    @cached_property
+    def _findings(self) -> list[Finding]:
+        return findings_of(self, self.stops, self.chains, self.stranded)
 
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw the report's charts; on given Axes, only the wins by seat and colour."""
@@ -100,11 +116,14 @@ def balance(
     schedule, seats = Schedule(games, skill_games, seed), seats_for(board, bots, players)
     # A user's bot stays in this process: it may keep notes, or be impossible to copy.
     in_processes = games >= _GAMES_WORTH_PROCESSES and are_bundled(seats)
+    tallies, skill = schedule.run(referee_for(board, in_processes), seats, jobs, progress)
+    return Balance(board, schedule.seed, tuple(s.name for s in seats), skill, _tallies=tallies)
+
+
+def referee_for(board: Board, in_processes: bool = False) -> Referee[Tally]:
     batch_size = _BATCH_SIZE_IN_PROCESSES if in_processes else _BATCH_SIZE
     orders = partial(color_orders, board)
-    referee = Referee(partial(_play, board), orders, BOTS, batch_size, in_processes)
-    tallies, skill = schedule.run(referee, seats, jobs, progress)
-    return Balance(board, schedule.seed, tuple(s.name for s in seats), skill, _tallies=tallies)
+    return Referee(partial(_play, board), orders, BOTS, batch_size, in_processes)
 
 
 def seats_for(

@@ -14,7 +14,7 @@ from murmel_sim.board.names import matching, name_key, spellings
 from murmel_sim.common.files.problems import InputError, quote, unknown
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_style import flow
-from murmel_sim.common.stats.intervals import Mean, Share, ratio_of, share_in_groups
+from murmel_sim.common.stats.intervals import Mean, Share, ratio_of
 from murmel_sim.physics.placing import Resting, resting_list
 from murmel_sim.study.balance import Balance
 from murmel_sim.study.stops import Stops
@@ -117,9 +117,7 @@ def _long_chains(games: Balance) -> Mean:
 
 
 def _arrivals(compartments: Collection[str], games: Balance) -> Share:
-    arrivals = [tally.arrivals for tally in games._tallies]
-    here = [sum(each[name] for name in compartments) for each in arrivals]
-    return share_in_groups(here, [each.total() for each in arrivals])
+    return games.stops.arrivals_at(*compartments)
 
 
 def _summands(text: str, known: Iterable[str]) -> list[str]:

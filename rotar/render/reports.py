@@ -9,7 +9,6 @@ from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.charts import style_chart
 from murmel_sim.common.files.problems import InputError, unknown
 from murmel_sim.common.tabletop import report
-from murmel_sim.common.tabletop.tables import contest_title
 from rotar.render import tables
 from rotar.render.board_drawing import RECONSTRUCTION
 from rotar.render.heat_map import draw_heat
@@ -55,7 +54,7 @@ def balance_report(result: Balance) -> report.Contents:
     charts["Lead changes in a game"] = partial(report.draw_lead_changes, result)
     return report.Contents(
         title=f"Balance of {result.board.name}",
-        subtitle=contest_title(result),
+        subtitle=report.contest_subtitle(result),
         maps={title: partial(heat_map, name) for name, title in _HEATS.items()},
         charts=charts,
         tables=tables.balance_tables(result),

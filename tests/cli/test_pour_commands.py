@@ -40,7 +40,9 @@ def test_stops_count_every_marble():
 )
 def test_stops_fly_10_000_marbles_unless_told_otherwise(line, flights, monkeypatch):
     asked = []
-    monkeypatch.setattr("murmel_sim.cli.stops.count_stops", lambda _, n, *rest: asked.append(n))
+    monkeypatch.setattr(
+        "murmel_sim.cli.stops.count_stops", lambda _, n, *rest: asked.append(n.flights)
+    )
     CliRunner().invoke(app, ["stops", *line.split()], catch_exceptions=False)
     assert asked == [flights]
 

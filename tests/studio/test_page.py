@@ -18,6 +18,17 @@ def share_of(place):
     return f"{percent(stops.shares[place].value)}%"
 
 
+def test_the_switch_shows_the_shares_in_games(visit, board_path):
+    page = visit()
+    page.get_by_label("In games").check()
+    expect(page.locator("#run")).to_contain_text("in 100 games", timeout=20_000)
+    expect(page.get_by_label("Journeys")).to_be_hidden()
+    tag = page.locator(".tag[data-key=left]")
+    expect(tag.locator("title")).to_contain_text("Occupied in")
+    tag.click()
+    expect(page.locator("#flight-title")).to_contain_text("of the game with seed")
+
+
 def test_a_drag_changes_the_shares_and_is_saved_and_reloaded(visit, board_path):
     text, before, page = board_path.read_text(), share_of("left"), visit()
     tag = page.locator(".tag[data-key=left]")

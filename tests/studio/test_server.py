@@ -164,3 +164,27 @@ def test_the_command_prints_its_address_and_ends_on_ctrl_c(board_path):
     assert (run.returncode, rest) == (130, "")
     assert "Save writes board.yaml" in errors
     assert "Traceback" not in errors
+
+
+def test_shares_are_compared_with_the_saved_boards_as_against_does(start, board_path):
+    saved = board_path.read_text()
+    form = {"text": f"{saved}\nside_tilt: 2\n", "saved": saved, "flights": 300}
+    *_, last = map(json.loads, start().post("api/shares", json=form).iter_lines())
+    board = ms.load_board(board_path)
+    now, before = (
+        ms.sample_stops(board.with_values({"side_tilt": k}), 300, seed=7) for k in (2, 0)
+    )
+    changes = now.against(before).changes
+    trends = {place["name"]: place["trend"] for place in last["places"] if place["trend"]}
+    assert trends["left"] == "down"
+    assert set(trends) == {name for name, gap in changes.items() if gap.beyond_chance}
+
+
+def test_shares_in_games_are_those_of_balance_and_their_flights_can_be_watched(start, board_path):
+    studio, form = start(), {"text": board_path.read_text(), "games": "launches"}
+    *_, last = map(json.loads, studio.post("api/shares", json=form | {"flights": 9}).iter_lines())
+    stops = ms.balance(ms.load_board(board_path), 9, skill_games=0, seed=7).stops.launches
+    assert [p["count"] for p in last["places"]] == [s.count for s in stops.shares.values()]
+    for number in (0, 5):
+        shown = studio.post("api/flight", json=form | {"place": "left", "number": number}).json()
+        assert any("left" in event["text"] for event in shown["scene"]["events"])

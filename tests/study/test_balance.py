@@ -14,6 +14,11 @@ def idle(state, rng):
     return state.legal_actions()[-1]
 
 
+def finding(result, words):
+    (found,) = (text for text in result.findings if words in text)
+    return found
+
+
 @pytest.fixture(scope="module")
 def board():
     return ms.load_board(CHOICE).with_values({"rules.points_to_win": 3, "rules.idle_rounds": 15})
@@ -50,8 +55,9 @@ def test_an_unfair_colour_is_told_apart_from_the_seat(board):
     result = ms.balance(unfair, 20, skill_games=0, seed=1)
     assert result.wins_by_color == {"red": ms.Share(0, 20), "blue": ms.Share(20, 20)}
     assert result.wins_by_seat == [ms.Share(10, 20)] * 2
-    assert "No seat has an edge that these games can show: each wins 50.0%," in result.findings[0]
-    assert result.findings[1].startswith("The colour matters: red is behind with 0%")
+    assert result.findings[0].startswith("The colour matters: red is behind with 0%")
+    assert "lanes are reserved: poor for red and rich for blue" in result.findings[0]
+    assert finding(result, "No seat has an edge that these games can show: each wins 50.0%,")
 
 
 def test_a_better_bot_is_told_apart_from_seat_and_colour(board):
@@ -64,21 +70,21 @@ def test_a_better_bot_is_told_apart_from_seat_and_colour(board):
 
 
 @pytest.mark.parametrize(
-    ("wins", "finding"),
+    ("wins", "words"),
     [
         ((50, 46, 4), "These games cannot tell a and b apart, but a beats c."),
         ((70, 26, 4), "The strongest bot is a"),
         ((36, 33, 31), "These games cannot tell the bots apart."),
     ],
 )
-def test_a_bot_is_the_strongest_only_if_it_beats_the_runner_up(board, wins, finding):
+def test_a_bot_is_the_strongest_only_if_it_beats_the_runner_up(board, wins, words):
     result, bots = ms.balance(board, 1, players=3, skill_games=0, seed=1), ("a", "b", "c")
     tallies = [
         replace(result._tallies[0], players=bots, winners=(seat,))
         for seat, count in enumerate(wins)
         for _ in range(count)
     ]
-    assert replace(result, bots=bots, _tallies=tallies).findings[2].startswith(finding)
+    assert finding(replace(result, bots=bots, _tallies=tallies), words).startswith(words)
 
 
 def test_even_a_short_run_moves_the_colours_through_the_seats(board):
@@ -90,8 +96,7 @@ def test_the_length_is_judged_by_the_games_that_are_won(board):
     result = ms.balance(board, 1, skill_games=0, seed=1)
     won = replace(result._tallies[0], timed_out=False, turns=40, minutes=10.0)
     result = replace(result, _tallies=[won, replace(won, timed_out=True, turns=240, minutes=50.0)])
-    assert "won on points takes 40 turns" in result.findings[2]
-    assert "10 minutes: shorter than" in result.findings[2]
+    assert "10 minutes: shorter than" in finding(result, "won on points takes 40 turns")
 
 
 def test_games_that_die_out_split_their_wins(board):

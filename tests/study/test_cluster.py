@@ -6,7 +6,7 @@ from distributed import Client, LocalCluster, get_task_stream
 from helpers import CHOICE, ELBOW
 
 import murmel_sim as ms
-from murmel_sim.render.tables.flights import stops_data
+from murmel_sim.render.tables.stops import stops_data
 
 
 def studies(jobs):

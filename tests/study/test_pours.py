@@ -10,7 +10,7 @@ from helpers import rig
 
 import murmel_sim as ms
 from benchmarks.counter import right_pours, shown_counts
-from murmel_sim.render.tables.flights import stops_data
+from murmel_sim.render.tables.stops import stops_data
 from murmel_sim.render.wording import headline_shares, sample_title
 
 # Marble k, from 1, ends at the lever of the lowest bit that is set in k.

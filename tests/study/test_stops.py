@@ -3,7 +3,7 @@ import pytest
 from helpers import kinds, rig
 
 import murmel_sim as ms
-from murmel_sim.render.tables.flights import stops_data
+from murmel_sim.render.tables.stops import stops_data
 from murmel_sim.render.wording import headline_shares
 
 

@@ -43,12 +43,16 @@ def new_figure(**options: Any) -> Figure:
     return pyplot.figure(**options)
 
 
-def board_axes(backdrop: Backdrop, beside: float = 0) -> Axes:
-    """Axes that show exactly the board's view, with ``beside`` inches left free to their right."""
+def board_axes(backdrop: Backdrop, beside: float = 0, boards: int = 1) -> Axes:
+    """Axes that show exactly the board's view, with ``beside`` inches left free to their right.
+
+    There is room for so many ``boards``, of which this is the first.
+    """
     left, top, right, bottom = backdrop.view
     width = HEIGHT * (right - left) / (bottom - top)
-    figure = new_figure(figsize=(width + beside, HEIGHT), facecolor=theme.PANEL, layout="none")
-    return figure.add_axes((0, 0, width / (width + beside), 1))
+    whole = boards * width + beside
+    figure = new_figure(figsize=(whole, HEIGHT), facecolor=theme.PANEL, layout="none")
+    return figure.add_axes((0, 0, width / whole, 1))
 
 
 def plot_backdrop(backdrop: Backdrop, ax: Axes | None = None) -> Canvas:

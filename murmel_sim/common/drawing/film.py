@@ -37,6 +37,7 @@ def write_scene(scene: Scene, path: Path, ending: str, progress: Progress | None
 def _write_gif(scene: Scene, path: Path, progress: Progress | None = None) -> None:
     paints = [*(piece.color for piece in scene.pieces), *(effect.color for effect in scene.effects)]
     paints += [swivel.color for swivel in scene.swivels]
+    paints += [prop.color for prop in scene.props]
     paints += [riser.color for riser in scene.risers]
     frames = frames_of(scene, _GIF_RATE, _GIF_HEIGHT, progress)
     write_frames(frames, 1000 // _GIF_RATE, paints, path)

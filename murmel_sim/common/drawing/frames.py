@@ -39,7 +39,7 @@ def frames_of(
 
 
 class _Painter:
-    """Paints in layers: the board, the status, risers, still pieces, swivels, and all else."""
+    """Paints in layers: the board, the status, risers, still pieces, bodies, and all else."""
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
@@ -83,16 +83,19 @@ class _Painter:
             for riser in scene.risers:
                 riser.draw(canvas, time)
 
-        def paint_swivels() -> None:
+        def paint_bodies() -> None:
             for swivel in scene.swivels:
                 swivel.draw(canvas, time)
+            for prop in scene.props:
+                prop.draw(canvas, time)
 
+        angles = [swivel.angle_at(time) for swivel in scene.swivels]
         return self._painted(
             (board, paint_board),
             ((status, len(told)) if scene.statuses else None, paint_status),
             ([riser.state_at(time) for riser in scene.risers], paint_risers),
             ([(p, p.at(time)) for p in still], lambda: _draw_moment(canvas, still, (), time)),
-            ([swivel.angle_at(time) for swivel in scene.swivels], paint_swivels),
+            ((angles, [prop.pose_at(time) for prop in scene.props]), paint_bodies),
             (
                 time if moving or effects else None,
                 lambda: _draw_moment(canvas, moving, effects, time),

@@ -55,6 +55,7 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "wholePaths": not scene.statuses and len(scene.pieces) <= CROWD,
         "isCrowd": not scene.statuses and len(scene.pieces) > CROWD,
         "swivels": [swivel.data() for swivel in scene.swivels],
+        "props": [prop.data() for prop in scene.props],
         "risers": [riser.data() for riser in scene.risers],
         "pieces": list(map(_piece_data, scene.pieces)),
         "marks": list(map(vars, scene.marks)),

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop
+from murmel_sim.common.drawing.prop import Prop
 from murmel_sim.common.drawing.riser import Riser
 from murmel_sim.common.drawing.swivel import Swivel
 
@@ -131,6 +132,7 @@ class Scene:
     captions: list[Caption] = field(default_factory=list)
     statuses: list[Status] = field(default_factory=list)
     swivels: list[Swivel] = field(default_factory=list)
+    props: list[Prop] = field(default_factory=list)
     marks: list[ContactMark] = field(default_factory=list)
     risers: list[Riser] = field(default_factory=list)
 

@@ -1,5 +1,6 @@
 """What the boards of all games share: loading, checking, and values by their paths."""
 
+import json
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,7 +14,8 @@ from murmel_sim.common.files.problems import InputError, Problem, printable
 from murmel_sim.common.files.text_files import TextFile, read_file
 from murmel_sim.common.files.tracks import GameName, find_track
 from murmel_sim.common.files.value_paths import ValuePaths
-from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.common.files.wording import listed
+from murmel_sim.common.files.yaml_document import dotted, fold, parse_yaml
 
 BoardSource = str | os.PathLike[str] | Mapping[str, Any]
 
@@ -98,6 +100,21 @@ class CheckedBoard(FileValues[_File], ABC):
 
     def _paths(self) -> ValuePaths:
         return ValuePaths(self._file, self._file)
+
+    @property
+    def _settings(self) -> dict[str, Any]:
+        """The values that were set since the file was read, by their paths."""
+        values = self._paths()._values if self._origin.changed else {}
+        return {dotted(path): values.get(path) for path in sorted(self._origin.changed, key=dotted)}
+
+    def _recipe(self, most: int = 20) -> str:
+        """Its file, with so many of those values."""
+        told = [
+            f"{path}={json.dumps(value, ensure_ascii=False)}"
+            for path, value in self._settings.items()
+        ]
+        told[most:] = [f"{len(told) - most} more"] * (len(told) > most)
+        return (self._origin.source or self.name) + (f" with {listed(told)}" if told else "")
 
     def _data(self) -> dict[str, Any]:
         """The file as JSON-ready data, with all its settings written out."""

@@ -95,9 +95,15 @@ def ratio_of(parts: Sequence[float], wholes: Sequence[float]) -> Mean:
     >>> ratio_of([1, 9], [10, 30]).value
     0.25
     """
-    ratio, size = sum(parts) / sum(wholes), fmean(wholes)
-    mean = mean_of([ratio + (p - ratio * w) / size for p, w in zip(parts, wholes, strict=True)])
+    mean = mean_in_groups(parts, wholes)
     return replace(mean, high=1.0) if mean.high > 1 else mean
+
+
+def mean_in_groups(sums: Sequence[float], sizes: Sequence[float], least: float = 0.0) -> Mean:
+    if not any(sizes):
+        return Mean(math.nan, math.nan, math.nan)
+    mean, size = sum(sums) / sum(sizes), fmean(sizes)
+    return mean_of([mean + (s - mean * n) / size for s, n in zip(sums, sizes, strict=True)], least)
 
 
 def share_in_groups(counts: Sequence[int], totals: Sequence[int]) -> Share:

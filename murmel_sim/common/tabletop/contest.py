@@ -83,6 +83,11 @@ class Contest(ShownAsReport, TabularByRows, Generic[BoardT, _Tally]):
         """What matters, in plain sentences."""
 
     @property
+    def verdict(self) -> str:
+        """What the findings come to, if the game judges that."""
+        return ""
+
+    @property
     def games(self) -> int:
         return len(self._tallies)
 
@@ -164,7 +169,7 @@ class Schedule:
         report = (lambda done, _: progress(done, total)) if progress else None
 
         def tallies(seats: list[Player], numbers: range) -> list[_Tally]:
-            work, size = partial(_play_batch, referee, seats, self.seed), referee.batch_size
+            work, size = partial(play_batch, referee, seats, self.seed), referee.batch_size
             batches = run_numbered(work, numbers, size, jobs, report, referee.in_processes)
             return list(chain.from_iterable(batches))
 
@@ -177,7 +182,7 @@ class Schedule:
         return main, wins.get("planner", Share(0, 0))
 
 
-def _play_batch(
+def play_batch(
     referee: Referee[_Tally], bots: list[Player], seed: int, numbers: range
 ) -> list[_Tally]:
     orders, tallies = referee.color_orders(len(bots)), []

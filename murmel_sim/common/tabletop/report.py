@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from murmel_sim.common.files.wording import shortened
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.stats.tables import Table
 from murmel_sim.common.tabletop.contest import Contest
+from murmel_sim.common.tabletop.tables import contest_title
 
 # For each chart's title, how to draw it.
 Charts = dict[str, Callable[[Axes], None]]
@@ -81,9 +83,14 @@ def draw_histogram(values: Sequence[float], ax: Axes, least_end: float = 1) -> N
     style_chart(ax)
 
 
+def contest_subtitle(result: Contest[Any, Any]) -> str:
+    """All that it takes to run the contest again."""
+    return f"{contest_title(result)}, on {result.board._recipe()}"
+
+
 @dataclass(frozen=True)
 class Contents:
-    """What a report holds. ``maps`` are shown larger than ``charts``."""
+    """What a report holds. ``maps`` are shown larger than ``charts``, and ``faults`` numbered."""
 
     title: str
     subtitle: str
@@ -92,14 +99,19 @@ class Contents:
     charts: Charts
     tables: Sequence[Table]
     notes: Sequence[str]
+    verdict: str = ""
+    faults: Sequence[str] = ()
+    map_size: tuple[float, float] = _MAP_SIZE
 
     def page(self) -> str:
         return page_from(
             "report",
             self.title,
             self.subtitle,
-            findings=_html_elements("li", self.findings),
-            maps=_pictures(self.maps, _MAP_SIZE),
+            verdict=html.escape(self.verdict),
+            faults=_sentences(self.faults),
+            findings=_sentences(self.findings),
+            maps=_pictures(self.maps, self.map_size),
             charts=_pictures(self.charts, _CHART_SIZE),
             tables="\n".join(map(_html_table, self.tables)),
             notes=_html_elements("p", self.notes),
@@ -136,6 +148,11 @@ def _pictures(charts: Charts, size: tuple[float, float]) -> str:
         image = f'<img alt="{html.escape(title)}" src="{data_url(picture_bytes(ax, "svg"))}">'
         figures.append(f"<figure>{_html_elements('figcaption', [title])}{image}</figure>")
     return "\n".join(figures)
+
+
+def _sentences(texts: Iterable[str]) -> str:
+    """What stands between backticks is to be typed."""
+    return re.sub(r"`([^`<]*)`", r"<code>\1</code>", _html_elements("li", texts))
 
 
 def _html_table(table: Table) -> str:

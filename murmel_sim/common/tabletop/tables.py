@@ -11,9 +11,12 @@ from murmel_sim.common.tabletop.contest import Contest
 
 
 def contest_title(result: Contest[Any, Any]) -> str:
-    bots = result.bots
+    return games_title(result.games, result.bots, result.seed)
+
+
+def games_title(games: int, bots: Sequence[str], seed: int) -> str:
     players = f"{len(bots)} {bots[0]} bots" if len(set(bots)) == 1 else listed(bots)
-    return f"{counted(result.games, 'game')} of {players}, seed {result.seed}"
+    return f"{counted(games, 'game')} of {players}, seed {seed}"
 
 
 def contest_tables(
@@ -42,6 +45,8 @@ def contest_data(
     groups = {"wins_by_color": result.wins_by_color, "wins_by_bot": result.wins_by_bot, **groups}
     return {
         "board": result.board.name,
+        "file": result.board._origin.source or None,
+        "set": result.board._settings,
         "seed": result.seed,
         "games": result.games,
         "bots": list(result.bots),

@@ -51,8 +51,8 @@ class BalanceCommand(Generic[BoardT, _Balance]):
                 progress=report,
                 **given,
             )
-        heading, findings = f"{board.name}: {contest_title(result)}", result.findings
-        text = console.Report(
-            heading, self.tables(result), [f"- {f}" for f in findings], "balance.html"
-        )
+        heading = f"{board.name}: {contest_title(result)}"
+        lead = [f"The board is {board._recipe()}.", *filter(None, [result.verdict]), ""]
+        lead += [f"- {finding}" for finding in result.findings]
+        text = console.Report(heading, self.tables(result), page="balance.html", lead=lead)
         console.tell(result, self.data(result) if as_json else text, self.save, output)

@@ -113,6 +113,7 @@ class Report:
     tables: Sequence[Table]
     notes: Sequence[str] = ()
     page: str = ""
+    lead: Sequence[str] = ()  # lines before the tables
 
 
 def tell(
@@ -124,7 +125,8 @@ def tell(
     """Print a result as a report or as JSON, and save it."""
     try:
         if isinstance(told, Report):
-            say(told.heading)
+            for line in (told.heading, *told.lead):
+                say(line)
             for table in told.tables:
                 print_table(table)
             for line in ["", *told.notes] if told.notes else []:

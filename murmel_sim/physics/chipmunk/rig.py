@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
+import numpy as np
 import pymunk
 from pymunk._chipmunk_cffi import ffi, lib
 from pymunk.batch import BodyFields, get_body_layout
@@ -32,7 +33,7 @@ _OFFSETS = {
     BodyFields.ANGULAR_VELOCITY: (4, 1),
 }
 # A hinge without friction swings for ever. This long after the marbles, a flight ends anyway.
-_LEVER_PATIENCE = 3.0
+LEVER_PATIENCE = 3.0
 _FIRST_BARE_ID = 10**8  # A contact names a marble by its id, and an obstacle by a lower number.
 
 
@@ -74,26 +75,38 @@ class Rig:
             self.shapes[surface.path] = lever.bars
         self.set_movers([])
 
-    def set_movers(self, users_bodies: list[pymunk.Body]) -> None:
-        """List the levers, and then a user's bodies."""
+    def set_movers(self, users_bodies: list[pymunk.Body], patience: float = math.inf) -> None:
+        """List the levers, and then a user's bodies, which are waited for so long."""
         rotors = (rotor for rotor, _ in self.plane.rotors)
         rows = [
-            (lever.body, rotor.reach, 0.0 if rotor.spin else _LEVER_PATIENCE)
+            (lever.body, rotor.reach, 0.0 if rotor.spin else LEVER_PATIENCE)
             for lever, rotor in zip(self.levers, rotors, strict=True)
         ]
         for body in users_bodies:
             is_driven = body.body_type == pymunk.Body.KINEMATIC
-            rows.append((body, _reach(body), 0.0 if is_driven else math.inf))
+            rows.append((body, _reach(body), 0.0 if is_driven else patience))
         self.movers, self._users_bodies = records(Mover, len(rows)), users_bodies
-        for mover, (body, reach, patience) in zip(self.movers, rows, strict=True):
+        for mover, (body, reach, waiting) in zip(self.movers, rows, strict=True):
             mover.body, (mover.own_x, mover.own_y) = address(body._body), body.center_of_gravity
-            mover.angle, mover.reach, mover.patience = body.angle, reach, patience
+            mover.angle, mover.reach, mover.patience = body.angle, reach, waiting
             mover.is_kinematic = body.body_type == pymunk.Body.KINEMATIC
 
     def add_marble(self, index: int) -> None:
         """Put a marble into the Space for good, where a user can see it."""
         pymunk.Space.add(self.space, *self.marbles[index])
         self.recognise(index)
+
+    def take_out(self, index: int) -> None:
+        """Remove a marble that compiled code has put in, of which Python's Space knows nothing."""
+        (body, circle), space = self.marbles[index], self.space._space
+        lib.cpSpaceRemoveShape(space, circle._shape)
+        lib.cpSpaceRemoveBody(space, body._body)
+        self.twins[0, index].is_inside = False
+        self.links[0].marbles_inside -= 1
+
+    def inside(self) -> list[int]:
+        """The marbles that are in the Space."""
+        return np.flatnonzero(self.twins.view(np.ndarray)["is_inside"][0]).tolist()
 
     def recognise(self, index: int) -> None:
         """Give a marble's shape the id by which we know it. Each `add` gives it a new one."""
@@ -126,6 +139,21 @@ class Rig:
             for callback in afterwards.values():
                 callback(space)
         return result
+
+    def fly_for_user(self, work: Callable[[], bool]) -> bool:
+        """The same for work that puts marbles in. A handler can remove only what Python knows."""
+
+        def showing_marbles() -> bool:
+            before, next_id = self.inside(), lib.cpSpaceGetShapeIDCounter(self.space._space)
+            result = work()
+            lib.cpSpaceSetShapeIDCounter(self.space._space, next_id)
+            self.space._locked = False
+            for index in sorted(set(self.inside()) - set(before)):
+                self.take_out(index)
+                self.add_marble(index)
+            return result
+
+        return self.step_for_user(showing_marbles)
 
     def _tidy_up(self) -> dict[Any, Callable[[pymunk.Space], None]]:
         """Check masses, unlock, add and remove for handlers, and take the post-step callbacks."""

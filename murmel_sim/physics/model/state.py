@@ -315,11 +315,12 @@ class Run:
     is_plain: bool  # take no shortcut
     skims: bool  # take rocking in steps of several frames
     hurry: bool  # end a flight as soon as its places are certain
-    pour: int  # the marbles that are launched in a flight
+    pour: int  # the marbles that are launched in a flight; 0 in a World
     every: int  # ticks between them
     duration: float
     first_flight: int
     end_flight: int
+    pause_after: int  # so much work
 
     flight: int
     under_way: bool

@@ -37,6 +37,7 @@ from murmel_sim.physics.solver.rest import (
     fall_asleep,
     movers_are_quiet,
     sleep_quiet,
+    stir,
     take_users_changes,
     wake,
     wake_watched,
@@ -49,7 +50,7 @@ LONGEST_FLIGHT = 60.0
 # Ramps can be aimed so that a journey goes round in circles.
 _SPARE_OPENINGS = 20
 # Ctrl-C is seen only between calls, so a call ends after about a tenth of a second.
-_WORK_PER_CALL = 500_000
+WORK_PER_CALL = 500_000
 
 
 def run_loop(
@@ -67,12 +68,14 @@ def run_loop(
     samples: Samples = by_reference(all_samples)
     run = sim.run[0]
     run.work = 0
-    if sim.links[0].is_open:
+    if run.pour == 0:
         return _step_world(sim, samples)
-    while run.flight < run.end_flight and run.work < _WORK_PER_CALL:
+    if sim.links[0].is_open and run.under_way:
+        take_users_changes(sim)
+    while run.flight < run.end_flight and run.work < run.pause_after:
         if not run.under_way:
             _begin_flight(sim, initial, starts)
-        if _run_to_rest(sim, samples) or run.work < _WORK_PER_CALL:
+        if _run_to_rest(sim, samples) or run.work < run.pause_after:
             _end_launch(sim, endings, samples)
     return run.flight == run.end_flight
 
@@ -121,6 +124,8 @@ def _begin_flight(sim: Simulation, initial: Sequence[Ball], starts: Any) -> None
         m.zone = find_zone(sim, index)
         watch(sim, index)
     journal.begin_launch(sim)
+    for index in range(run.pour, run.marbles if sim.links[0].is_open else 0):
+        stir(sim, index)  # It was settled on the board as the file has it.
     run.poured, start = 1, sim.stories[0].start
     if start != NONE:
         release(sim, 0, start)
@@ -137,9 +142,9 @@ def _begin_flight(sim: Simulation, initial: Sequence[Ball], starts: Any) -> None
 def _run_to_rest(sim: Simulation, samples: Samples) -> bool:
     """Step until all is at rest, and return True; or until time or this call's work runs out."""
     run, c = sim.run[0], sim.constants[0]
-    while run.work < _WORK_PER_CALL:
+    while run.work < run.pause_after:
         last_tick = run.duration / c.step
-        if not sim.links[0].is_open:
+        if run.pour:
             last_tick = min(last_tick, run.launched_at + LONGEST_FLIGHT / c.step)
         ticks = int(last_tick + 0.5) - run.ticks
         if ticks <= 0:

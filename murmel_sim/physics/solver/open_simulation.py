@@ -1,19 +1,22 @@
 """The simulation behind a `World`: it keeps up with the Space, and steps the compiled loop."""
 
+import math
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pymunk
 
 from murmel_sim.common.files.problems import InputError
-from murmel_sim.physics.chipmunk.rig import Rig
+from murmel_sim.physics.chipmunk.rig import LEVER_PATIENCE, Rig
 from murmel_sim.physics.jit.cache import compiled
 from murmel_sim.physics.jit.kernel import records
 from murmel_sim.physics.model.board_arrays import BoardArrays
 from murmel_sim.physics.model.state import ESCAPED, MOVING, NONE, STALLED, UNLAUNCHED, Ending
 from murmel_sim.physics.model.whereabouts import find_zone
 from murmel_sim.physics.record import journal
-from murmel_sim.physics.record.frames import record_frame
+from murmel_sim.physics.record.frames import TICKS_PER_FRAME, record_frame
+from murmel_sim.physics.record.own_shapes import ShapeLog
 from murmel_sim.physics.solver.buffers import (
     MOST_ON_BOARD,
     TOO_MANY_CONTACTS,
@@ -25,7 +28,7 @@ from murmel_sim.physics.solver.buffers import (
     take_impacts,
 )
 from murmel_sim.physics.solver.classify import classify
-from murmel_sim.physics.solver.loop import begin_run, run_loop
+from murmel_sim.physics.solver.loop import WORK_PER_CALL, begin_run, run_loop
 from murmel_sim.physics.solver.randomness import key_of
 from murmel_sim.physics.solver.rest import stir, wake, watch
 
@@ -40,6 +43,7 @@ class OpenSimulation:
         self.sim: Any = sim._replace(constants=arrays.constants.copy())
         self.run = self.sim.run[0]
         self.run.key, self.run.is_plain, self.run.recording = key_of(seed), True, True
+        self.run.pause_after, self.shape_log = WORK_PER_CALL, ShapeLog()
         with np.errstate(over="ignore"):
             begin_run(self.sim)
         # Number 0 is kept for the first launch, as in `fly`. The numbers decide the rounding.
@@ -101,6 +105,26 @@ class OpenSimulation:
         self.run.duration = self.run.time + ticks * self._step
         return self.rig.step_for_user(self._step_compiled)
 
+    def fly(self, inputs: tuple[Any, ...], calls_python: bool, log: ShapeLog | None) -> Any:
+        """Fly what the `Run` says instead, and return the simulation with all of its hits."""
+        if calls_python or log:
+            self.run.pause_after = 1 if calls_python else 2 * TICKS_PER_FRAME
+        self._seen, impacts, is_over = (), [], False
+        while not is_over:
+            if log:
+                self._note_shapes(log)
+            if calls_python or not self._seen:
+                self._follow_space(patience=LEVER_PATIENCE)
+            go_on = partial(self._loop, self.sim, *inputs)
+            is_over = self.rig.fly_for_user(go_on) if calls_python else go_on()
+            if self.run.impacts:
+                impacts.append(take_impacts(self.sim))
+            if self.run.overflowed:
+                raise InputError(TOO_MANY_CONTACTS)
+        if log:
+            self._note_shapes(log)
+        return self.sim._replace(impacts=np.concatenate([*impacts, take_impacts(self.sim)]))
+
     def begin_launch(self) -> None:
         """If all is at rest, say where the marbles ended, and tell events from there on."""
         if self.run.awake == 0 and self.sim.stories["launched"].any():
@@ -114,6 +138,7 @@ class OpenSimulation:
         self.read_marbles()
         record_frame(self.sim, self._samples, self.run.ticks)
         self._keep_frame(frames)
+        self._note_shapes(self.shape_log)
         written = ("run", "balls", "journal")
         ended = self.sim._replace(**{name: getattr(self.sim, name).copy() for name in written})
         classify(ended)
@@ -141,6 +166,8 @@ class OpenSimulation:
         )
 
     def _step_compiled(self) -> bool:
+        if self.run.ticks % TICKS_PER_FRAME == 0:
+            self._note_shapes(self.shape_log)
         is_at_rest = self._loop(self.sim, *self._inputs)
         self._keep_frame(self._frames)
         if self.run.impacts:
@@ -148,6 +175,9 @@ class OpenSimulation:
         if self.run.overflowed:
             raise InputError(TOO_MANY_CONTACTS)
         return is_at_rest
+
+    def _note_shapes(self, log: ShapeLog) -> None:
+        log.note(self.rig, int(self.run.ticks) * self._step)
 
     def _step_for(self, seconds: float) -> None:
         """What does not make a whole step is carried over to the next call."""
@@ -176,7 +206,7 @@ class OpenSimulation:
         self._seen = ()
         return index
 
-    def _follow_space(self) -> None:
+    def _follow_space(self, patience: float = math.inf) -> None:
         """Take over the Space's gravity, its bodies and the marbles' masses, if they changed."""
         if self.rig.is_stepping:
             raise InputError(
@@ -203,7 +233,7 @@ class OpenSimulation:
                 stir(self.sim, index)
         ours = {body for body, _ in marbles} | {lever.body for lever in self.rig.levers}
         moving = [body for body, _, kind in bodies if kind != pymunk.Body.STATIC]
-        self.rig.set_movers([body for body in moving if body not in ours])
+        self.rig.set_movers([body for body in moving if body not in ours], patience)
         self.rig.movers.still_since = self.run.time
         self.sim = self.sim._replace(movers=self.rig.movers)
 

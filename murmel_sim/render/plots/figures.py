@@ -1,16 +1,14 @@
-"""Whole figures of boards, flights and stops."""
+"""Whole figures of boards and flights."""
 
 from matplotlib.axes import Axes
 
 from murmel_sim.board.layout import Layout
-from murmel_sim.common.drawing.canvas import Canvas
-from murmel_sim.common.drawing.figures import board_axes, figure_of, plot_backdrop
+from murmel_sim.common.drawing.figures import plot_backdrop
 from murmel_sim.common.drawing.scene import CROWD
 from murmel_sim.physics.flight import Flight
 from murmel_sim.render.board.drawing import backdrop_of, draw_marble
-from murmel_sim.render.plots.stops import CHARTS_WIDTH, draw_charts, draw_stops
 from murmel_sim.render.scenes.flight import pieces_of, swivels_of
-from murmel_sim.study.stops import Stops
+from murmel_sim.render.scenes.props import props_of
 
 
 def plot_board(board: Layout, ax: Axes | None = None) -> Axes:
@@ -31,15 +29,6 @@ def plot_flight(flight: Flight, ax: Axes | None = None) -> Axes:
         draw_marble(canvas, tuple(path[-1]), radius, color, "" if is_crowd else piece.label)
     for swivel in swivels_of(flight):
         swivel.draw(canvas, flight.duration)
+    for prop in props_of(flight.shapes, flight.times):
+        prop.draw(canvas, flight.duration)
     return canvas.ax
-
-
-def plot_stops(stops: Stops, ax: Axes | None = None) -> Axes:
-    """On given Axes the board alone; otherwise a new figure with the charts too."""
-    backdrop = backdrop_of(stops.board)
-    if ax is not None:
-        draw_stops(Canvas(ax, backdrop), stops)
-        return ax
-    ax = board_axes(backdrop, CHARTS_WIDTH)
-    draw_charts(figure_of(ax), stops, draw_stops(Canvas(ax, backdrop), stops))
-    return ax

@@ -24,6 +24,7 @@ from murmel_sim.render.board.levers import swivel_of
 from murmel_sim.render.board.plungers import risers_of
 from murmel_sim.render.scenes.effects import effects_of
 from murmel_sim.render.scenes.marbles import simulated_motion, track_of
+from murmel_sim.render.scenes.props import props_of
 from murmel_sim.render.wording import flight_title
 
 _TOLERANCE, _CROWD_TOLERANCE = 0.02, 0.15  # mm by which thinned paths may stray
@@ -47,6 +48,7 @@ def flight_scene(flight: Flight) -> Scene:
         captions=sorted(_captions(flight, told), key=lambda caption: caption.time),
         marks=list(_marks(flight, list(pieces))),
         swivels=list(swivels_of(flight)),
+        props=list(props_of(flight.shapes, flight.times)),
         risers=list(risers_of(flight)),
     )
 

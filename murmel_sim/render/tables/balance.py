@@ -33,4 +33,4 @@ def balance_tables(result: Balance) -> list[Table]:
 def balance_data(result: Balance) -> dict[str, Any]:
     chains = {str(n): share for n, share in result.chains.items()}
     data = contest_data(result, result.means, {"stranded": result.stranded}, {"chains": chains})
-    return data | {"findings": result.findings}
+    return data | {"verdict": result.verdict, "findings": result.findings}

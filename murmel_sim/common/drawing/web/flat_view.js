@@ -12,6 +12,7 @@ export function flatDrawer(scene) {
   const drawers = [
     ...scene.pieces.map((piece) => pieceDrawer(scene, piece)),
     ...scene.swivels.map((swivel) => addSwivel(byId("swivels"), swivel)),
+    ...scene.props.map(propDrawer),
     ...scene.risers.map(riserDrawer),
     marksDrawer(scene),
   ];
@@ -79,6 +80,15 @@ export function addSwivel(parent, swivel) {
     body.setAttribute("transform", `translate(${at}) rotate(${stateAt(swivel, time)})`);
   turn(0);
   return turn;
+}
+
+function propDrawer(prop) {
+  const body = add(byId("swivels"), "polygon", { points: prop.outline.join(" "), fill: prop.color });
+  return (time) => {
+    const [x, y, angle] = stateAt(prop, time);
+    body.style.display = isShown(prop, time) ? "" : "none";
+    body.setAttribute("transform", `translate(${x} ${y}) rotate(${angle})`);
+  };
 }
 
 // The higher it is, the larger and brighter it looks, and the longer is its shadow. A spike shows its lean.

@@ -126,3 +126,10 @@ export function swivelMesh({ arms, thickness }, height) {
   }
   return mesh.numbers;
 }
+
+export function propMesh({ outline, heights }, height) {
+  const [mesh, [low, high]] = [new Mesh(), heights.map((share) => share * height)];
+  mesh.ring(LOOKS.PAINT, outline.toReversed(), low, high);
+  mesh.level(LOOKS.PAINT, outline.slice(2).flatMap((point, k) => [outline[0], outline[k + 1], point].flat()), high);
+  return mesh.numbers;
+}

@@ -5,6 +5,7 @@
 //   pictures: [{time, source}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, leads, times, track}],
 //   swivels: [{at: [x, y], arms: [[x, y]], thickness, color, times, track: [[angle]]}],
+//   props: [{outline: [[x, y]], color, appears, vanishes, heights, times, track: [[x, y, angle]]}],
 //   risers: [{at: [x, y], radius, color, heading, times, track: [[height from 0 to 1]]}],
 //   effects: [{kind: "disc" | "ring", start, end, x, y, radius, color, label, heading}],
 //   marks: [{time, piece, x, y, z, color, label}],

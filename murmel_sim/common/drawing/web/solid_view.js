@@ -1,6 +1,6 @@
 // The scene in 3D: where each body is at a time.
 import { byId } from "./dom.js";
-import { LOOKS, ballMesh, boardMesh, plungerMesh, swivelMesh, tableMesh } from "./meshes.js";
+import { LOOKS, ballMesh, boardMesh, plungerMesh, propMesh, swivelMesh, tableMesh } from "./meshes.js";
 import { axesOfView, viewFrom } from "./orbit_camera.js";
 import { Renderer } from "./renderer.js";
 import { matrixOf } from "./surface.js";
@@ -109,6 +109,11 @@ export function solidDrawer(scene) {
       const color = rgb(swivel.color).map((share, channel) => share * STAIN[channel]);
       return renderer.copies(`swivel ${k}`, () => swivelMesh(swivel, solid.height), [[pose, color]]);
     });
+    const props = scene.props.map((prop, k) => {
+      const [x, y, angle] = stateAt(prop, time);
+      const shown = isShown(prop, time) ? [[surface.poseAt(x, y, 0).rotateSelf(0, 0, angle), rgb(prop.color)]] : [];
+      return renderer.copies(`prop ${k}`, () => propMesh(prop, solid.height), shown);
+    });
     const dots = [...trailDots(scene, time), ...markDots(scene, time)].map(([at, share, color]) => [
       new DOMMatrix().translateSelf(...surface.place(...at)).scale3dSelf(share * radius),
       rgb(color),
@@ -119,6 +124,6 @@ export function solidDrawer(scene) {
       renderer.copies("table", () => tableMesh(solid), still),
     ];
     const glowing = renderer.copies("dots", () => ballMesh(LOOKS.GLOW, 4), dots);
-    renderer.draw([...plungers, ...swivels, ...bodies], [glowing], { ...(solid.lighting ??= lighting(solid)), ...camera });
+    renderer.draw([...plungers, ...swivels, ...props, ...bodies], [glowing], { ...(solid.lighting ??= lighting(solid)), ...camera });
   };
 }

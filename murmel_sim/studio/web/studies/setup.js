@@ -19,6 +19,14 @@ export const formOf = ({ start, resting, journey }) => ({
 });
 export const setup = () => formOf(heldSetup());
 
+// Which flights of games are counted, or null if the shares are those of the setup.
+export const gameFlights = () => (byId("in-games").checked ? byId("game-flights").value : null);
+
+function showGameControls() {
+  for (const id of ["game-count", "game-flights"]) byId(id).hidden = !gameFlights();
+  for (const control of [byId("flights"), byId("origin"), byId("journey").parentElement]) control.hidden = Boolean(gameFlights());
+}
+
 // One at a time, or the second of two quick clicks would undo the first.
 const inTurn = oneAtATime();
 const setResting = (change) => inTurn(() => changeResting(change));
@@ -75,11 +83,13 @@ function showOrigins() {
 }
 
 showCount();
+showGameControls();
 on("answer", () => placesIn({ start, resting }).forEach(follow));
 on("draft", showOrigins);
 on("first shares", showResting);
 byId("origin").addEventListener("change", ({ target }) => {
   start = referenceTo(origins().find(({ name }) => name === target.value));
 });
-for (const id of ["origin", "journey"]) byId(id).addEventListener("change", () => emit("setup"));
+on("setup", showGameControls);
+for (const id of ["origin", "journey", "in-games", "game-flights"]) byId(id).addEventListener("change", () => emit("setup"));
 byId("clear-resting").addEventListener("click", () => setResting(() => []));

@@ -12,14 +12,8 @@ export function shareAt(place) {
   return (low + high) / 2;
 }
 
-// Only a difference that the two intervals do not explain is marked.
-function compared(shares, savedShares) {
-  return shares.map((share) => {
-    const was = savedShares?.find(({ name }) => name === share.name);
-    const trend = share.low > was?.high ? "up" : share.high < was?.low ? "down" : "";
-    return { ...share, was, trend, marked: SIGNS[trend] + share.text, isNever: !share.count && !was?.count };
-  });
-}
+const withSigns = (shares) =>
+  shares.map((share) => ({ ...share, marked: SIGNS[share.trend] + share.text, isNever: !share.count && !share.was?.count }));
 
 function createRow(body, name, onClick) {
   const row = add(body, "tr");
@@ -52,9 +46,9 @@ function showTable(table, heading, shares, hasSaved, onClick) {
 
 const watchOne = (place) => emit("share clicked", place);
 
-export function showShares(now, saved) {
-  places = compared(now.places, saved?.places);
-  showTable(byId("headlines"), "Flights", compared(now.headlines, saved?.headlines), saved);
-  showTable(byId("places"), "Stop at", places, saved, watchOne);
+export function showShares(shares) {
+  places = withSigns(shares.places);
+  showTable(byId("headlines"), "Flights", withSigns(shares.headlines), shares.hasSaved);
+  showTable(byId("places"), "Stop at", places, shares.hasSaved, watchOne);
   showTags(places);
 }

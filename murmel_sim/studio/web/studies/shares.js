@@ -1,4 +1,4 @@
-// Runs flights for the edited board, and then for the saved one. A new run cancels the old.
+// Runs flights or games for the edited board, and then for the saved one. A new run cancels the old.
 //
 // Events: "first shares", after which slower work may begin, and which also comes if there can be
 // none; and "all shares", when the edited board's run is complete.
@@ -7,7 +7,7 @@ import { byId } from "../dom.js";
 import { draft, isBusy } from "../core/editing.js";
 import { emit, on, view } from "../core/page.js";
 import { saved } from "../core/saving.js";
-import { setup } from "./setup.js";
+import { gameFlights, setup } from "./setup.js";
 import { showShares } from "./share_views.js";
 
 const PREVIEW_FLIGHTS = 200;
@@ -15,7 +15,6 @@ const PREVIEW_FLIGHTS = 200;
 let run = new AbortController();
 let isCurrent = false; // whether the run is the one for the board and the setup as they are
 let waiting = "Starting the physics. The first run compiles it…";
-let baseline = { key: null, shares: null };
 
 function cancel() {
   run.abort();
@@ -24,23 +23,10 @@ function cancel() {
   byId("run").textContent = waiting;
 }
 
-async function runBaseline(form, signal, now) {
-  const key = JSON.stringify(form);
-  if (baseline.key === key) return;
-  try {
-    let shares = now;
-    if (form.text !== draft.text) {
-      for await (shares of stream("shares", form, signal)) showShares(now, shares);
-    }
-    baseline = { key, shares };
-  } catch {
-    // Cancelled, or the saved board has errors or lacks a place: there is nothing to compare.
-  }
-}
-
 // A few flights for each step of a drag. They stay dimmed, as the next step is on its way.
 async function preview() {
   cancel();
+  if (gameFlights()) return; // Games are too slow to follow a drag.
   const form = { text: draft.text, setup: setup(), flights: PREVIEW_FLIGHTS };
   try {
     for await (const shares of stream("shares", form, (run = new AbortController()).signal)) showShares(shares);
@@ -54,9 +40,8 @@ async function start() {
   isCurrent = true;
   if (view() === "play") return; // The bots get the cores.
   const { signal } = (run = new AbortController());
-  const form = { text: draft.text, setup: setup(), flights: Number(byId("flights").value) };
-  const savedForm = { ...form, text: saved.text };
-  const isKnown = form.text !== saved.text && baseline.key === JSON.stringify(savedForm);
+  const [games, count] = [gameFlights(), byId(gameFlights() ? "game-count" : "flights").value];
+  const form = { text: draft.text, saved: saved.text, setup: setup(), games, flights: Number(count) };
   let now = null;
   try {
     if (draft.needs.length) throw new Error("No flights until the board is finished");
@@ -65,12 +50,11 @@ async function start() {
       document.body.classList.remove("stale");
       byId("run").textContent = shares.title;
       waiting = "…";
-      showShares(shares, isKnown ? baseline.shares : null);
+      showShares(shares);
       if (!now) emit("first shares");
+      if (shares.isWhole && !now?.isWhole) emit("all shares");
       now = shares;
     }
-    emit("all shares");
-    await runBaseline(savedForm, signal, now);
   } catch (error) {
     if (signal.aborted) return;
     byId("run").textContent = error.message;
@@ -85,4 +69,4 @@ on("answer", (isLast) => (isLast ? start() : preview()));
 on("settled", () => isCurrent || start());
 for (const name of ["setup", "saved"]) on(name, restart);
 on("view", (name) => (name === "play" || document.body.classList.contains("stale")) && restart());
-byId("flights").addEventListener("change", restart);
+for (const id of ["flights", "game-count"]) byId(id).addEventListener("change", restart);

@@ -61,7 +61,7 @@ function draw() {
   const shown = places.filter(({ name, isNever }) => parts.has(name) && !isNever);
   const obstacles = layout.parts.filter((part) => !isLine(part)).flatMap((part) => [...obstaclesOf(part)]);
   syncChildren(byId("tags"), shown.map(({ name }) => name), createTag).forEach((tag, index) => {
-    const { name, text, interval, was, trend, marked } = shown[index];
+    const { name, text, interval, was, trend, marked, occupied } = shown[index];
     const [title, tie, box, now, before] = tag.children;
     [now.textContent, before.textContent] = [marked, trend ? `was ${was.text}` : ""];
     const letters = Math.max(TAG.letter * marked.length, TAG.wasLetter * before.textContent.length);
@@ -71,7 +71,7 @@ function draw() {
     const [dx, dy] = centreOf(part).map((value, axis) => value - spot[axis]);
     const toEdge = 1 - part.radius / unit() / Math.hypot(dx, dy);
     const saved = was ? `; saved board ${was.text} (${was.interval})` : "";
-    title.textContent = `${text} stop at ${name} (${interval})${saved}. Click to watch one.`;
+    title.textContent = `${text} stop at ${name} (${interval})${saved}. ${occupied ? `Occupied in ${occupied} of flights. ` : ""}Click to watch one.`;
     setAttributes(tag, { class: `tag ${trend}`, transform: `scale(${unit()}) translate(${spot})` });
     setAttributes(tie, { x2: dx * toEdge, y2: dy * toEdge });
     setAttributes(box, { x: -size[0] / 2, y: -size[1] / 2, width: size[0], height: size[1] });

@@ -6,7 +6,7 @@ import { draft, settled } from "../core/editing.js";
 import { emit, isTyping, notify, on, showView, view } from "../core/page.js";
 import { load, onKey, togglePlaying } from "../player.js";
 import { referenceTo } from "../core/references.js";
-import { addResting, removeResting, setup } from "./setup.js";
+import { addResting, gameFlights, removeResting, setup } from "./setup.js";
 import { boardPoint, clearScene } from "../core/stage.js";
 
 // How many flights were watched from each start, and to each place.
@@ -49,7 +49,7 @@ on("clicked", async (part) => {
 on("share clicked", async (place) => {
   if (view() !== "watch") showView("watch");
   await settled();
-  await watch(`ending at ${place}`, { setup: setup(), place });
+  await watch(`ending at ${place}`, { setup: setup(), place, games: gameFlights() });
 });
 on("point clicked", async ({ flight, ramp }) => {
   if (view() !== "watch") showView("watch");
