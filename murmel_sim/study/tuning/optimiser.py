@@ -4,6 +4,7 @@ Asked with the same seeds and told the same losses, each proposes the same point
 only for a search, as it takes a second to bring in SciPy's statistics.
 """
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
@@ -19,19 +20,24 @@ _FIRST_SPREAD = 0.22  # of each range
 _LOYALTY = 0.4  # At first, a slot keeps the designer's value so often, and else takes any.
 
 
-def optimiser_for(knobs: Knobs) -> "NumberOptimiser | MixedOptimiser":
-    return MixedOptimiser(knobs) if knobs.slots else NumberOptimiser(knobs)
+def optimiser_for(knobs: Knobs, alone_for: int) -> "NumberOptimiser | MixedOptimiser":
+    """For the first generations, ``alone_for``, a few numbers are each tried alone."""
+    if knobs.slots:
+        return MixedOptimiser(knobs)
+    if alone_for and 1 < len(knobs.home) <= POPULATION // 2:
+        return OneValueFirst(knobs.home, alone_for)
+    return NumberOptimiser(knobs.home)
 
 
 class NumberOptimiser:
     """CMA-ES. It draws again where CatCMA clips to a range, and so closes in sooner on numbers."""
 
-    def __init__(self, knobs: Knobs) -> None:
+    def __init__(self, shares: Sequence[float]) -> None:
         from cmaes import CMA
 
-        self._size = len(knobs.home)
+        self._size = len(shares)
         # CMA-ES needs two dimensions; a spare one changes nothing.
-        home = np.array([*knobs.home, 0.5][: max(self._size, 2)])
+        home = np.array([*shares, 0.5][: max(self._size, 2)])
         bounds = np.array([[0.0, 1.0]] * len(home))
         self._strategy = CMA(home, _FIRST_SPREAD, bounds, population_size=POPULATION)
         self._asked: list[NDArray[np.float64]] = []
@@ -49,6 +55,42 @@ class NumberOptimiser:
 
     def _point(self, shares: NDArray[np.float64]) -> SearchPoint:
         return SearchPoint(tuple(shares[: self._size].tolist()), ())
+
+
+class OneValueFirst(NumberOptimiser):
+    """It finds the value that helps most, and its best setting. CMA-ES goes on from there.
+
+    Often one value is wrong and the others are right, and moving all at once would lose those.
+    """
+
+    def __init__(self, shares: Sequence[float], generations: int) -> None:
+        super().__init__(shares)
+        self._home, self._left = np.array(shares), generations
+        self._axes = list(range(len(shares)))
+        self._losses = np.zeros(POPULATION)
+
+    def ask(self, seed: int, improved: Callable[[SearchPoint], SearchPoint]) -> list[SearchPoint]:
+        if not self._left:
+            return super().ask(seed, improved)
+        self._asked = [self._home.copy() for _ in range(POPULATION)]
+        for k, shares in enumerate(self._asked):
+            level, axis = divmod(k, len(self._axes))
+            shares[self._axes[axis]] = (level + 0.5) / math.ceil(POPULATION / len(self._axes))
+        return list(map(self._point, self._asked))
+
+    def tell(self, losses: Sequence[float]) -> None:
+        if not self._left:
+            return super().tell(losses)
+        self._left -= 1
+        if len(self._axes) > 1:
+            best = int(np.argmin(losses))
+            self._axes, centre = [best % len(self._axes)], self._asked[best]
+        else:
+            self._losses += losses
+            among_neighbours = np.convolve(np.pad(self._losses, 1, "edge"), (1, 2, 1), "valid")
+            centre = self._asked[among_neighbours.argmin()]
+        super().__init__(centre.tolist())
+        return None
 
 
 class MixedOptimiser:

@@ -74,7 +74,7 @@ class Search:
 
     def run(self, history: History, generations: int, after_each: Callable[[], bool]) -> Found:
         """Go on from what the history holds, and add to it, until ``after_each`` is False."""
-        optimiser = optimiser_for(self.knobs)
+        optimiser = optimiser_for(self.knobs, alone_for=_AUDITION_EVERY * bool(self.for_builds))
         tried: list[Tried] = []
         candidates: list[int] = []
         finalists: list[int] = []
