@@ -44,6 +44,8 @@ pictures: .venv/installed-dev
 	$(BIN)/python -m benchmarks.player --film docs/images/flight.webp
 	$(BIN)/murmel stops --seed 7 --why a2 -o docs/images/why.png
 	$(BIN)/murmel stops --seed 7 -o docs/images/stops.png
+	$(BIN)/murmel stops --seed 7 --games 100 -o docs/images/games.png
+	$(BIN)/murmel stops --seed 7 --set defaults.ramp_depth=1.1 --against murmel7 -n 3000 -o docs/images/change.png
 	$(BIN)/rotar solve -o docs/images/rotar.png
 	$(BIN)/python tests/test_tutorial.py
 	$(BIN)/python -m benchmarks.studio --picture docs/images/studio.png
