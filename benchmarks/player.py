@@ -29,7 +29,7 @@ SEEK = """(time) => new Promise((resolve) => requestAnimationFrame(() => {
   bar.dispatchEvent(new Event("input"));
   resolve(performance.now() - began);
 }))"""
-STAGE_ALONE = "#panel, #cameras { display: none } body { grid-template-columns: 100% }"
+STAGE_ALONE = "#panel, #cameras { display: none } body { grid-template: 100% / 100% }"
 
 
 def measure(page, folder):

@@ -14,6 +14,7 @@ from murmel_sim.common.terminal.dialogue import Person
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Launch
 from murmel_sim.game.commentary import as_offered
+from murmel_sim.game.dice_uses import best_keeps, use_of
 from murmel_sim.game.state import GameState
 
 _Choice = TypeVar("_Choice")
@@ -83,20 +84,10 @@ class Human(Person[GameState]):
 
 
 def _keep_menu(state: GameState) -> dict[Action, str]:
-    """The most useful first."""
-    now = {start.die for start in choices.starts(state, state.rolled)}
-    now |= {"exchange"} if choices.exchanges(state, state.rolled) else set()
-    # A start may end where these are needed.
-    later = {state.color, "joker", "black", "gold"} if now - {"exchange"} else set()
-
     def described(face: str) -> str:
-        return face if face in now else f"{face} ({'perhaps later' if face in later else 'no use'})"
+        return f"{face} ({use_of(state, face).text})"
 
-    keeps = sorted(
-        choices.keeps(state.rolled),
-        key=lambda keep: -sum((face in now) + (face in now | later) for face in keep.faces),
-    )
-    return {k: listed(map(described, k.faces)) if k.faces else "no dice" for k in keeps}
+    return {k: listed(map(described, k.faces)) if k.faces else "no dice" for k in best_keeps(state)}
 
 
 def _lane(state: GameState, lane: str) -> str:

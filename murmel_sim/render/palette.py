@@ -8,6 +8,7 @@ LEVER = "#f2c9a0"
 OWN_SHAPE = "#ff5d73"
 FOLD = "#9fe3dc"
 RIM = "#8794cf"
+CAUGHT = "#7ff0c0"
 IMPACT = "#ffffff"
 
 # For black, this is the rim's glow; the pocket itself is black.
@@ -27,10 +28,16 @@ CAUSE_COLORS = {
     "marble": theme.PINK,
     "floor": theme.MUTED,
     "blocked": theme.GOLD,
-    "slope": theme.TEXT,
+    "slope": FOLD,
     "speed": COLORS["green"],
 }
 OUTCOME_SYMBOLS = {"caught": "o", "queued": "s", "carried_over": "v"}
+
+
+def ending_color(outcome: str, cause: str) -> str:
+    """A marble can stop another, make it wait, or send it on."""
+    by_a_marble = {"queued": "#ffffff", "carried_over": "#ff9f43"}
+    return by_a_marble.get(outcome, theme.PINK) if cause == "marble" else CAUSE_COLORS[cause]
 
 
 def paint_of(color: str | None) -> str:

@@ -1,6 +1,7 @@
 """Sentences about results that plots, pages and the terminal share."""
 
 from collections import Counter
+from statistics import median
 from typing import TYPE_CHECKING
 
 from murmel_sim.common.files.wording import counted, listed, shortened
@@ -43,6 +44,26 @@ def sample_title(stops: "Stops") -> str:
 def ramp_title(sample: "RampSample") -> str:
     flights = counted(len(sample.encounters), "flight")
     return f"{flights} that met {sample.place} on {sample.board.name}, seed {sample.seed}"
+
+
+def ramp_lesson(sample: "RampSample") -> str:
+    """What to see in the plot of entries."""
+    stay, leave = (
+        [e for e in sample.encounters.values() if (e.outcome == "carried_over") == goes_on]
+        for goes_on in (False, True)
+    )
+    points = f"Each point is a marble as it enters {shortened(sample.place, 30)}"
+    if not (stay and leave):
+        return f"{points}, and all {'stay' if stay else 'roll on'}." if stay or leave else ""
+    told = (
+        f"{median(e.speed for e in group):.0f} mm/s and "
+        f"{median(abs(e.offset) for e in group):.1f} mm off the middle"
+        for group in (stay, leave)
+    )
+    return (
+        f"{points}: those that stay typically come at {next(told)}, "
+        f"and those that roll on (triangles) at {next(told)}."
+    )
 
 
 def ending_label(outcome: str, cause: str) -> str:

@@ -11,6 +11,7 @@ from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.player import scene_data
 from murmel_sim.common.files.file_versions import ConflictError
 from murmel_sim.common.files.problems import InputError, Problem, quote, unknown
+from murmel_sim.common.files.safe_write import unused_path
 from murmel_sim.common.files.wording import sentence
 from murmel_sim.common.tabletop.players import HUMAN
 from murmel_sim.common.tabletop.record import (
@@ -44,10 +45,11 @@ class Playable(Generic[BoardT, StateT, ActionT]):
 class Match:
     """A game in the studio. Each answer has a scene of what just happened, and how it stands."""
 
-    def __init__(self, playable: Playable[Any, Any, Any], path: Path, seed: int) -> None:
+    def __init__(self, playable: Playable[Any, Any, Any], named: Path | None, seed: int) -> None:
         self.playable, self._next_seed, self._lock = playable, seed, RLock()
-        self._save = self._save_at(path)
-        self.path_of_next_game = path
+        self._first_path = named or playable.commands.default_save
+        self._save = self._save_at(named or self.path_of_next_game)
+        self.is_on_offer = False  # if the game is an unfinished one, which nobody has taken up yet
         self._steps: Iterator[tuple[Any, Any]] = iter(())
         self._chosen: Any = None
         self._games_taken = 0
@@ -58,16 +60,15 @@ class Match:
         return self._save.path
 
     @property
-    def is_on_offer(self) -> bool:
-        """Whether the game is an unfinished one of earlier, which nobody has taken up yet."""
-        return self.path != self.path_of_next_game
+    def path_of_next_game(self) -> Path:
+        return unused_path(self._first_path)
 
     def offer_unfinished(self, paths: Sequence[Path]) -> None:
         """Offers the game in the first of these saves that can be played, unless it is over."""
         for save in map(self._save_at, paths):
             with suppress(InputError):
                 if (game := save.news()) and not game.state.winners:
-                    self._save = save
+                    self._save, self.is_on_offer = save, True
                     self._take(game)
                 return
 
@@ -76,19 +77,16 @@ class Match:
             notice = self.follow_disk()
             return self._standing(notice) if self.game else None
 
-    def begin(self, board: Any, players: Sequence[str], overwrite: bool) -> dict[str, Any]:
-        """Start a new game. Raises ConflictError if the save holds something already."""
+    def begin(self, board: Any, players: Sequence[str]) -> dict[str, Any]:
+        """Start a new game, in a file of its own."""
         known = [HUMAN, *self.playable.commands.kind._bots]
         if strangers := [name for name in players if name not in known]:
             raise InputError(unknown("player", strangers[0], known))
         with self._lock:
             game = self.playable.commands.kind._begun(board, self._next_seed, tuple(players), [])
             save = self._save_at(self.path_of_next_game)
-            try:
-                save.write(game, overwrite)
-            except ConflictError:
-                raise ConflictError(f"{save.path} holds a game. A new one replaces it.") from None
-            self._save = save
+            save.write(game)
+            self._save, self.is_on_offer = save, False
             self._take(game)
             self._next_seed += 1
             return self._report(0, whole_log=True)
@@ -100,7 +98,7 @@ class Match:
             if not (game := self.game):
                 raise InputError("No game has been started.")
             if self.is_on_offer:
-                self.path_of_next_game = self.path
+                self.is_on_offer = False
                 self._take(game)  # A new position: accepting once more must not make a move.
             if position != self._position() or game.state.winners:
                 return self._standing(notice)  # A second click, or another window.

@@ -9,6 +9,7 @@ from murmel_sim.common.files.wording import listed, sentence
 from murmel_sim.game import choices
 from murmel_sim.game.actions import Action, Exchange, Keep, Launch, Open
 from murmel_sim.game.commentary import as_offered
+from murmel_sim.game.dice_uses import best_keeps, use_of
 from murmel_sim.game.state import GameState
 from murmel_sim.render import palette
 from rotar.game.commentary import as_offered as as_offered_in_rotar
@@ -36,6 +37,7 @@ class OfferedMove:
     spots: tuple[Spot, ...] = ()
     destination: Spot | None = None
     dice: tuple[Die, ...] = ()
+    details: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -49,11 +51,10 @@ def murmel_offer(state: GameState) -> Offer | None:
     legal = state.legal_actions()
     if len(legal) == 1 or (state.phase == "keep" and not choices.can_act(state)):
         return None
-    offered = [_choice(state, index, action) for index, action in enumerate(legal)]
     if state.phase == "keep":
-        offered.sort(key=lambda choice: -sum(die.use == "kept" for die in choice.dice))
-        return Offer("keep up to two dice. Bright ones can be used at once.", offered)
-    return Offer("choose a move.", offered)
+        offered = [_choice(state, legal.index(keep), keep) for keep in best_keeps(state)]
+        return Offer("keep up to two dice. The most useful come first.", offered)
+    return Offer("choose a move.", [_choice(state, k, action) for k, action in enumerate(legal)])
 
 
 def _choice(state: GameState, index: int, action: Action) -> OfferedMove:
@@ -61,7 +62,9 @@ def _choice(state: GameState, index: int, action: Action) -> OfferedMove:
     match action:
         case Keep(faces):
             dice = tuple(_die(state, face) for face in faces)
-            return OfferedMove(index, f"Keep {listed(faces) if faces else 'no dice'}", dice=dice)
+            uses = tuple(f"{face}: {use_of(state, face).text}" for face in dict.fromkeys(faces))
+            label = f"Keep {listed(faces) if faces else 'no dice'}"
+            return OfferedMove(index, label, dice=dice, details=uses)
         case Launch(place) | Open(place):
             return OfferedMove(index, label, _spots(state, place))
         case Exchange(ramps):
@@ -70,8 +73,7 @@ def _choice(state: GameState, index: int, action: Action) -> OfferedMove:
 
 
 def _die(state: GameState, face: str) -> Die:
-    pays = any(start.die == face for start in choices.starts(state, (face,)))
-    use = "kept" if pays or choices.exchanges(state, [face]) else "dropped"
+    use = "kept" if use_of(state, face).is_sure else "dropped"
     return Die(face, palette.GLYPHS[face], palette.DIE_COLORS[face], use)
 
 

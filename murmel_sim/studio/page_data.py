@@ -21,7 +21,7 @@ from murmel_sim.common.stats.intervals import Share, interval_text, percent
 from murmel_sim.render.board.levers import swivel_of
 from murmel_sim.render.board.view import unit_of, view_of
 from murmel_sim.render.plots.ramp import endings_of, surroundings
-from murmel_sim.render.wording import headline_shares, sample_title
+from murmel_sim.render.wording import headline_shares, ramp_lesson, sample_title
 from murmel_sim.studio.controls import board_sliders, slider_groups
 from murmel_sim.studio.draft import Draft
 from murmel_sim.studio.grips import grips_of
@@ -103,7 +103,7 @@ def why_data(sample: RampSample) -> dict[str, Any]:
     pocket, box, rings = surroundings(sample)
     endings = [e._asdict() | {"flights": list(map(point, e.flights))} for e in endings_of(sample)]
     around = {"at": pocket.at, "radius": pocket.radius, "box": box, "outline": _path(rings)}
-    return {"endings": endings, **around}
+    return {"endings": endings, "lesson": ramp_lesson(sample), **around}
 
 
 def _path(rings: Iterable[Iterable[Sequence[float]]]) -> str:

@@ -128,7 +128,6 @@ class _Stop(Form):
 
 class _NewGame(_Text):
     players: list[str]
-    overwrite: bool = False
 
 
 class _Advance(Form):
@@ -152,7 +151,7 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
         games = {
             name: {
                 "title": match.playable.title,
-                "save": str(match.path),
+                "save": str(match.path_of_next_game),
                 "bots": list(match.playable.commands.kind._bots),
                 "begun": match.game is not None,
             }
@@ -214,7 +213,9 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
 
     @app.post("/api/solid")
     def solid(form: _Text) -> Response:
-        return _json(solid_data(backdrop_of(workspace.draft(form.text).checked())))
+        return _json(
+            solid_data(backdrop_of(workspace.draft(form.text).checked()), workspace.painter.svg)
+        )
 
 
 def _add_saving(app: FastAPI, workspace: Workspace) -> None:
@@ -345,7 +346,7 @@ def _add_playing(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/{game}/begin")
     def begin(game: Game, form: _NewGame) -> Response:
         board = workspace.board_for(game, form.text)
-        return _json(matches[game].begin(board, form.players, form.overwrite))
+        return _json(matches[game].begin(board, form.players))
 
     @app.post("/api/{game}/advance")
     def advance(game: Game, form: _Advance) -> Response:
@@ -359,7 +360,7 @@ def _add_playing(app: FastAPI, workspace: Workspace) -> None:
     @app.post("/api/{game}/solid")
     def solid(game: Game, form: _Text) -> Response:
         backdrop = matches[game].backdrop(lambda: workspace.board_for(game, form.text))
-        return _json(solid_data(backdrop))
+        return _json(solid_data(backdrop, workspace.painter.svg))
 
 
 def _json(data: object) -> Response:

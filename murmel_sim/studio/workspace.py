@@ -12,7 +12,6 @@ from typing import Any
 from murmel_sim.board.board import Board, load_board
 from murmel_sim.common.files.outputs import check_output
 from murmel_sim.common.files.problems import InputError, Problem
-from murmel_sim.common.files.safe_write import unused_path
 from murmel_sim.common.terminal.play import PlayCommands
 from murmel_sim.game.actions import Action
 from murmel_sim.game.state import GameState
@@ -49,10 +48,9 @@ class Workspace:
             "rotar": Playable("Rotar", ROTAR_COMMANDS, rotar_offer, lambda _: None),
         }
         self._rotar_board = load_rotar_board(rotar_board)
-        self.matches = {
-            name: Match(playable, _save_path(playable, saves[name]), seed)
-            for name, playable in playables.items()
-        }
+        for named in filter(None, saves.values()):
+            check_output(("json",), named)
+        self.matches = {name: Match(each, saves[name], seed) for name, each in playables.items()}
         written = [storage.target, *(match.path for match in self.matches.values())]
         if len({path.resolve() for path in written}) < len(written):
             message = "the board and each game need a file of their own"
@@ -100,12 +98,6 @@ class Workspace:
             else:
                 verb = "resumed from" if match.game else "saved to"
                 yield f"A game of {title} is {verb} {match.path}."
-
-
-def _save_path(playable: Playable[Any, Any, Any], named: Path | None) -> Path:
-    if named:
-        check_output(("json",), named)
-    return named or unused_path(playable.commands.default_save)
 
 
 def _default_saves(playable: Playable[Any, Any, Any]) -> list[Path]:

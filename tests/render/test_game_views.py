@@ -75,7 +75,7 @@ def test_the_report_holds_findings_charts_and_tables_and_names_stay_text(
     result = ms.balance(hostile_board, 4, bots=[bot, "random"], skill_games=0, seed=1)
     show(page, result, tmp_path / "report.html")
     expect(page.locator("h1")).to_have_text(f"Balance of {HOSTILE}")
-    expect(page.locator("#findings li")).to_have_text(result.findings)
+    expect(page.locator("#findings li")).to_have_text([f.replace("`", "") for f in result.findings])
     expect(page.get_by_role("cell", name=HOSTILE)).to_have_count(1)
     expect(page.locator("b")).to_have_count(0)
     widths = page.evaluate("[...document.images].map((image) => image.naturalWidth)")

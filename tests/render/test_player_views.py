@@ -21,7 +21,7 @@ from murmel_sim.render import palette
 expect.set_options(timeout=30_000)  # Without a graphics card, WebGL takes the processor.
 
 RADIUS = 8
-HALF_HEIGHT, SPARE = 0.27, 1.06  # the lens of orbit_camera.js, and its margin around the board
+DISTANCE, FILLED = 3, 0.96  # as in orbit_camera.js
 
 
 @pytest.fixture(scope="module")
@@ -65,9 +65,9 @@ def stage_pixels(page):
 
 
 def marble_in(pixels):
-    """Where the marble's paint is. Its vane is a darker shade of it."""
-    _, green, blue = pixels.transpose(2, 0, 1)
-    return (green < 0.3 * blue) & (blue > 70)
+    """Where the marble's glass is. Its swirl is paler."""
+    red, green, blue = pixels.transpose(2, 0, 1)
+    return (green < 0.85 * blue) & (abs(red - blue) < 0.1 * blue) & (red > 60)
 
 
 def middle_of(mask):
@@ -76,7 +76,7 @@ def middle_of(mask):
 
 
 def seen_from_above(board, point, width, height):
-    """The pixel at which a pinhole camera over the wood's middle sees a point of the board."""
+    """The pixel at which a pinhole camera over the wood's middle sees a point, once the wood is framed."""
     profile, stock, tilt = profile_of(board), board.stock, math.radians(board.tilt)
 
     def in_room(x, y, z):
@@ -88,10 +88,12 @@ def seen_from_above(board, point, width, height):
     ys = np.linspace(top, bottom, 50)
     wood = np.array([in_room(x, y, z) for x in (left, right) for y in ys for z in heights])
     middle = (wood.min(axis=0) + wood.max(axis=0)) / 2
-    x, y, z = (wood - middle).T
-    eye = (z + SPARE * np.maximum(abs(x) * height / width, abs(y)) / HALF_HEIGHT).max()
-    x, y, z = in_room(*point) - middle
-    return np.array([width, height]) / 2 + np.array([x, y]) / (eye - z) / HALF_HEIGHT * height / 2
+    eye = DISTANCE * np.linalg.norm(np.ptp(wood, axis=0)) / 2
+    points = np.vstack([wood, in_room(*point)]) - middle
+    *corners, seen = points[:, :2] / (eye - points[:, 2:])
+    low, high = np.min(corners, axis=0), np.max(corners, axis=0)
+    scale = FILLED * min((width, height) / (high - low))
+    return np.array([width, height]) / 2 + scale * (seen - (low + high) / 2)
 
 
 def expect_marble_where_the_flight_has_it(page, flight, time):
@@ -107,6 +109,7 @@ def time_at(flight, y):
 
 def test_in_3d_a_marble_is_drawn_where_the_flight_has_it_on_each_panel(player, flight):
     player.uncheck("#show-trails")
+    player.add_style_tag(content="#cues { display: none }")
     for key in "3t":
         player.keyboard.press(key)
     for y in (40, 300, 580, 640):
@@ -123,7 +126,7 @@ def test_a_marble_looks_the_same_again_after_rolling_its_circumference(page, sav
     def vane_after(turns):
         seek(page, time_at(flight, 60 + turns * math.tau * RADIUS))
         pixels = stage_pixels(page)
-        return marble_in(pixels) & (pixels[..., 0] < 0.4 * pixels[..., 2])
+        return marble_in(pixels) & (pixels[..., 1] > 0.62 * pixels[..., 2]) & (pixels[..., 2] > 200)
 
     first, quarter, whole = map(vane_after, (0, 0.25, 1))
     assert (first & whole).sum() > 0.85 * first.sum() > 100
@@ -270,7 +273,8 @@ def test_a_replay_has_the_3d_view_and_follows_the_marble_that_is_started(page, s
     page.keyboard.press("Shift+ArrowRight")
     stage = page.locator("#stage").bounding_box()
     box = page.locator("#pieces circle:visible").first.bounding_box()
-    assert box["x"] < stage["width"] / 2 < box["x"] + box["width"]
+    assert 0.2 * stage["width"] < box["x"] < 0.8 * stage["width"]
+    assert box["width"] > 25
     page.keyboard.press("3")
     red, green, blue = stage_pixels(page).transpose(2, 0, 1)
     assert ((red > green) & (green > blue + 20)).mean() > 0.1  # wood

@@ -109,9 +109,9 @@ def test_a_terminal_save_goes_on_in_mid_flight(visit):
     expect(page.locator("#run")).to_contain_text("flights from top")
 
 
-def begin(studio, game, players, **more):
+def begin(studio, game, players):
     text = studio.post("api/open").json()["firstEdit"] or ""
-    return studio.post(f"api/{game}/begin", json={"text": text, "players": players, **more})
+    return studio.post(f"api/{game}/begin", json={"text": text, "players": players})
 
 
 def advance(studio, game, report, choice=None):
@@ -152,16 +152,55 @@ def test_only_legal_moves_are_taken_and_only_once(start):
     assert Path("murmel-game.json").read_text() == saved
 
 
-def test_a_save_that_the_terminal_wrote_is_followed_and_not_replaced_unasked(start, short_rotar):
+def test_a_save_that_the_terminal_wrote_is_followed_and_outlasts_a_rematch(start, short_rotar):
     studio = start()
     report = begin(studio, "rotar", ["greedy", "greedy"]).json()
     theirs = rotar.play(rotar.load_board(short_rotar), seed=1)
     rotar.save(theirs, "rotar-game.json")
     assert advance(studio, "rotar", report).json()["result"] == theirs.commentary[-1]
-    assert begin(studio, "rotar", ["human", "human"]).status_code == 409
+    assert begin(studio, "rotar", ["human", "human"]).json()["nextSave"] == "rotar-game-3.json"
     assert rotar.load_game("rotar-game.json").actions == theirs.actions
-    begin(studio, "rotar", ["human", "human"], overwrite=True)
-    assert rotar.load_game("rotar-game.json").actions == ()
+    assert rotar.load_game("rotar-game-2.json").actions == ()
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (740, 340)])
+def test_on_a_phone_a_game_shows_its_board_its_moves_and_what_happened(visit, width, height):
+    page = visit("play", settings=["rules.launch_cost=free", "rules.dice=[[red],[black],[joker]]"])
+    page.set_viewport_size({"width": width, "height": height})
+    page.get_by_role("button", name="Left panel").click()
+    page.get_by_role("button", name="Start").click()
+    page.get_by_role("button", name="Roll").click()
+    best = page.locator("#choices button").first
+    expect(best).to_contain_text("Keep red and joker")
+    expect(best).to_contain_text("red: launches a marble")
+    expect(page.locator("#latest")).to_contain_text("Red rolls red, black and joker")
+    for part in (best, *map(page.locator, ("#latest", "#scores", "#stage", "#fold-right"))):
+        expect(part).to_be_in_viewport(ratio=0.95)
+    assert page.locator("#stage").bounding_box()["width"] > 300
+
+
+def test_the_view_follows_a_flight_and_is_whole_again_for_a_choice(visit):
+    page = visit("play", settings=["rules.launch_cost=free", "rules.dice=[[joker]]"])
+    page.get_by_label("Seat 1").select_option("greedy")
+    page.get_by_label("Seat 2").select_option("human")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#follow")).to_have_attribute("aria-pressed", "true")
+    page.get_by_label("Pace").select_option("0")
+    expect(page.get_by_role("button", name="Roll")).to_be_visible(timeout=20_000)
+    expect(page.locator("#whole")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_tab_says_that_its_studio_is_gone_and_goes_on_when_it_is_back(visit):
+    page = visit("play")
+    page.get_by_role("button", name="Start").click()
+    roll = page.get_by_role("button", name="Roll")
+    expect(roll).to_be_visible()
+    page.route("**/api/**", lambda route: route.abort())
+    roll.click()
+    expect(page.locator("#gone")).to_contain_text("does not answer")
+    page.unroute("**/api/**")
+    expect(roll).to_be_visible(timeout=10_000)
+    expect(page.locator(":is(#gone, #notice):visible")).to_have_count(0)
 
 
 def rotar_until(is_reached, path):

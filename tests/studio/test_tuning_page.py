@@ -27,6 +27,17 @@ def set_goal(page, share):
     page.locator("#part").get_by_label("Let Depth change").check()
 
 
+def test_a_verdict_goes_with_its_board_and_asks_for_no_share_over_100(visit):
+    page = visit()
+    set_goal(page, "97")
+    button(page, "Search").click()
+    expect(page.locator("#verdict")).to_contain_text("87% to 100%", timeout=60_000)
+    expect(page.locator("#search-state")).to_contain_text("Undo takes the change back")
+    button(page, "Undo").click()
+    expect(page.locator("#search-state")).to_be_empty()
+    expect(page.locator("#verdict")).to_be_empty()
+
+
 def test_a_search_gives_one_edit_which_is_what_its_saved_goals_give(visit, board_path):
     Path("board.goals.yaml").write_text("mine")
     text, page = board_path.read_text(), visit()

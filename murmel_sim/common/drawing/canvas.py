@@ -28,13 +28,17 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 
 @dataclass(frozen=True)
 class Backdrop:
-    """A board's look: the part of the plane shown, the size of lettering, and how to draw it."""
+    """A board's look: the part of the plane shown, the size of lettering, and how to draw it.
+
+    In 3D it is the ``solid``, with the picture that is ``printed`` on that.
+    """
 
     name: str
     view: Box
     unit: float
     draw: Callable[["Canvas"], None]
     solid: Callable[[], Solid] | None = None
+    printed: "Backdrop | None" = None
 
 
 @cache

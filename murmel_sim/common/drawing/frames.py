@@ -39,7 +39,7 @@ def frames_of(
 
 
 class _Painter:
-    """Paints in layers: the board, the status, risers, still pieces, bodies, and all else."""
+    """Paints in layers: board, status, risers, still pieces, bodies, motion, readouts."""
 
     def __init__(self, scene: Scene, height: int) -> None:
         self._scene = scene
@@ -89,6 +89,10 @@ class _Painter:
             for prop in scene.props:
                 prop.draw(canvas, time)
 
+        def paint_readouts() -> None:
+            for readout in scene.readouts:
+                readout.draw(canvas, time)
+
         angles = [swivel.angle_at(time) for swivel in scene.swivels]
         return self._painted(
             (board, paint_board),
@@ -100,6 +104,7 @@ class _Painter:
                 time if moving or effects else None,
                 lambda: _draw_moment(canvas, moving, effects, time),
             ),
+            ([readout.value_at(time) for readout in scene.readouts], paint_readouts),
         )
 
     def _painted(self, *layers: tuple[object, Callable[[], None]]) -> Image.Image:
@@ -162,6 +167,8 @@ def _draw_effect(canvas: Canvas, effect: Effect, age: float) -> None:
         canvas.circle(at, effect.radius, effect.color, edge="white", width=1.6, alpha=alpha)
         placed = Affine2D().scale(effect.radius).rotate_deg(-effect.heading).translate(*at)
         canvas.shape(polygons([ARROW]).transformed(placed), theme.SKY, alpha=alpha)
+    elif effect.kind == "halo":
+        canvas.circle(at, effect.radius, edge=effect.color, width=1.4, zorder=11)
     else:
         radius = effect.radius + 14 * canvas.unit * math.sqrt(age)
         canvas.circle(at, radius, edge=effect.color, width=1.8, alpha=1 - age, zorder=11)

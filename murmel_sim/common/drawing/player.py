@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
@@ -19,7 +20,10 @@ _OUTLINE, _SPARE_DIGITS = re.compile(rb'<path d="[^"]*"'), re.compile(rb"(?<=\.\
 
 
 def scene_page(scene: Scene) -> str:
+    pictures: list[dict[str, Any]]
     pictures = [{"time": t, "source": data_url(backdrop_svg(board))} for t, board in scene.boards]
+    for picture, (_, board) in zip(pictures[1:], scene.boards[1:], strict=True):
+        picture["print"] = board.printed and data_url(backdrop_svg(board.printed))
     whole = scene_data(scene) | {"pictures": pictures, "solid": solid_data(scene.board)}
     data = json.dumps(whole, separators=(",", ":")).replace("<", "\\u003c")
     parts = {"scene": data, "script": script_from("player.js"), **player_markup()}
@@ -31,17 +35,19 @@ def player_markup() -> dict[str, str]:
     return {name: web_file(f"{name}.html") for name in ("playback", "cameras")}
 
 
-def solid_data(board: Backdrop) -> dict[str, Any] | None:
-    if board.solid is None:
-        return None
-    solid = board.solid()
-    return vars(solid) | {"view": board.view, "hollows": list(map(vars, solid.hollows))}
-
-
 def backdrop_svg(board: Backdrop) -> bytes:
     with off_screen():
         svg = picture_bytes(plot_backdrop(board).ax, "svg", _SKY_DPI)
     return _OUTLINE.sub(lambda outline: _SPARE_DIGITS.sub(b"", outline[0]), svg)
+
+
+def solid_data(
+    board: Backdrop, paint: Callable[[Backdrop], bytes] = backdrop_svg
+) -> dict[str, Any] | None:
+    if board.solid is None or board.printed is None:
+        return None
+    solid, picture = board.solid(), data_url(paint(board.printed))
+    return vars(solid) | {"print": picture, "hollows": list(map(vars, solid.hollows))}
 
 
 def scene_data(scene: Scene) -> dict[str, Any]:
@@ -58,6 +64,7 @@ def scene_data(scene: Scene) -> dict[str, Any]:
         "props": [prop.data() for prop in scene.props],
         "risers": [riser.data() for riser in scene.risers],
         "pieces": list(map(_piece_data, scene.pieces)),
+        "readouts": list(map(vars, scene.readouts)),
         "marks": list(map(vars, scene.marks)),
         "effects": list(map(asdict, scene.effects)),
         "events": list(map(asdict, scene.captions)),

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop
 from murmel_sim.common.drawing.prop import Prop
+from murmel_sim.common.drawing.readout import Readout
 from murmel_sim.common.drawing.riser import Riser
 from murmel_sim.common.drawing.swivel import Swivel
 
@@ -45,7 +46,7 @@ class GamePiece:
 
 @dataclass(frozen=True)
 class Effect:
-    """A passing mark: a "disc" under the pieces, with an arrow, or a "ring" that spreads out."""
+    """A passing mark: a "disc" with an arrow, a "ring" that spreads out, or a steady "halo"."""
 
     kind: str
     start: float
@@ -133,6 +134,7 @@ class Scene:
     statuses: list[Status] = field(default_factory=list)
     swivels: list[Swivel] = field(default_factory=list)
     props: list[Prop] = field(default_factory=list)
+    readouts: list[Readout] = field(default_factory=list)
     marks: list[ContactMark] = field(default_factory=list)
     risers: list[Riser] = field(default_factory=list)
 

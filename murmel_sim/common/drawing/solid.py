@@ -21,8 +21,8 @@ class Solid:
     """A block with grooves, described as if it lay flat. The grooves' floor is at height 0.
 
     ``floor`` and ``top`` are triangles, and each of the ``walls`` is a ring with the groove on its
-    left; all are lists of x, y, x, y and so on. The top shows the board's picture, and the floor
-    what of it is not ``floor_color``.
+    left; all are lists of x, y, x, y and so on. The top shows a picture of the ``box``, and the
+    floor what of it is not ``floor_color``.
 
     ``profile`` folds it: rows of a y, where that lies in space as y and z, and the radians by
     which it is turned there. ``down`` is the direction of gravity in that space.

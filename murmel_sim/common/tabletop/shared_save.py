@@ -26,12 +26,12 @@ class SharedSave(Generic[RecordT]):
         game, self.known = self.load(self.path), version
         return game
 
-    def write(self, game: RecordT, overwrite: bool = False) -> None:
+    def write(self, game: RecordT) -> None:
         """Saves the game. Raises ConflictError if that would replace news."""
         with replacing(self.path) as temporary:
             temporary.write_bytes(save_bytes(game))
             written = version_of(temporary)
             # Looked at last, to leave another writer as little time as can be.
-            if not overwrite and version_of(self.path) not in (self.known, ABSENT):
+            if version_of(self.path) not in (self.known, ABSENT):
                 raise ConflictError(f"{self.path} has just been written by another program")
         self.known = written

@@ -8,7 +8,6 @@ from statistics import fmean
 import shapely
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D
 
 from murmel_sim.board.geometry import geometry_of
 from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets
@@ -19,7 +18,7 @@ from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Backdrop, Canvas, mixed, polygons
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.render import palette
-from murmel_sim.render.board import artwork
+from murmel_sim.render.board import artwork, marks
 from murmel_sim.render.board.folds import draw_folds, draw_side_view, tilt_text
 from murmel_sim.render.board.free_spots import (
     FreeSpots,
@@ -29,8 +28,9 @@ from murmel_sim.render.board.free_spots import (
 )
 from murmel_sim.render.board.levers import draw_levers, draw_swings
 from murmel_sim.render.board.plungers import downhill_of, draw_plunger
-from murmel_sim.render.board.solid import solid_of
+from murmel_sim.render.board.solid import block_of, solid_of
 from murmel_sim.render.board.view import FOOTER, HEADER, footer_of, unit_of, view_of
+from murmel_sim.render.board.wood_art import draw_wood_art
 
 RECONSTRUCTION = "A reconstruction: the real Murmel7 board's measurements are not published."
 SHORT_NAME = 5  # letters that fit in a covering disc
@@ -38,21 +38,53 @@ SHORT_NAME = 5  # letters that fit in a covering disc
 _BACKING = {"boxstyle": "round,pad=0.15", "fc": theme.SKY, "ec": "none", "alpha": 0.6}
 _LEGEND = {"black": "Black Hole", "gold": "Supernova"}
 _TRAP_SIGN_RADIUS = 6.0
-_NAME_SIZE = 6.0
+_NAME_SIZE, _NAME_IN_PLAY = 6.0, 7.5
+_DIMMING = 0.35
 _LONGEST_LABEL = 22
 
 
-def backdrop_of(board: Layout, *, levers: bool = True) -> Backdrop:
-    """It is without ``levers`` for a caller that draws them at angles of its own."""
-    draw = partial(draw_board, board=board, levers=levers)
-    return Backdrop(board.name, view_of(board), unit_of(board), draw, partial(solid_of, board))
+def backdrop_of(board: Layout, *, levers: bool = True, in_play: bool = False) -> Backdrop:
+    """It is without ``levers`` for a caller that draws them at angles of its own.
+
+    ``in_play``, it is dimmer than the marbles, and has its ramps' names where none can lie.
+    """
+    draw = partial(draw_board, board=board, levers=levers, in_play=in_play)
+    name, unit = board.name, unit_of(board)
+    printed = Backdrop(name, block_of(board), unit, partial(draw_wood_art, board=board))
+    return Backdrop(name, view_of(board), unit, draw, partial(solid_of, board), printed)
 
 
-def draw_board(canvas: Canvas, board: Layout, levers: bool) -> None:
+def draw_board(canvas: Canvas, board: Layout, levers: bool, in_play: bool) -> None:
     draw_setting(canvas, board)
     if levers:
         draw_levers(canvas, board)
-    draw_ramps_and_planets(canvas, board, {})
+    if in_play:
+        _draw_ramps_in_play(canvas, board)
+    else:
+        draw_ramps_and_planets(canvas, board, {})
+
+
+def _draw_ramps_in_play(canvas: Canvas, board: Layout) -> None:
+    ramps, radius = ramp_pockets(board), 0.75 * planet_radius_of(board)
+    radii = {name: pocket.radius for name, pocket in by_name(board, Pocket).items()}
+    spots = FreeSpots(board)
+    for ramp in ramps:
+        _draw_ramp(canvas, ramp, "")
+        canvas.circle(ramp.at, ramp.radius, theme.SKY, alpha=_DIMMING, zorder=8)
+        label = shortened(ramp.name, _LONGEST_LABEL)
+        at = spots.off_the_floor(ramp.at, ramp.radius, canvas.text_box(label, _NAME_IN_PLAY))
+        canvas.text(at, label, _NAME_IN_PLAY, weight="bold")
+    _, planets = place_planets(board, radii, radius, spots)
+    _draw_planets(canvas, board, planets, radius)
+    for at in planets.values():
+        canvas.circle(at, 1.02 * radius, theme.SKY, alpha=_DIMMING, zorder=8)
+    _draw_traps(canvas, board, radii)
+
+
+def _draw_traps(canvas: Canvas, board: Layout, radii: Mapping[str, float]) -> None:
+    for name in marks.traps_of(board):
+        (x, y), aside = by_name(board, Pocket)[name].at, 0.9 * radii[name]
+        marks.draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
 
 
 def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, float]) -> None:
@@ -64,10 +96,9 @@ def draw_ramps_and_planets(canvas: Canvas, board: Layout, covered: Mapping[str, 
     ramps = {ramp.name: ramp for ramp in ramp_pockets(board)}
     for name, ramp in ramps.items():
         _draw_ramp(canvas, ramp, "" if name in covered else name)
-    for name in _traps(board):
-        (x, y), aside = pockets[name].at, 0.9 * radii[name]
-        _draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
-    _draw_planets(canvas, board, spots, planets, planet_radius)
+    _draw_traps(canvas, board, radii)
+    _draw_planets(canvas, board, planets, planet_radius)
+    _name_planets(canvas, spots, planets, planet_radius)
     for name, ramp in ramps.items():
         inside = len(name) <= SHORT_NAME if name in covered else _fits_inside(canvas, ramp, name)
         if not inside:
@@ -91,11 +122,7 @@ def draw_setting(canvas: Canvas, board: Layout) -> PathPatch:
     geometry = geometry_of(board)
     compartments = shapely.union_all([area.shape for area in primitives(board, ScoringArea)])
     artwork.draw_sky(canvas, compartments.bounds, footer_of(board))
-    for ramp in ramp_pockets(board):
-        if ramp.color == "black":
-            artwork.draw_black_hole(canvas, ramp.at, ramp.radius)
-        elif ramp.color == "gold":
-            artwork.draw_supernova(canvas, ramp.at, ramp.radius)
+    marks.draw_auras(canvas, board)
     outline = polygons(geometry.outlines)
     floor = canvas.shape(outline, theme.FLOOR, zorder=3)
     canvas.shape(outline, edge=palette.WALL, width=0.7, zorder=4)
@@ -140,29 +167,20 @@ def _draw_ramp(canvas: Canvas, ramp: Pocket, name: str) -> None:
         canvas.text((x, y + 0.22 * across), name, _NAME_SIZE, theme.SKY if is_gold else theme.TEXT)
 
 
-def _traps(board: Layout) -> list[str]:
-    """Returns the ramps that differ in colour from their planets, so that nothing starts there."""
-    pockets = by_name(board, Pocket)
-    return [g.pocket for g in primitives(board, Globe) if g.color != pockets[g.pocket].color]
-
-
-def _draw_trap_sign(canvas: Canvas, at: XY, size: float) -> None:
-    canvas.circle(at, size * canvas.unit, theme.PINK, edge=theme.SKY, width=0.8, zorder=7)
-    canvas.text(at, "!", 1.6 * size, theme.SKY, weight="bold", zorder=7)
-
-
 def _fits_inside(canvas: Canvas, ramp: Pocket, name: str) -> bool:
     return canvas.text_box(name, _NAME_SIZE)[0] < 0.7 * ramp.width
 
 
-def _draw_planets(
-    canvas: Canvas, board: Layout, spots: FreeSpots, where: Mapping[str, XY], radius: float
-) -> None:
-    unit, pockets = canvas.unit, by_name(board, Pocket)
+def _draw_planets(canvas: Canvas, board: Layout, where: Mapping[str, XY], radius: float) -> None:
+    pockets = by_name(board, Pocket)
     for name, planet in by_name(board, Globe).items():
         ramp = pockets[planet.pocket]
         canvas.line([ramp.at, where[name]], palette.COLORS[planet.color], 1.3, zorder=4.5)
         artwork.draw_planet(canvas, where[name], radius, name, planet.color)
+
+
+def _name_planets(canvas: Canvas, spots: FreeSpots, where: Mapping[str, XY], radius: float) -> None:
+    unit = canvas.unit
     for name, (x, y) in where.items():
         label = shortened(name, _LONGEST_LABEL)
         candidates = (
@@ -200,18 +218,10 @@ def _draw_compartments(canvas: Canvas, board: Layout) -> None:
     unit, areas = canvas.unit, primitives(board, ScoringArea)
     ends = [area.point(area.length) for area in areas]
     for area, end in zip(areas, ends, strict=True):
-        name, points = area.name, str(area.points)
-        size = min(13, 0.6 * area.width / unit) / max(1, 0.6 * len(points))
+        name = area.name
         mouth = [area.point(0, side * area.width / 2) for side in (-1, 1)]
         canvas.line(mouth, palette.WALL, 0.5, alpha=0.7, zorder=4)
-        # Above the first marble to arrive, where the compartment is long enough.
-        x, y = area.point(max(area.length - board.marble.diameter - 10 * unit, area.length / 2))
-        # A square plaque, as a round one would pass for a marble.
-        plaque = Path.unit_rectangle().transformed(
-            Affine2D().translate(-0.5, -0.5).scale(min(15 * unit, 0.7 * area.width)).translate(x, y)
-        )
-        canvas.shape(plaque, mixed(theme.VIOLET, theme.SKY, 0.6), zorder=5)
-        canvas.text((x, y), points, size, weight="bold", zorder=5)
+        marks.draw_points(canvas, area, board.marble.diameter)
         room = room_around(end, ends) / canvas.text_box("x", 1.1)[0]
         size = min(max(room / len(name), 0.6 * _NAME_SIZE), _NAME_SIZE)
         label = shortened(name, round(min(max(room / size, 3), _LONGEST_LABEL)))
@@ -235,14 +245,14 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     used = {site.color for site in primitives(board, Launcher)}
     used |= {globe.color for globe in primitives(board, Globe)}
     labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
-    labels |= {"trap": "trap"} if _traps(board) else {}
+    labels |= {"trap": "trap"} if marks.traps_of(board) else {}
     lifted = [pocket for pocket in primitives(board, Pocket) if pocket.lift]
     labels |= {"lifts": "lifts"} if lifted else {}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]
     x, y = middle - sum(widths) / 2 + 8 * unit, foot - 26 * unit
     for (color, label), width in zip(labels.items(), widths, strict=True):
         if color == "trap":
-            _draw_trap_sign(canvas, (x, y), 4.2)
+            marks.draw_trap_sign(canvas, (x, y), 4.2)
         elif color == "lifts":
             pointer = 0 if any(pocket.gradient for pocket in lifted) else None
             canvas.circle((x, y), 3.8 * unit, edge=theme.MUTED, width=0.6, zorder=5)

@@ -17,6 +17,7 @@ from murmel_sim.render.board.view import unit_of, view_of
 _PLANET_RADIUS = 8.5  # units
 _PLANET_SHARE = 0.14  # the most that this radius is of the distance between ramps
 _TAKEN = 4.0  # covering a label is this much worse than covering a lane
+_A_CORNER = 0.08  # of a label's box, in which it has no ink
 _OUTSIDE = 1e6
 _LATER = 0.004  # what a candidate costs for each one before it
 _RIGHT, _LEFT, _UPRIGHT = (0, -25, 25, -50, 50), (180, 205, 155, 230, 130), (-90, 90)  # degrees
@@ -65,6 +66,14 @@ class FreeSpots:
             size,
         )
 
+    def off_the_floor(self, centre: XY, radius: float, size: XY) -> XY:
+        """Take a spot near a circle, and below it if the wood has room there."""
+        gaps = np.linspace(0, 3 * radius, 16).tolist()
+        for at in ((centre[0], centre[1] + radius + size[1] / 2 + gap) for gap in gaps):
+            if self._crowding(at, size) < _A_CORNER:
+                return self.choose([at], size)
+        return self.beside(centre, radius, size)
+
     def _crowding(self, at: XY, size: XY) -> float:
         beyond = max(self._left - (at[0] - size[0] / 2), at[0] + size[0] / 2 - self._right)
         cells = self._cost[self._cells(at, size)]
@@ -86,10 +95,10 @@ def planet_radius_of(board: Layout) -> float:
 
 
 def place_planets(
-    board: Layout, radii: Mapping[str, float], radius: float
+    board: Layout, radii: Mapping[str, float], radius: float, spots: FreeSpots | None = None
 ) -> tuple[FreeSpots, dict[str, XY]]:
     """Return the room that is left, and each planet's centre. ``radii`` are the pockets'."""
-    spots, unit, size = FreeSpots(board), unit_of(board), (2 * radius, 2 * radius)
+    spots, unit, size = spots or FreeSpots(board), unit_of(board), (2 * radius, 2 * radius)
     pockets, planets = by_name(board, Pocket), by_name(board, Globe)
     for at, _ in tilt_tags(board):
         spots.take(at, (TAG_SIZE[0] * unit, TAG_SIZE[1] * unit))

@@ -8,11 +8,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from murmel_sim.board.geometry import floor_around_posts
+from murmel_sim.board.geometry import floor_around_posts, geometry_of
 from murmel_sim.board.layout import Layout, gravity, primitives, profile_of
 from murmel_sim.board.primitives import Pocket
 from murmel_sim.board.settings import GRAVITY
 from murmel_sim.common.drawing import theme
+from murmel_sim.common.drawing.canvas import Box
 from murmel_sim.common.drawing.solid import Hollow, Solid
 
 _TOLERANCE = 0.04  # mm by which an outline may stray
@@ -20,12 +21,18 @@ _FACET = math.radians(2)  # A bend is drawn as flat strips, each turned by this 
 _LEAST_MARGIN = 0.5  # mm, so that every lane has a wall
 
 
+def block_of(board: Layout) -> Box:
+    left, top, right, bottom = geometry_of(board).floor.bounds
+    margin = max(board.stock.margin, _LEAST_MARGIN)
+    return left - margin, top - margin, right + margin, bottom + margin
+
+
 @lru_cache(maxsize=4)
 def solid_of(board: Layout) -> Solid:
     stock, pockets = board.stock, primitives(board, Pocket)
     lanes = floor_around_posts(board).simplify(_TOLERANCE)
-    block = lanes.envelope.buffer(max(stock.margin, _LEAST_MARGIN), join_style="mitre")
-    left, top, right, bottom = box = block.bounds
+    left, top, right, bottom = box = block_of(board)
+    block = shapely.box(*box)
     # With few corners, these holes lie within the player's pockets, and leave no gap.
     mouths = shapely.union_all([shapely.Point(p.at).buffer(p.mouth, quad_segs=6) for p in pockets])
     profile, creases = profile_of(board), _creases(board, top, bottom)

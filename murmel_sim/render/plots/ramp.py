@@ -1,5 +1,6 @@
 """Why a ramp holds: how marbles came in, and their tracks over its pocket."""
 
+import textwrap
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -18,14 +19,14 @@ from murmel_sim.common.drawing.figures import new_figure
 from murmel_sim.common.files.wording import shortened
 from murmel_sim.common.stats.intervals import percent
 from murmel_sim.render import palette
-from murmel_sim.render.wording import ending_label, ramp_title
+from murmel_sim.render.wording import ending_label, ramp_lesson, ramp_title
 from murmel_sim.study.ramp_sample import RampSample
 
 _MOST_TRACKS = 150  # More would hide each other.
 
 
 class EndingGroup(NamedTuple):
-    """The flights with one outcome and cause. The symbol shows the first, the colour the second."""
+    """The flights with one outcome and cause. The symbol shows the outcome."""
 
     label: str
     color: str
@@ -39,7 +40,7 @@ def endings_of(sample: RampSample) -> Iterator[EndingGroup]:
         flights = [number for number, e in met if (e.outcome, e.cause) == (outcome, cause)]
         label = f"{percent(share.value)}% {ending_label(outcome, cause)}"
         yield EndingGroup(
-            label, palette.CAUSE_COLORS[cause], palette.OUTCOME_SYMBOLS[outcome], flights
+            label, palette.ending_color(outcome, cause), palette.OUTCOME_SYMBOLS[outcome], flights
         )
 
 
@@ -56,13 +57,15 @@ def surroundings(sample: RampSample) -> tuple[Pocket, Box, list[list[XY]]]:
 
 def plot_ramp(sample: RampSample, ax: Axes | None = None) -> Axes:
     if ax is None:
-        figure = new_figure(figsize=(12, 6.4), facecolor=theme.PANEL, layout="none")
+        figure = new_figure(figsize=(12, 7.2), facecolor=theme.PANEL, layout="none")
         title = f"What decides at {shortened(sample.place, 40)}"
-        figure.text(0.06, 0.93, title, size=19, weight="bold", color=theme.TEXT, **text_style())
+        figure.text(0.06, 0.935, title, size=19, weight="bold", color=theme.TEXT, **text_style())
         subtitle = shortened(ramp_title(sample), 120)
-        figure.text(0.06, 0.885, subtitle, size=10, color=theme.MUTED, **text_style())
-        ax = figure.add_axes((0.07, 0.22, 0.5, 0.62))
-        _draw_tracks(figure.add_axes((0.62, 0.22, 0.36, 0.62)), sample)
+        figure.text(0.06, 0.895, subtitle, size=10, color=theme.MUTED, **text_style())
+        lesson = textwrap.fill(ramp_lesson(sample), 130)
+        figure.text(0.06, 0.86, lesson, size=11, color=theme.TEXT, va="top", **text_style())
+        ax = figure.add_axes((0.07, 0.2, 0.5, 0.59))
+        _draw_tracks(figure.add_axes((0.62, 0.2, 0.36, 0.59)), sample)
     _draw_entries(ax, sample)
     return ax
 

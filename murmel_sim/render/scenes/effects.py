@@ -43,6 +43,8 @@ def effects_of(
             return [ring((event.marble, other), radius / 2, palette.IMPACT, "")]
         case events.Pushed(place=place):
             return [ramp_ring(board, place, time, theme.PINK, "push!")]
+        case events.Caught(place=place):
+            return [ring((event.marble,), radius, palette.CAUGHT, "caught")]
         case events.CarriedOver(place=place):
             return [ramp_ring(board, place, time, theme.ACCENT, "over")]
         case events.Tapped(marbles=marbles):

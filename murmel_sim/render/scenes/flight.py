@@ -25,6 +25,7 @@ from murmel_sim.render.board.plungers import risers_of
 from murmel_sim.render.scenes.effects import effects_of
 from murmel_sim.render.scenes.marbles import simulated_motion, track_of
 from murmel_sim.render.scenes.props import props_of
+from murmel_sim.render.scenes.readouts import bin_counts, bits
 from murmel_sim.render.wording import flight_title
 
 _TOLERANCE, _CROWD_TOLERANCE = 0.02, 0.15  # mm by which thinned paths may stray
@@ -35,6 +36,8 @@ _LONGEST_CAPTION = 300  # A tap may name hundreds of marbles.
 
 def flight_scene(flight: Flight) -> Scene:
     pieces, told = pieces_of(flight), list(_told(flight, _entrances(flight)))
+    # A crowd's scores are counted in the bins instead.
+    marked = [e for e in told if len(pieces) <= CROWD or not isinstance(e, events.Scored)]
 
     def where(marble: int, time: float) -> XY:
         return pieces[marble].at(time)[:2]
@@ -44,11 +47,12 @@ def flight_scene(flight: Flight) -> Scene:
         duration=flight.duration,
         boards=[(0.0, backdrop_of(flight.board, levers=False))],
         pieces=list(pieces.values()),
-        effects=[fx for event in told for fx in effects_of(event, flight.board, where)],
+        effects=[fx for event in marked for fx in effects_of(event, flight.board, where)],
         captions=sorted(_captions(flight, told), key=lambda caption: caption.time),
         marks=list(_marks(flight, list(pieces))),
         swivels=list(swivels_of(flight)),
         props=list(props_of(flight.shapes, flight.times)),
+        readouts=[*(bin_counts(flight) if len(_entrances(flight)) > 1 else ()), *bits(flight)],
         risers=list(risers_of(flight)),
     )
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -13,11 +13,21 @@ from murmel_sim.board.layout import Layout, by_name
 from murmel_sim.board.primitives import Pocket, Rotor
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
-from murmel_sim.common.drawing.scene import Caption, Die, GamePiece, Scene, Score, Status
+from murmel_sim.common.drawing.scene import Caption, Die, Effect, GamePiece, Scene, Score, Status
 from murmel_sim.common.files.wording import sentence
 from murmel_sim.common.tabletop.record import game_title
 from murmel_sim.game import choices
-from murmel_sim.game.actions import Action, EndTurn, Exchange, Keep, Landing, Launch, Roll, Swing
+from murmel_sim.game.actions import (
+    Action,
+    EndTurn,
+    Exchange,
+    Keep,
+    Landing,
+    Launch,
+    Open,
+    Roll,
+    Swing,
+)
 from murmel_sim.game.commentary import label_of, narrate, result
 from murmel_sim.game.record import Game
 from murmel_sim.game.situation import Marble
@@ -34,7 +44,11 @@ from murmel_sim.render.scenes.marbles import rolling_motion, track_of
 _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
 # A caught marble rocks for seconds. So long after a flight's last event, it glides to its rest.
 _ROCKING, _GLIDE = 0.55, 0.2
+_HALO, _MOMENT = 1.7, 1e-3  # radii of a marble, and seconds
 _LOOK_EVERY = 0.02  # seconds, for whether a marble has left its plunger
+
+
+_backdrop = partial(backdrop_of, levers=False, in_play=True)
 
 
 def game_scene(game: Game, steps: range) -> Scene:
@@ -49,15 +63,18 @@ def game_scene(game: Game, steps: range) -> Scene:
 class _Director:
     def __init__(self, game: Game, state: GameState, kept: tuple[str, ...]) -> None:
         self._game, self._kept, self._time = game, kept, 0.0
-        self._scene = Scene(game_title(game), [(0.0, backdrop_of(_recolored(state), levers=False))])
+        self._scene = Scene(game_title(game), [(0.0, _backdrop(_recolored(state)))])
         self._keyframes = {m.number: [(0.0, m.x, m.y, m.z)] for m in state.on_board}
         self._starts: defaultdict[int, list[float]] = defaultdict(list)
         self._rotors = by_name(game.board, Rotor)
         self._angles = {name: [(0.0, angle)] for name, angle in state.levers.items()}
         self._put_on_earth(state)
         self._note_status(state)
+        self._state = state
 
     def scene(self) -> Scene:
+        if not self._time:
+            self._mark_movable(self._state, 0.0, _MOMENT)
         for number in list(self._keyframes):
             self._take_off(self._game.state.marbles[number], None)
         swivels = [swivel_of(self._rotors[n], *np.array(f).T) for n, f in self._angles.items()]
@@ -72,7 +89,7 @@ class _Director:
                 pause, self._kept = _KEEP * choices.can_act(before), faces
             case Exchange(ramps):
                 pause, board = _EXCHANGE, _recolored(after)
-                self._scene.boards.append((self._time, backdrop_of(board, levers=False)))
+                self._scene.boards.append((self._time, _backdrop(board)))
                 self._scene.effects += [
                     ramp_ring(board, r, self._time, theme.PINK, "swap") for r in ramps
                 ]
@@ -90,7 +107,16 @@ class _Director:
             cue = None  # A second sentence tells who has won.
         if after.winners or not isinstance(action, EndTurn):
             self._note_status(after)
+        if isinstance(action, Keep) and pause:
+            self._mark_movable(after, self._time, self._time + pause)
         self._time += pause
+
+    def _mark_movable(self, state: GameState, begin: float, end: float) -> None:
+        dice = {"keep": state.rolled, "act": state.dice}.get(state.phase)
+        starts = choices.starts(state, dice) if dice is not None else ()
+        radius = _HALO * state.board.marble.diameter / 2
+        for m in dict.fromkeys(state.marble_of(s) for s in starts if isinstance(s, Open)):
+            self._scene.effects.append(Effect("halo", begin, end, m.x, m.y, radius, theme.TEXT))
 
     def _put_on_earth(self, state: GameState) -> None:
         if isinstance(start := state.flying, Launch):

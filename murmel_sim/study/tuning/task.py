@@ -171,6 +171,8 @@ def _goals(
         raise InputError(f"{measure.name} is a share, from 0 to 1; write 0.55 or 55%, not 55")
     if measure.is_share and (low > 1 or high < 0):
         raise InputError(f"{measure.name} is a share, and cannot be outside 0 to 1")
+    if measure.is_share and wish.within:  # A share has no room beyond these.
+        low, high = max(low, 0.0), min(high, 1.0)
     return Goal(measure, low, high, wish.weight, wish.builds).variants(offsets)
 
 

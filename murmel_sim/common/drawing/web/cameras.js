@@ -15,11 +15,14 @@ const KEY_MOVES = { w: [0, 1], a: [1, 0], s: [0, -1], d: [-1, 0] };
 const KEY_BUTTONS = { 3: "solid-on", 0: "whole", f: "follow", t: "top", "+": "zoom-in", "=": "zoom-in", "-": "zoom-out" };
 // The camera aims at the mean of the way over these seconds, or every hit would jolt it.
 const STEADYING = [-0.12, -0.08, -0.04, 0, 0.04, 0.08, 0.12];
+const PANNING_SECONDS = 0.3; // In a game it glides, as it goes from piece to piece.
 
 const [flatCamera, orbitCamera] = [new FlatCamera(), new OrbitCamera()];
 const changeListeners = [];
 let wants3d = false;
 let cameraMode = "whole";
+let isInAGame = false;
+let glide = null; // {aim, time}
 
 const is3d = () => wants3d && Boolean(wantSolid());
 const camera = () => (is3d() ? orbitCamera : flatCamera);
@@ -38,10 +41,12 @@ function changed() {
 }
 
 export function chooseCamera(mode) {
-  cameraMode = mode;
-  for (const each of [flatCamera, orbitCamera]) each.choose(mode);
+  [cameraMode, glide] = [mode, null];
+  for (const each of [flatCamera, orbitCamera]) each.choose(mode, isInAGame);
   changed();
 }
+
+export const isFollowing = () => cameraMode === "follow";
 
 export const isMagnified = () => flatCamera.magnification > 1;
 export const allowWiderView = (isAllowed) => (flatCamera.leastMagnification = isAllowed ? WIDEST : 1);
@@ -99,17 +104,26 @@ function steadyCentre(piece, time) {
   return [0, 1, 2].map((axis) => points.reduce((sum, point) => sum + point[axis], 0) / points.length);
 }
 
+// It jumps when the time does, but not to the beginning of the next scene.
+function glidingTo(aim, time) {
+  const seconds = glide ? time - (time < glide.time && time === 0 ? 0 : glide.time) : Infinity;
+  const share = seconds >= 0 && seconds <= PANNING_SECONDS ? 1 - Math.exp(-seconds / PANNING_SECONDS) : 1;
+  glide = { aim: aim.map((value, axis) => share * value + (1 - share) * (glide?.aim[axis] ?? 0)), time };
+  return glide.aim;
+}
+
 // Returns the function that draws the scene at a time, in the view that is then chosen.
 export function stageDrawer(scene) {
   const [drawFlat, drawSolid] = [flatDrawer(scene), solidDrawer(scene)];
+  isInAGame = scene.statuses.length > 0;
   return (time, lead) => {
-    const followed = cameraMode === "follow" && lead ? steadyCentre(lead, time) : null;
-    if (!is3d()) {
-      if (followed) flatCamera.lookAt(followed);
-      flatCamera.apply();
-      return drawFlat(time, flatCamera.magnification);
-    }
-    drawSolid(time, wantSolid(), orbitCamera.matrices(wantSolid(), followed), orbitCamera.size);
+    let followed = isFollowing() && lead ? steadyCentre(lead, time) : null;
+    if (followed && isInAGame) followed = glidingTo(followed, time);
+    if (is3d()) return drawSolid(time, wantSolid(), orbitCamera.matrices(wantSolid(), followed, isInAGame), orbitCamera.size);
+    if (followed) flatCamera.lookAt(followed);
+    if (followed && isInAGame) flatCamera.keepWithin();
+    flatCamera.apply();
+    drawFlat(time, flatCamera);
   };
 }
 
@@ -123,5 +137,6 @@ byId("stage").addEventListener("focusin", ({ target }) => target.id !== "overlay
 onSolid(changed);
 new ResizeObserver(([{ contentRect }]) => {
   flatCamera.size = orbitCamera.size = [contentRect.width || 1, contentRect.height || 1];
+  if (isFollowing() && isInAGame) flatCamera.choose("follow", true);
   changed();
 }).observe(byId("stage"));

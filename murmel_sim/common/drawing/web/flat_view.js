@@ -1,30 +1,34 @@
 // The scene from above, drawn over the board's picture.
+import { addLabel, addReadout, effectsAt } from "./cues.js";
 import { add, byId, setAttributes } from "./dom.js";
 import { frameAt, isShown, stateAt } from "./tracks.js";
 
 const TRAIL_PARTS = 6;
+const [LEAST_BALL_PIXELS, MOST_GROWTH] = [11, 1.45]; // A game's balls are drawn larger, up to this radius.
 const ARROW = "-.55,-.35 0,.05 .55,-.35 .55,.1 0,.6 -.55,.1";
 const [RISER_GROWTH, RISER_SHADOW, RISER_SPIKE] = [0.12, 0.3, 19];
 
 // Returns the function that draws it at a time. Lettering is smaller when the view is magnified.
 export function flatDrawer(scene) {
-  for (const id of ["risers", "trails", "swivels", "pieces", "marks"]) byId(id).replaceChildren();
+  for (const id of ["risers", "trails", "swivels", "pieces", "marks", "readouts"]) byId(id).replaceChildren();
   const drawers = [
     ...scene.pieces.map((piece) => pieceDrawer(scene, piece)),
     ...scene.swivels.map((swivel) => addSwivel(byId("swivels"), swivel)),
     ...scene.props.map(propDrawer),
     ...scene.risers.map(riserDrawer),
     marksDrawer(scene),
+    ...scene.readouts.map((readout) => {
+      const show = addReadout(byId("readouts"), readout);
+      return (time) => show(time, [readout.x, readout.y], readout.size);
+    }),
   ];
-  return (time, magnification) => {
-    drawers.forEach((drawOne) => drawOne(time));
-    const unit = scene.unit / Math.sqrt(magnification);
-    byId("overlay").style.setProperty("--unit", `${unit}px`);
+  return (time, { magnification, pixelsPerMm }) => {
+    drawers.forEach((drawOne) => drawOne(time, pixelsPerMm));
+    const unit = Math.max(scene.unit / Math.sqrt(magnification), Math.min(1.1 / pixelsPerMm, 2 * scene.unit));
+    byId("overlay").style.setProperty("--unit", `${scene.unit / Math.sqrt(magnification)}px`);
     byId("discs").replaceChildren();
     byId("signals").replaceChildren();
-    for (const effect of scene.effects.filter(({ start, end }) => start <= time + 1e-4 && time < end)) {
-      drawEffect(effect, time, unit);
-    }
+    for (const effect of effectsAt(scene, time, unit)) drawEffect(effect, unit);
   };
 }
 
@@ -46,20 +50,25 @@ function pieceDrawer(scene, piece) {
   });
   const body = add(byId("pieces"), "g");
   const fill = { fill: piece.color, "fill-opacity": piece.translucent ? 0.8 : 1 };
-  add(body, "circle", { r: 10, ...fill, stroke: piece.edge, "stroke-width": 0.8 });
+  const isBall = piece.track[0].length > 3 && !scene.isCrowd;
+  const isInAGame = isBall && !scene.wholePaths;
+  if (isInAGame) add(body, "ellipse", { cx: 1, cy: 1.6, rx: 12, ry: 12, fill: "black", opacity: 0.65 });
+  add(body, "circle", { r: 10, ...fill, stroke: piece.edge, "stroke-width": isInAGame ? 1.3 : 0.8 });
+  if (isBall) add(body, "ellipse", { cx: -3.2, cy: -5.6, rx: 4, ry: 2.3, transform: "rotate(-8)", fill: "white", opacity: 0.7 });
   add(body, "text", { "font-size": Math.min(10.5, 17 / piece.label.length) }, piece.label);
   let drawn = null;
-  return (time) => {
+  return (time, pixelsPerMm) => {
     const shown = isShown(piece, time);
     // Most pieces of a crowd lie still, and drawing them again would slow the others.
     const moments = [time - scene.trailSeconds, time];
-    const look = moments.flatMap((t) => (shown ? [frameAt(piece.times, t), ...stateAt(piece, t).slice(0, 3)] : -1));
+    const look = moments.flatMap((t) => (shown ? [frameAt(piece.times, t), ...stateAt(piece, t).slice(0, 3), pixelsPerMm] : -1));
     if (drawn && look.every((value, k) => value === drawn[k])) return;
     drawn = look;
     body.style.display = trail.style.display = shown ? "" : "none";
     if (!shown) return;
     const [x, y, radius] = stateAt(piece, time);
-    body.setAttribute("transform", `translate(${x} ${y}) scale(${radius / 10})`);
+    const growth = isInAGame ? Math.min(Math.max(LEAST_BALL_PIXELS / (radius * pixelsPerMm), 1), MOST_GROWTH) : 1;
+    body.setAttribute("transform", `translate(${x} ${y}) scale(${(growth * radius) / 10})`);
     if (scene.wholePaths) whole.setAttribute("points", pathBetween(piece, 0, time));
     const span = scene.trailSeconds / parts;
     fading.forEach((line, part) => {
@@ -116,26 +125,18 @@ function riserDrawer(riser) {
   };
 }
 
-function drawEffect({ kind, start, end, x, y, radius, color, label, heading }, time, unit) {
-  const age = Math.max(time - start, 0) / (end - start);
-  const opacity = Math.min(1, 2.5 * (1 - age));
+function drawEffect(effect, unit) {
+  const { kind, x, y, radius, color, label, heading, age, opacity, spread } = effect;
   if (kind === "disc") {
     const transform = `translate(${x} ${y}) rotate(${-heading}) scale(${radius})`;
     const disc = add(byId("discs"), "g", { transform, opacity });
     add(disc, "circle", { r: 1, fill: color, stroke: "white", "stroke-width": 0.13 });
     add(disc, "polygon", { points: ARROW, fill: "var(--sky)" });
   } else {
-    const r = radius + 14 * unit * Math.sqrt(age);
-    const look = { fill: "none", stroke: color, "stroke-width": 1.8 * unit, opacity: 1 - age };
-    add(byId("signals"), "circle", { cx: x, cy: y, r, ...look });
+    const look = { class: kind, fill: "none", stroke: color, "stroke-width": (kind === "halo" ? 1.4 : 1.8) * unit, opacity: 1 - age };
+    add(byId("signals"), "circle", { cx: x, cy: y, r: radius + spread, ...look });
   }
-  if (label) {
-    const transform = `translate(${x} ${y - radius - 11 * unit}) scale(${unit})`;
-    const tag = add(byId("signals"), "g", { transform, opacity });
-    const width = 6 + 5.4 * label.length;
-    add(tag, "rect", { x: -width / 2, y: -6.5, width, height: 13, rx: 3, fill: color });
-    add(tag, "text", { "font-size": 8.5 }, label);
-  }
+  if (label) addLabel(byId("signals"), [x, y - radius - 11 * unit], unit, effect);
 }
 
 function marksDrawer({ marks, unit }) {

@@ -1,10 +1,12 @@
 // Triangles for the 3D view. A corner is its position, its normal, its point in the flat board,
 // which places the grain and the picture, and its look.
-import { bottomAt, moved, unitVector } from "./surface.js";
+import { bottomAt, dot, moved, unitVector } from "./surface.js";
 
-export const LOOKS = { WOOD: 0, PRINT: 1, FLOOR: 2, PAINT: 3, GLASS: 4, TABLE: 5, GLOW: 6 };
+export const LOOKS = Object.fromEntries("WOOD PRINT FLOOR CAP STEM PAINT TABLE GLOW GLASS CLEAR SHADE".split(" ").map((name, k) => [name, k]));
 
 const AROUND = 48;
+const [LIP, PLUNGER_GAP, PLUNGER_EDGE] = [0.8, 0.3, 0.6]; // mm
+const SMOOTH = 0.8; // Sides whose normals agree by this much are shaded as one curve.
 const UP = [0, 0, 1];
 const UNFOLDED = { place: (...point) => point, turn: (normal) => normal, creases: [] };
 
@@ -31,19 +33,30 @@ class Mesh {
     for (const point of inPairs(triangles)) this.corner(look, [...point, z], UP);
   }
 
-  // An upright face that looks to its left, with a seam wherever the board is creased.
-  side(look, from, to, low, high) {
-    const normal = unitVector([from[1] - to[1], to[0] - from[0], 0]);
+  // Quads between two edges, each a function from a share of the way to a corner. There is a seam
+  // wherever the board is creased.
+  strip(look, from, to, one, other) {
     const inner = this.surface.creases.map((y) => (y - from[1]) / (to[1] - from[1]));
     const shares = [0, ...inner.filter((share) => share > 0 && share < 1).sort((a, b) => a - b), 1];
-    const at = (share, z) => [[...moved(from, moved(to, from, -1), share), z], normal];
-    shares.slice(1).forEach((end, k) => {
-      this.quad(look, at(shares[k], low), at(end, low), at(end, high), at(shares[k], high));
-    });
+    shares.slice(1).forEach((end, k) => this.quad(look, one(shares[k]), one(end), other(end), other(shares[k])));
   }
 
-  ring(look, points, low, high) {
-    points.forEach((point, k) => this.side(look, points.at(k - 1), point, low, high));
+  // Upright faces that look to their left. Their top edge has a `lip`, which is shaded as if it were round.
+  ring(look, points, low, high, lip = 0) {
+    const normals = points.map(([x, y], k) => unitVector([points.at(k - 1)[1] - y, x - points.at(k - 1)[0], 0]));
+    points.forEach((to, k) => {
+      const [from, own] = [points.at(k - 1), normals[k]];
+      const neighbours = [normals.at(k - 1), normals[(k + 1) % points.length]];
+      const mitres = neighbours.map((other) => moved(own, other, 1).map((value) => value / Math.max(1 + dot(own, other), 0.6)));
+      const ends = neighbours.map((other, end) => (dot(own, other) > SMOOTH ? mitres[end] : own));
+      const edge = (z, inset, upward) => (share) => {
+        const [normal, mitre] = [ends, mitres].map(([a, b]) => moved(a, moved(b, a, -1), share));
+        const point = moved(moved(from, moved(to, from, -1), share), mitre, -inset);
+        return [[...point, z], moved(normal, moved(UP, normal, -1), upward)];
+      };
+      this.strip(look, from, to, edge(low, 0, 0), edge(high, 0, 0));
+      if (lip) this.strip(look, from, to, edge(high + 0.04, 0, 0.35), edge(high + 0.04, lip, 0.95));
+    });
   }
 
   // Turns an outline of [radius, z, the normal's outward part, its upward part] about a point.
@@ -66,9 +79,10 @@ class Mesh {
   plunger(hollow) {
     const { at, radius, depth, stroke } = hollow;
     const base = (x, y) => bottomAt(hollow, x, y);
-    this.lathe(LOOKS.PRINT, at, [[0, 0, 0, 1], [radius, 0, 0, 1]], AROUND, base);
-    const length = 2 * stroke - depth; // A lean lifts one side by more than the stroke.
-    return this.lathe(LOOKS.PAINT, at, [[radius, 0, 1, 0], [radius, -length, 1, 0]], AROUND, base);
+    const [outer, flat] = [radius - PLUNGER_GAP, radius - PLUNGER_GAP - PLUNGER_EDGE];
+    this.lathe(LOOKS.CAP, at, [[0, 0, 0, 1], [flat, 0, 0, 1], [outer, -PLUNGER_EDGE / 2, 0.9, 0.4]], AROUND, base);
+    const length = 2 * stroke + depth; // A lean lifts one side by more than the stroke.
+    return this.lathe(LOOKS.STEM, at, [[outer, -PLUNGER_EDGE / 2, 1, 0], [outer, -length, 1, 0]], AROUND, base);
   }
 }
 
@@ -77,8 +91,8 @@ export function boardMesh(solid) {
   const [mesh, underside] = [new Mesh(surface), height - thickness];
   mesh.level(LOOKS.PRINT, solid.top, height);
   mesh.level(LOOKS.FLOOR, solid.floor, 0);
-  mesh.ring(LOOKS.WOOD, [[left, top], [left, bottom], [right, bottom], [right, top]], underside, height);
-  for (const wall of solid.walls) mesh.ring(LOOKS.WOOD, inPairs(wall), underside, height);
+  mesh.ring(LOOKS.WOOD, [[left, top], [left, bottom], [right, bottom], [right, top]], underside, height, LIP);
+  for (const wall of solid.walls) mesh.ring(LOOKS.WOOD, inPairs(wall), 0, height, LIP);
   for (const hollow of solid.hollows) {
     const { at, radius, rim } = hollow;
     const rounding = steps(rim ? 3 : 1, Math.PI / 2).map((angle) => {
@@ -110,6 +124,9 @@ export function ballMesh(look, rings) {
   const outline = steps(rings, Math.PI).map((a) => [Math.sin(a), Math.cos(a), Math.sin(a), Math.cos(a)]);
   return new Mesh().lathe(look, [0, 0], outline, 2 * rings).numbers;
 }
+
+// The dark spot under a ball of radius 1.
+export const shadeMesh = () => new Mesh().lathe(LOOKS.SHADE, [0, 0], [[0, 0, 0, 1], [1.4, 0, 0, 1]], 10).numbers;
 
 // About its hinge, at angle 0.
 export function swivelMesh({ arms, thickness }, height) {

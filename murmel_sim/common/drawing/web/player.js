@@ -2,12 +2,13 @@
 //
 // scene = {
 //   view: [left, top, right, bottom], unit, duration, trailSeconds, wholePaths, isCrowd,
-//   pictures: [{time, source}],
+//   pictures: [{time, source, print}],
 //   pieces: [{label, color, edge, translucent, appears, vanishes, leads, times, track}],
 //   swivels: [{at: [x, y], arms: [[x, y]], thickness, color, times, track: [[angle]]}],
 //   props: [{outline: [[x, y]], color, appears, vanishes, heights, times, track: [[x, y, angle]]}],
 //   risers: [{at: [x, y], radius, color, heading, times, track: [[height from 0 to 1]]}],
-//   effects: [{kind: "disc" | "ring", start, end, x, y, radius, color, label, heading}],
+//   effects: [{kind: "disc" | "ring" | "halo", start, end, x, y, radius, color, label, heading}],
+//   readouts: [{x, y, size, color, times, values}],
 //   marks: [{time, piece, x, y, z, color, label}],
 //   events: [{time, label, text, cue, is_reason}],
 //   statuses: [{time, title, dice: [{face, symbol, color, use}],
@@ -33,6 +34,8 @@ let playing = false;
 let lastTick = null;
 let frameRequest = 0;
 let currentPicture = null;
+let isPointing = false;
+let clicked = null; // the control that has the focus from a click
 
 // The piece that the camera and the cut follow, if it is on the board.
 function leadingPiece() {
@@ -88,20 +91,31 @@ export function playThrough(speed) {
   });
 }
 
+// A game goes by its events, and a flight by its time.
+function step(way, isLong) {
+  if (isLong || !scene.statuses.length) return seek(time + way * STEP_SECONDS * (isLong ? 10 : 1));
+  const times = scene.events.map((event) => event.time);
+  seek(way > 0 ? (times.find((t) => t > time + 1e-6) ?? end) : (times.findLast((t) => t < time - 1e-6) ?? 0));
+}
+
+// A control keeps its own keys only if the keyboard has gone to it.
 export function onKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
-  const [steps, key] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], event.key.toLowerCase()];
-  // A click leaves the focus on an event, a camera or a step, where Space would only repeat it.
-  const ownsSpace = event.target.matches("[type=checkbox], button:not(#events *, #cameras *, #back, #forward)");
-  if (steps) seek(time + steps * STEP_SECONDS * (event.shiftKey ? 10 : 1));
-  else if (key === " " && !ownsSpace) togglePlaying();
+  if (event.altKey || event.ctrlKey || event.metaKey) return;
+  const [way, key] = [{ ArrowLeft: -1, ArrowRight: 1 }[event.key], event.key.toLowerCase()];
+  const owns = (controls) => event.target !== clicked && event.target.matches(controls);
+  if (owns("select, [type=radio]")) return;
+  if (way) step(way, event.shiftKey);
+  else if (key === " " && !owns("[type=checkbox], summary, button:not(#events *, #cameras *, #back, #forward)")) togglePlaying();
   else if (SWITCHES[key]) byId(SWITCHES[key]).click();
   else return cameraKey(event);
+  if (key === " " && event.target === clicked) clicked.blur(); // Or it would act when the key comes up.
   event.preventDefault();
 }
 
 // A control is offered only if the scene has something for it.
-function offerControls({ marks, pieces, wholePaths }) {
+function offerControls({ marks, pieces, wholePaths, statuses }) {
+  const stride = statuses.length ? "Move" : "Step";
+  [byId("back").textContent, byId("forward").textContent] = [`‹ ${stride}`, `${stride} ›`];
   byId("show-marks").parentElement.hidden = !marks.length;
   byId("show-closeup").parentElement.hidden = !leads.length;
   byId("legend").replaceChildren();
@@ -127,10 +141,13 @@ export function load(newScene) {
   seek(0);
 }
 
+addEventListener("pointerdown", () => ([isPointing, clicked] = [true, document.activeElement]), true);
+addEventListener("keydown", () => (isPointing = false), true);
+addEventListener("focusin", ({ target }) => (clicked = isPointing ? target : null));
 byId("scrub").addEventListener("input", (event) => seek(Number(event.target.value)));
 byId("play").addEventListener("click", togglePlaying);
-byId("back").addEventListener("click", () => seek(time - STEP_SECONDS));
-byId("forward").addEventListener("click", () => seek(time + STEP_SECONDS));
+byId("back").addEventListener("click", () => step(-1));
+byId("forward").addEventListener("click", () => step(1));
 for (const id of ["show-trails", "show-marks", "show-closeup", "lead"]) {
   byId(id).addEventListener("change", draw);
 }

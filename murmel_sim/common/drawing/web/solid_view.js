@@ -1,21 +1,23 @@
 // The scene in 3D: where each body is at a time.
+import { solidCuesDrawer } from "./cues.js";
 import { byId } from "./dom.js";
-import { LOOKS, ballMesh, boardMesh, plungerMesh, propMesh, swivelMesh, tableMesh } from "./meshes.js";
+import { LOOKS, ballMesh, boardMesh, plungerMesh, propMesh, shadeMesh, swivelMesh, tableMesh } from "./meshes.js";
 import { axesOfView, viewFrom } from "./orbit_camera.js";
 import { Renderer } from "./renderer.js";
 import { matrixOf } from "./surface.js";
-import { centreAt, frameAt, isShown, liftAt, stateAt } from "./tracks.js";
+import { centreAt, frameAt, isShown, latest, liftAt, stateAt } from "./tracks.js";
 
 const LAMP_AXES = axesOfView(-0.9, 1.05);
 const [TRAIL_DOTS, TRAIL_SIZE, MARK_SIZE] = [60, 0.08, 0.15]; // Sizes are shares of a ball's.
 const MOST_DOTS = 400; // of trails, and of marks, so that a frame stays quick
-const PLUNGER_COLOR = [0.93, 0.8, 0.6];
+const SHADE_HEIGHT = 0.25; // mm over what a ball lies on
 const STAIN = [0.7, 0.4, 0.3]; // A swivel's pale paint would be lost against the wood.
 const MOST_PIXEL_RATIO = 2;
 
 let renderer = null;
 let drawnSolid = null;
-let isPictureNew = true;
+let drawnPrint = null;
+const print = new Image();
 
 const rgb = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
 
@@ -25,10 +27,10 @@ export function openSolidView(onLoss, onPicture) {
   if (gl && !renderer) {
     renderer = new Renderer(gl);
     byId("solid").addEventListener("webglcontextlost", onLoss);
-    byId("board").addEventListener("load", () => {
-      isPictureNew = true;
+    print.onload = () => {
+      renderer.setPicture(print);
       onPicture();
-    });
+    };
   }
   if (!renderer?.works) onLoss();
   return Boolean(renderer?.works);
@@ -67,34 +69,53 @@ function markDots({ marks }, time) {
   return due.slice(-MOST_DOTS).map(({ x, y, z, color }) => [[x, y, z], MARK_SIZE, color]);
 }
 
-function prepare(solid, size) {
-  const [canvas, picture] = [byId("solid"), byId("board")];
+function prepare(solid, source, size) {
+  const canvas = byId("solid");
   const [width, height] = size.map((pixels) => Math.round(pixels * Math.min(devicePixelRatio, MOST_PIXEL_RATIO)));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  if (solid !== drawnSolid) renderer.forgetMeshes();
-  drawnSolid = solid;
-  if (isPictureNew && picture.complete && picture.naturalWidth) {
-    renderer.setPicture(picture);
-    isPictureNew = false;
+  if (solid !== drawnSolid) {
+    renderer.forgetMeshes();
+    renderer.setWalls(solid);
   }
+  if (source !== drawnPrint) print.src = source;
+  [drawnSolid, drawnPrint] = [solid, source];
 }
 
-function lighting({ surface: { middle, reach }, view, height, floor_color }) {
+// Returns the function that gives a ball's pose and that of its shade. Most of a crowd lies still.
+function posesOf(piece) {
+  const attitude = attitudeOf(piece);
+  let last = {};
+  return (time, solid) => {
+    const [state, { surface, piece_radius: radius }] = [stateAt(piece, time), solid];
+    if (last.solid === solid && state.every((value, k) => value === last.state[k])) return last.poses;
+    const [x, y, , z] = state;
+    const centre = surface.poseAt(x, y, z);
+    const shade = centre.translate(0, 0, SHADE_HEIGHT - Math.max(z, radius));
+    const poses = [centre.multiplySelf(attitude(time)), shade].map((pose) => pose.scale3dSelf(radius).toFloat32Array());
+    return (last = { solid, state, poses }).poses;
+  };
+}
+
+function lighting({ surface: { middle, reach }, box, height, floor_color }) {
   const toLamp = new DOMMatrix().scale(1 / reach, 1 / reach, -0.5 / reach).multiply(viewFrom(middle, LAMP_AXES));
   const sky = rgb(getComputedStyle(document.body).getPropertyValue("--sky").trim());
-  return { toLamp, lamp: LAMP_AXES[2], floorColor: rgb(floor_color), pictureBox: view, sky, middle, reach, height };
+  return { toLamp, lamp: LAMP_AXES[2], floorColor: rgb(floor_color), box, sky, middle, reach, height };
 }
 
 // Returns the function that draws the scene at a time.
 export function solidDrawer(scene) {
-  const [attitudes, colors] = [scene.pieces.map(attitudeOf), scene.pieces.map(({ color }) => rgb(color))];
+  const [poses, colors] = [scene.pieces.map(posesOf), scene.pieces.map(({ color }) => rgb(color))];
+  const drawCues = solidCuesDrawer(scene);
   return (time, solid, camera, size) => {
-    prepare(solid, size);
+    prepare(solid, latest(scene.pictures, time)?.print ?? solid.print, size);
     const { surface, piece_radius: radius } = solid;
-    const still = [[new DOMMatrix(), PLUNGER_COLOR]];
-    const balls = scene.pieces.flatMap((piece, k) => {
-      if (!isShown(piece, time)) return [];
-      return [[surface.poseAt(...centreAt(piece, time)).multiplySelf(attitudes[k](time)).scale3dSelf(radius), colors[k]]];
+    const still = [[new DOMMatrix(), [0, 0, 0]]];
+    const [balls, clear, shades] = [[], [], []];
+    scene.pieces.forEach((piece, k) => {
+      if (!isShown(piece, time)) return;
+      const [own, shade] = poses[k](time, solid);
+      (piece.translucent ? clear : balls).push([own, colors[k]]);
+      shades.push([shade, colors[k]]);
     });
     const plungers = solid.hollows.flatMap((hollow) => {
       const [lift, right, down] = liftAt(scene, hollow, time);
@@ -102,7 +123,7 @@ export function solidDrawer(scene) {
       // A shear leans its top, and keeps its side in the bore.
       const [own, leaning] = [surface.poseAt(...hollow.at, 0), matrixOf([1, 0, -right], [0, 1, -down], [0, 0, 1], [0, 0, lift])];
       const raised = own.multiply(leaning).multiplySelf(own.inverse());
-      return [renderer.copies(hollow, () => plungerMesh(hollow, surface), [[raised, PLUNGER_COLOR]])];
+      return [renderer.copies(hollow, () => plungerMesh(hollow, surface), [[raised, [Math.min(lift / hollow.stroke, 1), 0, 0]]])];
     });
     const swivels = scene.swivels.map((swivel, k) => {
       const pose = surface.poseAt(...swivel.at, 0).rotateSelf(0, 0, stateAt(swivel, time)[0]);
@@ -118,12 +139,19 @@ export function solidDrawer(scene) {
       new DOMMatrix().translateSelf(...surface.place(...at)).scale3dSelf(share * radius),
       rgb(color),
     ]);
-    const bodies = [
-      renderer.copies("balls", () => ballMesh(LOOKS.GLASS, 14), balls),
-      renderer.copies("board", () => boardMesh(solid), still),
-      renderer.copies("table", () => tableMesh(solid), still),
-    ];
-    const glowing = renderer.copies("dots", () => ballMesh(LOOKS.GLOW, 4), dots);
-    renderer.draw([...plungers, ...swivels, ...props, ...bodies], [glowing], { ...(solid.lighting ??= lighting(solid)), ...camera });
+    const board = [renderer.copies("board", () => boardMesh(solid), still), renderer.copies("table", () => tableMesh(solid), still)];
+    const rings = scene.isCrowd ? 10 : 22;
+    const things = {
+      wood: [...plungers, ...swivels, ...props, ...board],
+      glowing: [renderer.copies("dots", () => ballMesh(LOOKS.GLOW, 4), dots)],
+      glass: [renderer.copies(`balls ${rings}`, () => ballMesh(LOOKS.GLASS, rings), balls)],
+      seeThrough: [renderer.copies("shades", shadeMesh, shades), renderer.copies("clear", () => ballMesh(LOOKS.CLEAR, 22), clear)],
+    };
+    renderer.draw(things, { ...(solid.lighting ??= lighting(solid)), ...camera });
+    const toPixels = (...point) => {
+      const { x, y, w } = camera.toScreen.transformPoint(new DOMPoint(...surface.place(...point)));
+      return w > 0 ? [(size[0] * (1 + x / w)) / 2, (size[1] * (1 - y / w)) / 2] : [-1e4, -1e4];
+    };
+    drawCues(time, toPixels, solid);
   };
 }

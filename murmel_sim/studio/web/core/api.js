@@ -1,4 +1,5 @@
 // Requests to the studio. Addresses are relative, so they carry the token.
+import { byId } from "../dom.js";
 
 export class Refusal extends Error {
   constructor(message, isConflict = false) {
@@ -8,13 +9,23 @@ export class Refusal extends Error {
 }
 
 const GONE = "The studio does not answer. If it has ended, copy unsaved YAML from this page.";
+const STILL_GONE = "The studio does not answer, and this page keeps trying. If you have started it anew, open the address that it printed.";
+
+function noteConnection(isThere) {
+  const isBack = isThere && !byId("gone").hidden;
+  Object.assign(byId("gone"), { hidden: isThere, textContent: isThere ? "" : STILL_GONE });
+  if (isBack) dispatchEvent(new Event("reconnected"));
+}
 
 async function request(route, form = {}, signal = null) {
   const headers = { "Content-Type": "application/json" };
   const options = { method: "POST", headers, body: JSON.stringify(form), signal };
   const response = await fetch(`api/${route}`, options).catch((error) => {
-    throw signal?.aborted ? error : new Refusal(GONE);
+    if (signal?.aborted) throw error;
+    noteConnection(false);
+    throw new Refusal(GONE);
   });
+  noteConnection(response.status !== 403);
   if (response.ok) return response;
   const fallback = response.status === 403 ? GONE : "That failed; the terminal says why.";
   const { detail } = await response.json().catch(() => ({ detail: fallback }));

@@ -21,4 +21,5 @@ for (const side of SIDES) {
 }
 narrow.addEventListener("change", fitWindow);
 on("view", (name) => name === "play" && unfold("right")); // The moves are there.
+on("flight", () => narrow.matches && document.body.classList.contains("flying") && unfold("left"));
 fitWindow();

@@ -109,6 +109,9 @@ export function syncChildren(parent, keys, create) {
   return children;
 }
 
+// A notice is about how things stood when it was given.
+on("editing", () => notify(""));
+addEventListener("reconnected", () => notify(""));
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Refusal)) return;
   event.preventDefault();

@@ -2,7 +2,7 @@
 import { byId } from "../dom.js";
 
 const STORE = `reload ${location.pathname}`;
-const SETTINGS = ["mirror", "launching", "placing", "journey", "show-tags", "flights", "grid", "tuning"];
+const SETTINGS = ["mirror", "launching", "placing", "journey", "show-tags", "flights", "follow-flights", "grid", "tuning"];
 
 const before = JSON.parse(sessionStorage.getItem(STORE)) ?? {};
 const sources = new Map();

@@ -26,7 +26,7 @@ export const isOnTheBoard = ({ target }) => view() === "design" && (target.id ==
 export const isDragging = () => byId("stage").classList.contains("dragging");
 
 export function clearScene() {
-  const moving = { pieces: [], swivels: [], props: [], risers: [], effects: [], marks: [] };
+  const moving = { pieces: [], swivels: [], props: [], readouts: [], risers: [], effects: [], marks: [] };
   load({ unit: 1, duration: 0, pictures: [], events: [], statuses: [], ...moving });
   byId("status").hidden = true;
 }

@@ -71,6 +71,7 @@ export function offerMoves(who, offer, take, label = null, picked = []) {
   if (label === null) {
     for (const [text, same] of Map.groupBy(left, (choice) => choice.label)) {
       const button = addButton(same.length > 1 ? `${text}…` : text, narrow(text));
+      for (const detail of same[0].details) add(button.firstChild, "small", {}, detail);
       for (const { symbol, color, use } of same[0].dice) {
         add(button, "i", { class: use, style: `background: ${color}`, "aria-hidden": true }, symbol);
       }

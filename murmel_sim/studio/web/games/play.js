@@ -1,10 +1,11 @@
 // A game: show what has happened, then ask a person, or have the studio play on.
 import { post } from "../core/api.js";
-import { chooseCamera } from "../cameras.js";
+import { chooseCamera, isFollowing } from "../cameras.js";
 import { add, byId } from "../dom.js";
 import { draft, settled } from "../core/editing.js";
+import { unfold } from "../core/folding.js";
 import { addButton, clearMoves, focusChoices, offerMoves } from "./moves.js";
-import { ask, emptied, notify, on, view } from "../core/page.js";
+import { emptied, notify, on, view } from "../core/page.js";
 import { load, playThrough, seek } from "../player.js";
 import { showSeating } from "./seating.js";
 import { clearScene, showGame } from "../core/stage.js";
@@ -14,6 +15,7 @@ let game = null;
 // Whatever was begun in an earlier sitting stops: before a new game, another game or another view.
 let sitting = 0;
 let isBeginning = false;
+let isStalled = false;
 
 export function offerGames(opened) {
   games = opened;
@@ -29,6 +31,7 @@ export function offerGames(opened) {
 
 function leave() {
   sitting++;
+  isStalled = false;
   clearMoves();
 }
 
@@ -42,20 +45,14 @@ async function sitDown() {
   const boardNote = game === "murmel7" ? "It is played on the board as you have edited it. " : "";
   showSeating(games[game], boardNote, begin);
   clearScene();
-  emptied(byId("log"));
+  for (const id of ["log", "latest"]) emptied(byId(id));
   showFacts(null);
   await follow(post(`${game}/report`));
 }
 
-// Resolves to null if the game in the save is to stay.
-async function newGame(name, players, overwrite = false) {
+async function newGame(name, players) {
   await settled();
-  try {
-    return await post(`${name}/begin`, { text: draft.text, players, overwrite });
-  } catch (error) {
-    if (!error.isConflict) throw error;
-    return (await ask(error.message, "Replace it")) ? newGame(name, players, true) : null;
-  }
+  return post(`${name}/begin`, { text: draft.text, players });
 }
 
 async function begin(players) {
@@ -63,8 +60,9 @@ async function begin(players) {
   isBeginning = true;
   const name = game;
   const report = await newGame(name, players).finally(() => (isBeginning = false));
-  if (!report || name !== game || view() !== "play") return;
+  if (name !== game || view() !== "play") return;
   leave();
+  unfold("right");
   await follow(report);
 }
 
@@ -84,7 +82,9 @@ function showLog({ log, wholeLog }) {
     if (label) add(item, "b", {}, label);
     item.append(text);
   }
-  list.scrollTop = list.scrollHeight;
+  const latest = emptied(byId("latest"));
+  for (const item of [...list.children].slice(-3)) add(latest, "li", {}, item.lastChild.textContent);
+  for (const each of [list, latest]) each.scrollTop = each.scrollHeight;
 }
 
 function advance({ position }, choice) {
@@ -96,6 +96,7 @@ async function present(report, isCurrent) {
   if (!report || report.wholeLog) showFacts(report);
   if (!report) {
     clearMoves("Choose who plays, and press Start.");
+    unfold("left");
     await settled();
     return showGame(game, null);
   }
@@ -103,12 +104,15 @@ async function present(report, isCurrent) {
   const pace = Number(byId("pace").value);
   if (report.happened && pace) {
     load(report.happened);
+    const hasFlight = report.happened.pieces.some(({ leads }) => leads.length);
+    if (hasFlight && byId("follow-flights").checked && !isFollowing()) chooseCamera("follow");
     await playThrough(pace);
     if (!isCurrent()) return;
   }
   await showGame(game, report);
   if (!isCurrent()) return;
   load(report.standing);
+  if ((report.offer || report.result) && byId("follow-flights").checked && isFollowing()) chooseCamera("whole");
   if (report.result) byId("seating").open = true;
   showLog(report);
   const take = (choice) => {
@@ -141,6 +145,7 @@ async function follow(request) {
     }
   } catch (error) {
     if (!isCurrent()) return;
+    isStalled = true;
     notify(error.message);
     clearMoves(error.message);
     addButton("Try again", sitDown);
@@ -149,4 +154,6 @@ async function follow(request) {
 }
 
 on("view", (name) => (name === "play" ? sitDown() : leave()));
+addEventListener("reconnected", () => isStalled && sitDown());
+byId("follow-flights").addEventListener("change", ({ target }) => target.checked || chooseCamera("whole"));
 byId("skip").addEventListener("click", () => seek(Infinity));

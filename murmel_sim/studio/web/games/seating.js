@@ -18,7 +18,7 @@ export function showSeating({ bots, save }, boardNote, begin) {
     select.value = earlier[seat] ?? first;
     return select;
   });
-  const note = add(form, "p", {}, `${boardNote}Every move is saved in `);
+  const note = add(form, "p", {}, `${boardNote}Every move of the new game is saved in `);
   add(note, "span", { id: "next-save" }, save);
   note.append(".");
   add(form, "button", { class: "main" }, "Start");

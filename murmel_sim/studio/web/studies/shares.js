@@ -69,4 +69,5 @@ on("answer", (isLast) => (isLast ? start() : preview()));
 on("settled", () => isCurrent || start());
 for (const name of ["setup", "saved"]) on(name, restart);
 on("view", (name) => (name === "play" || document.body.classList.contains("stale")) && restart());
+addEventListener("reconnected", () => document.body.classList.contains("stale") && restart());
 for (const id of ["flights", "game-count"]) byId(id).addEventListener("change", restart);

@@ -8,6 +8,7 @@ import { emptied, on } from "../core/page.js";
 const CHART = { left: 34, right: 298, top: 16, bottom: 68, height: 74 };
 
 let search = null; // {controller, began, run}
+let judgedText = null; // of the board that the verdict is about
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const tell = (text) => (byId("search-state").textContent = text);
@@ -59,6 +60,7 @@ async function run() {
   await settled();
   const [own, text] = [{ controller: new AbortController(), began: performance.now() }, draft.text];
   let last = {};
+  judgedText = null;
   setSearch(own);
   emptied(byId("verdict"));
   try {
@@ -76,7 +78,8 @@ async function run() {
   const change = last.result.text === text ? "The board is as it was." : "Undo takes the change back.";
   const { met, builds } = last.result;
   tell(`${met ? "All goals are met" : "Not all goals are met"} as drawn. ${builds.count} of ${builds.total} builds meet them. ${change}`);
-  edit({ text: last.result.text });
+  judgedText = last.result.text;
+  edit({ text: judgedText });
 }
 
 byId("search").addEventListener("click", run);
@@ -88,5 +91,11 @@ byId("stop").addEventListener("click", async () => {
 });
 byId("save-goals").addEventListener("click", async () => {
   tell(`Saved the goals in ${await post("tune/save", { text: draft.text, task: task() })}`);
+});
+on("settled", () => {
+  if (search || judgedText === null || judgedText === draft.text) return;
+  judgedText = null;
+  tell("");
+  for (const id of ["verdict", "search-charts"]) emptied(byId(id));
 });
 on("editing", () => search?.controller.abort());

@@ -66,6 +66,6 @@ byId("overlay").addEventListener("click", (event) => {
 });
 document.addEventListener("keydown", (event) => {
   const isFlying = document.body.classList.contains("flying");
-  if (isFlying && !event.target.matches("[type=radio]")) onKey(event);
+  if (isFlying && !byId("dialog").open) onKey(event);
   else if (!isTyping(event)) cameraKey(event);
 });

@@ -58,8 +58,9 @@ function drawPoints(flights, tracks) {
   });
 }
 
-function draw({ endings, at: [cx, cy], radius, box: [left, top, right, bottom], outline }) {
+function draw({ endings, lesson, at: [cx, cy], radius, box: [left, top, right, bottom], outline }) {
   const [pocket, legend] = [emptied(byId("why-tracks")), emptied(byId("why-legend"))];
+  byId("why-lesson").textContent = lesson;
   setAttributes(pocket, { viewBox: `${left} ${top} ${right - left} ${bottom - top}` });
   add(pocket, "path", { d: outline });
   add(pocket, "circle", { cx, cy, r: radius });
@@ -104,7 +105,11 @@ for (const name of ["editing", "draft", "setup", "all shares"]) {
     refresh();
   });
 }
+const enlarge = (isLarge) => byId("why-large").setAttribute("aria-pressed", byId("why").classList.toggle("large", isLarge));
+byId("why-large").addEventListener("click", () => enlarge());
+on("point clicked", () => enlarge(false));
 byId("why-close").addEventListener("click", () => {
   ramp = null;
+  enlarge(false);
   refresh();
 });
