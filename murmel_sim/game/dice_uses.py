@@ -36,7 +36,7 @@ def use_of(state: GameState, face: str) -> DieUse:
     if uses:
         return DieUse(listed(uses, "or"), _FOR_A_START + _FOR_ANY_RAMP * (face == "joker"))
     if can_start and face in ("black", "gold") and face in state.ramp_colors.values():
-        return DieUse(f"only if your marble stops in a {face} ramp", _PERHAPS)
+        return DieUse(f"only if you land on {face}", _PERHAPS)
     return DieUse("no use", 0)
 
 

@@ -20,6 +20,7 @@ from murmel_sim.study.game_stops import GameStops
 _SELDOM = 0.07  # of a compartment's even share of the arrivals
 _ALWAYS, _NEARLY_ALWAYS = 0.9, 0.8  # a share, and the lower end of its interval
 _MOST = 0.5
+_OFTEN_LOST = 0.001  # of flights
 _CLEARLY_MORE = 1.15
 _SAFELY = 0.85  # of the points that a player's marbles score on average
 _MOST_NAMED = 4
@@ -202,8 +203,8 @@ class Diagnosis:
             min(where, key=lambda name: math.dist(where[name], (end.x, end.y)))
             for end in ends[np.isin(ends.state, (STALLED, ESCAPED))][:1000]
         )
-        if not nearest:
-            yield Finding(f"{text}. Each of these had been pushed")
+        if not nearest or lost < _OFTEN_LOST * self._stops.flights:
+            yield Finding(text)
             return
         ((name, _),) = nearest.most_common(1)
         advice = "A lane there is probably too flat or too narrow. Try it steeper or wider"

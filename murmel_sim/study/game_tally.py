@@ -27,7 +27,7 @@ SECONDS_PER_EXCHANGE = 20
 ENDING = dtype_of(Ending)
 
 
-@dataclass
+@dataclass(slots=True)
 class Tally(BaseTally):
     """It is packed tightly, as there may be very many. Places go by their `place_numbers`."""
 

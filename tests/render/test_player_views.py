@@ -67,7 +67,7 @@ def stage_pixels(page):
 def marble_in(pixels):
     """Where the marble's glass is. Its swirl is paler."""
     red, green, blue = pixels.transpose(2, 0, 1)
-    return (green < 0.85 * blue) & (abs(red - blue) < 0.1 * blue) & (red > 60)
+    return (green < 0.65 * blue) & (abs(red - blue) < 0.15 * blue) & (red > 70)
 
 
 def middle_of(mask):
@@ -123,14 +123,14 @@ def test_a_marble_looks_the_same_again_after_rolling_its_circumference(page, sav
     for key in "3f":
         page.keyboard.press(key)
 
-    def vane_after(turns):
+    def view_after(turns):
         seek(page, time_at(flight, 60 + turns * math.tau * RADIUS))
-        pixels = stage_pixels(page)
-        return marble_in(pixels) & (pixels[..., 1] > 0.62 * pixels[..., 2]) & (pixels[..., 2] > 200)
+        return stage_pixels(page)
 
-    first, quarter, whole = map(vane_after, (0, 0.25, 1))
-    assert (first & whole).sum() > 0.85 * first.sum() > 100
-    assert (first & quarter).sum() < 0.5 * first.sum()
+    first, quarter, whole = map(view_after, (0, 0.25, 1))
+    glass = marble_in(first)
+    assert glass.sum() > 100
+    assert abs(whole - first)[glass].mean() < 0.25 * abs(quarter - first)[glass].mean()
 
 
 def test_a_plunger_rises_in_the_cut_and_in_3d(player, flight, saved, save):

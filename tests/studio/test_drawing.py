@@ -263,7 +263,7 @@ def test_the_bundled_board_has_room_in_a_narrow_window_and_clear_planets(visit):
     page.set_viewport_size({"width": 683, "height": 768})
     expect(page.locator(".tag[data-key=f1]")).to_be_visible()
     wait_for_picture(page)
-    assert page.locator("#stage").bounding_box()["width"] > 550
+    assert page.locator("#view").bounding_box()["width"] > 550
     assert page.evaluate("bar.scrollWidth <= innerWidth")
     boxes = "all => all.map((each) => each.getBoundingClientRect().toJSON())"
     tags, planets = (page.locator(s).evaluate_all(boxes) for s in (".tag rect", ".planet .body"))

@@ -164,10 +164,12 @@ def test_a_save_that_the_terminal_wrote_is_followed_and_outlasts_a_rematch(start
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 844), (740, 340)])
-def test_on_a_phone_a_game_shows_its_board_its_moves_and_what_happened(visit, width, height):
-    page = visit("play", settings=["rules.launch_cost=free", "rules.dice=[[red],[black],[joker]]"])
+def test_on_a_phone_a_game_shows_its_moves_and_what_happened(visit, board_path, width, height):
+    rules = {"rules.launch_cost": "free", "rules.dice": [["red"], ["black"], ["joker"]]}
+    ms.save(ms.load_board(board_path).with_values(rules), board_path)
+    page = visit("play")
     page.set_viewport_size({"width": width, "height": height})
-    page.get_by_role("button", name="Left panel").click()
+    page.reload()
     page.get_by_role("button", name="Start").click()
     page.get_by_role("button", name="Roll").click()
     best = page.locator("#choices button").first

@@ -23,7 +23,7 @@ _SEEDS_PER_CONTEST = 1_000_000
 _MOST_SKILL_GAMES_BY_DEFAULT = 200
 
 
-@dataclass
+@dataclass(slots=True)
 class BaseTally:
     """The figures of one game. Its seats count from the one that began."""
 

@@ -12,7 +12,7 @@ from murmel_sim.common.tabletop.contest import Contest
 
 # These are judgements.
 _SKILL_MATTERS = 0.7
-_LEAST_GAP = 0.02  # in a share of wins, that is worth more games
+_LEAST_GAP = 0.02  # in a share of wins, that is worth a designer's notice
 _WORST_GAP = 1 / 3  # of an even share; it spoils a game as much as anything
 
 
@@ -70,11 +70,12 @@ def _fairness(kind: str, wins: Mapping[str, Share], result: Contest[Any, Any]) -
         f"{name} is {'ahead' if share.value > even else 'behind'} with {share}"
         for name, share in odd.items()
     )
-    return Finding(
-        f"the {kind} matters: {listed(verdicts)}, where {fair} of the wins",
-        f"{name} wins too {'often' if furthest.value > even else 'seldom'}",
-        max(furthest.low - even, even - furthest.high, _LEAST_GAP / 10) / even / _WORST_GAP,
-    )
+    text = f"the {kind} matters: {listed(verdicts)}, where {fair} of the wins"
+    if abs(furthest.value - even) < _LEAST_GAP:
+        return Finding(f"{text}. That is within {100 * _LEAST_GAP:.0f} points")
+    surely = max(furthest.low - even, even - furthest.high, _LEAST_GAP / 10)
+    fault = f"{name} wins too {'often' if furthest.value > even else 'seldom'}"
+    return Finding(text, fault, surely / even / _WORST_GAP)
 
 
 def of_bots(result: Contest[Any, Any]) -> Iterator[str]:

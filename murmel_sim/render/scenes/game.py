@@ -44,7 +44,7 @@ from murmel_sim.render.scenes.marbles import rolling_motion, track_of
 _ROLL, _KEEP, _START, _EXCHANGE = 0.9, 0.5, 0.35, 1.4
 # A caught marble rocks for seconds. So long after a flight's last event, it glides to its rest.
 _ROCKING, _GLIDE = 0.55, 0.2
-_HALO, _MOMENT = 1.7, 1e-3  # radii of a marble, and seconds
+_HALO, _MOMENT = 2.0, 1e-3  # radii of a marble, and seconds
 _LOOK_EVERY = 0.02  # seconds, for whether a marble has left its plunger
 
 
