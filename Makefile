@@ -33,6 +33,7 @@ benchmark-all: .venv/installed-dev benchmark
 	-$(BIN)/python -m benchmarks.colors
 	-$(BIN)/python -m benchmarks.calibration
 	-$(BIN)/python -m benchmarks.traces
+	-$(BIN)/python -m benchmarks.readings
 	-$(BIN)/python -m benchmarks.studio
 	-$(BIN)/python -m benchmarks.player
 	-$(BIN)/python -m benchmarks.accuracy

@@ -51,7 +51,7 @@ def measure(page, folder):
 
 def film(page, folder, path):
     """A turn around the board, and then the first seconds of a journey that pushes others."""
-    board, resting = ms.load_board(), ["a2", "a4", "b4", "c2", "c4", "e2", "e4", "f3"]
+    board, resting = ms.load_board(), ["a2", "a4", "b2", "b4", "c2", "c4", "e2", "e4"]
     journeys = (ms.fly(board, resting=resting, seed=7, flight=k, journey=True) for k in count())
     flight = next(f for f in journeys if sum(isinstance(e, ms.Pushed) for e in f.events[:8]) > 1)
     ms.save(flight, folder / "flight.html")

@@ -10,7 +10,7 @@ hand: {speed: 0, speed_spread: 3, aim_spread: 60}  # for counting, marbles are o
 edges: {rim: 0.5}
 defaults: {lane_width: 22}
 lift: {slope: 3}
-stock: {margin: 12, thickness: 21, lane_depth: 12}
+stock: {margin: 12, thickness: 25, lane_depth: 12}
 
 earth:
   high: {at: [0, 20]}
@@ -25,10 +25,9 @@ ramps:
 milky_way:
   end: {at: [0, 220], points: 1, length: 16}
 
-# Together the first three make an open field. Its sides are straight, so that it hardly matters
-# where along them a filmed marble hits.
+# Its sides are straight, so that it hardly matters where along them a filmed marble hits.
+fields:
+  table: {outline: [[-60, 0], [60, 0], [60, 131.3], [0, 191.3], [-60, 131.3]], bend_radius: 20}
+
 lanes:
-  - {through: [high, [-40, 20], [-40, 123], neck], width: 40}
-  - {through: [high, [40, 20], [40, 123], neck], width: 40}
-  - {through: [[0, 30], low], width: 60}
   - [high, low, neck, pocket, end]

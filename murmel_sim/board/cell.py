@@ -33,6 +33,18 @@ defaults:
   compartment_length: 30
 """
 
+BLANK = f"""\
+# Lengths are in mm and angles in degrees. +x is right, and +y is downhill.
+format: 1
+
+{SETTINGS}
+earth:
+
+milky_way:
+
+lanes:
+"""
+
 
 def start_keys() -> dict[str, Any]:
     return dict(parse_yaml(f"{{{START}}}", "").root.data())

@@ -17,6 +17,7 @@ from murmel_sim.board.layout import Layout, by_name, primitives, profile_of
 from murmel_sim.board.primitives import (
     Barrier,
     Checkpoint,
+    Clearing,
     Floor,
     Pad,
     Pocket,
@@ -58,12 +59,13 @@ def geometry_of(layout: Layout) -> Geometry:
     laneless = (Floor((p.at,), (p.width,)) for p in primitives(layout, Pad) if p.at not in ends)
     routes, barriers = tuple(primitives(layout, Route)), primitives(layout, Barrier)
     shapes = tuple(barrier.shape for barrier in barriers)
-    return _joined((*floors.values(), *laneless), routes, shapes, layout.edges.tip)
+    clearings = (Clearing(each.shape) for each in primitives(layout, Clearing))
+    return _joined((*floors.values(), *laneless, *clearings), routes, shapes, layout.edges.tip)
 
 
 @lru_cache(maxsize=8)  # Boards that differ in materials, colours or depths share it.
 def _joined(
-    floors: tuple[Floor, ...],
+    floors: tuple[Floor | Clearing, ...],
     routes: tuple[Route, ...],
     obstacles: tuple[BaseGeometry, ...],
     tip: float,

@@ -54,6 +54,13 @@ class Floor(Primitive):
         return cmath.rect(1, cmath.phase(along) + side * math.acos(np.clip(narrowing, -1, 1)))
 
 
+@dataclass(frozen=True)
+class Clearing(Primitive):
+    """An area of any outline that is milled out. Marbles may cross it in any direction."""
+
+    shape: BaseGeometry
+
+
 @dataclass(frozen=True, kw_only=True)
 class Upright(Primitive):
     """Something that marbles hit. A material that is None is the board's `wall`."""

@@ -9,7 +9,7 @@ import shapely
 
 from murmel_sim.board.geometry import free_space, geometry_of
 from murmel_sim.board.layout import Layout, places, primitives
-from murmel_sim.board.primitives import Pad, Post, Route
+from murmel_sim.board.primitives import Clearing, Pad, Post, Route
 from murmel_sim.board.values import XY
 
 Links = defaultdict[XY, set[XY]]
@@ -28,7 +28,7 @@ def reached_from_earth(layout: Layout, links: Links) -> set[XY]:
 
 
 def onward_links(layout: Layout) -> Links:
-    """For each place or bend, those that a lane leads on to."""
+    """For each place or bend, those that a lane or a field leads on to."""
     lines = [lane.corners(layout._around) for lane in layout.lanes]
     pieces = [(i, a, b) for i, line in enumerate(lines) for a, b in pairwise(line) if a != b]
     onward: Links = defaultdict(set)
@@ -56,7 +56,21 @@ def onward_links(layout: Layout) -> Links:
         for _, a, b in pieces_under(at):
             onward[a].add(at)
             onward[at].add(b)
+    _link_across_fields(layout, [(a, b) for _, a, b in pieces], onward)
     return onward
+
+
+def _link_across_fields(layout: Layout, pieces: list[tuple[XY, XY]], onward: Links) -> None:
+    """Each way onto a field leads to every lower way off it. A place on it is both."""
+    fields = shapely.union_all([clearing.shape for clearing in primitives(layout, Clearing)])
+    ways = [*pieces, *((at, at) for at in places(layout).values())]
+    reach = layout.marble.diameter / 2
+    for field in shapely.get_parts(fields):
+        spots = {at for way in ways for at in way if field.dwithin(shapely.Point(at), reach)}
+        crossing = [way for way in ways if field.dwithin(shapely.LineString(way), reach)]
+        exits = spots | {b for _, b in crossing}
+        for entry in spots | {a for a, _ in crossing}:
+            onward[entry] |= {at for at in exits if at[1] > entry[1]}
 
 
 def blocked_places(layout: Layout) -> set[XY]:

@@ -30,7 +30,7 @@ Defaults = create_model("Defaults", __base__=FileModel, __module__=__name__, **_
 def _section(kind: Any) -> tuple[Any, Any]:
     """Its type and its default, as pydantic takes them."""
     holder = Listed[kind] if kind.is_listed else Named[kind]
-    return holder, ... if kind.is_required else () if kind.is_listed else {}
+    return holder, () if kind.is_listed else ... if kind.is_required else {}
 
 
 _sections: dict[str, Any] = {kind.section: _section(kind) for kind in KINDS}

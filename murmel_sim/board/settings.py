@@ -1,9 +1,11 @@
 """The keys of a board file that are not parts: its tilt, materials, hand, wood and rules."""
 
 import math
+from pathlib import PureWindowsPath
 from typing import Annotated
 
-from pydantic import BeforeValidator
+import shapely
+from pydantic import AfterValidator, BeforeValidator
 
 from murmel_sim.board.values import (
     RAMP_COLORS,
@@ -12,16 +14,24 @@ from murmel_sim.board.values import (
     Friction,
     Length,
     LengthOrZero,
+    Offset,
     Stretch,
     at_least,
 )
-from murmel_sim.common.files.fields import FileModel, Listed, Name, choice, number, two_of
+from murmel_sim.common.files.fields import FileModel, Listed, Name, Named, choice, number, two_of
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
 FORMAT = 1
 GRAVITY = 9810.0  # mm/s²
 MAX_MARBLES = 28
+MOST_PLAY = 15.0  # degrees
 SPECIAL_FACES = ("joker", "exchange")
+# Sizes and sanding belong to a design, and the hand to its players.
+MATERIALS = (
+    *("marble.bounce", "marble.friction", "marble.mass"),
+    *("floor.bounce", "floor.friction", "floor.rolling_resistance"),
+    *("wall.bounce", "wall.friction", "wall.roughness"),
+)
 
 Face = Annotated[str, choice("face", *RAMP_COLORS, *SPECIAL_FACES)]
 _BedSide = Annotated[float, number(100, 5000, "mm")]
@@ -78,7 +88,9 @@ class Lift(FileModel):
 
     rise: Annotated[float, number(0, 100, "mm"), Dial(0, 8, 0.1, label="Lift rise")] = 0.0
     slope: Annotated[float, number(0, 30, "degrees"), Dial(0, 15, 0.5, "°", "Lift slope")] = 0.0
-    play: Annotated[float, number(0, 15, "degrees"), Dial(0, 5, 0.1, "°", "Plunger play")] = 2.4
+    play: Annotated[
+        float, number(0, MOST_PLAY, "degrees"), Dial(0, 5, 0.1, "°", "Plunger play")
+    ] = 2.4
     seconds: Annotated[float, number(0.01, 5, "s"), Dial(0.02, 1, 0.01, "s", "Lift time")] = 0.15
     seconds_spread: Annotated[float, number(0, 5, "s"), Dial(0, 0.2, 0.01, "s", "Time spread")] = (
         0.03
@@ -103,6 +115,34 @@ class Stock(FileModel):
     sheet: Annotated[float, number(0.5, 50, "mm")] = 3.0
     kerf: Annotated[float, number(0, 2, "mm")] = 0.15
     bed: Annotated[tuple[_BedSide, _BedSide], BeforeValidator(_bed)] = (220.0, 220.0)
+
+
+def _within_the_folder(file: str) -> str:
+    path = PureWindowsPath(file)  # which knows both kinds of slash
+    if path.anchor or ".." in path.parts:
+        raise ValueError("the photo lies outside the board's folder; put it there, or below")
+    return path.as_posix()
+
+
+def _clockwise(corners: tuple[Offset, ...]) -> tuple[Offset, ...]:
+    shape = shapely.Polygon([corner.xy for corner in corners] if len(corners) == 4 else None)
+    is_convex = shape.is_valid and len(shapely.get_coordinates(shape.convex_hull)) == 5
+    if not (is_convex and shape.exterior.is_ccw):  # A picture's y runs down.
+        order = "top left, top right, bottom right and bottom left"
+        raise ValueError(f"expected four corners around the board, in the order {order}")
+    return corners
+
+
+class Photo(FileModel):
+    """``corners`` are pixels of the upright picture, and ``size`` the mm between them."""
+
+    file: Annotated[Name, AfterValidator(_within_the_folder)]
+    corners: Annotated[Listed[Offset], AfterValidator(_clockwise)]
+    size: Annotated[tuple[Length, Length], BeforeValidator(lambda v: two_of(v, "[width, length]"))]
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        return -self.size[0] / 2, 0.0, self.size[0] / 2, self.size[1]
 
 
 class Rules(FileModel):
@@ -132,6 +172,8 @@ class Settings(FileModel):
     lift: Lift = Lift()
     stock: Stock = Stock()
     rules: Rules = Rules()
+    photo: Photo | None = None
+    margins: Named[Annotated[float, number(0, 100_000)]] = {}  # noqa: RUF012 (of fitted materials)
 
     @property
     def gravity(self) -> tuple[float, float, float]:

@@ -9,8 +9,9 @@ from pydantic import ValidationError
 from murmel_sim.board import checks
 from murmel_sim.board.layout import Layout
 from murmel_sim.board.names import name_key
+from murmel_sim.board.parts.line import Line
 from murmel_sim.board.parts.part import Place
-from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.parts.table import KINDS, lacking
 from murmel_sim.board.schema import BoardFile
 from murmel_sim.board.settings import Settings
 from murmel_sim.common.files.fields import Fault, describe, faults_of
@@ -34,9 +35,8 @@ def read_file(data: Any) -> tuple[Settings | None, list[Fault]]:
 
 
 def errors_of(layout: Layout) -> list[Fault]:
-    empty = (kind for kind in KINDS if kind.is_required and not getattr(layout, kind.section))
     return [
-        *(Fault((kind.section,), f"needs at least one {kind.noun}") for kind in empty),
+        *(Fault((kind.section,), f"needs at least one {kind.noun}") for kind in lacking(layout)),
         *checks.name_errors(layout),
         *checks.size_errors(layout),
         *checks.rule_errors(layout),
@@ -51,15 +51,16 @@ def refusals(data: Any) -> Iterator[Fault]:
     top = {fold(str(key)): value for key, value in data.items()}
     if "goals" in top and "lanes" not in top:
         yield Fault((), "this is a goals file, not a board; the board comes first")
-    if (parts := sum(_count_parts(top.get(section)) for section in _SECTIONS)) > MAX_PARTS:
+    parts = sum(_count_parts(top.get(kind.section), issubclass(kind, Line)) for kind in KINDS)
+    if parts > MAX_PARTS:
         yield Fault((), f"the board has {parts:,} parts, more than the limit of {MAX_PARTS:,}")
 
 
-def _count_parts(section: Any) -> int:
-    """Lanes and walls count once for each straight piece."""
-    if isinstance(section, Mapping):
+def _count_parts(section: Any, is_of_lines: bool) -> int:
+    """Lanes, walls and fields count once for each straight piece."""
+    if isinstance(section, Mapping) and not is_of_lines:
         return len(section)
-    total = 0
+    section, total = list(section.values()) if isinstance(section, Mapping) else section, 0
     for line in section if isinstance(section, list | tuple) else ():
         values = line.values() if isinstance(line, Mapping) else [line]
         total += max([1, *(len(v) - 1 for v in values if isinstance(v, list | tuple))])

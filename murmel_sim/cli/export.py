@@ -24,7 +24,7 @@ def export_board(
     ending = "kit" if order.kit else "template.pdf"
     output = output or unused_path(Path(f"{Path(name).stem}-{ending}"))
     with progress("Flying") as report:
-        wood, hops, shift, warnings = run_export(board, output, order, report)
+        wood, hops, shift, warnings, chosen = run_export(board, output, order, report)
     for warning in warnings:
         remark(f"warning: {warning}")
     if as_json:
@@ -50,11 +50,15 @@ def export_board(
         say(f"  {title:18}" + " ".join(f"{figure:>11}" for figure in figures))
     if hops:
         say(
-            f"In {counted(flights, 'journey')} (seed {hops.seed}), the marble's centre rose to "
-            f"{hops.highest:.2f} mm; the lanes' edge is at {wood.layout.stock.lane_depth:g} mm"
+            f"In {counted(flights, 'journey')}, pours and pushes (seed {hops.seed}), a marble's "
+            f"centre rose to {hops.highest:.2f} mm; "
+            f"the lanes' edge is at {wood.layout.stock.lane_depth:g} mm"
         )
     else:
         say("Hops were not checked")
+    if chosen and order.kit != "laser":
+        sizes = ", ".join(f"{path.removeprefix('stock.')}: {mm:g}" for path, mm in chosen.items())
+        say(f"The wood is chosen to suit. To keep it, add these to the board's stock: {sizes}")
     if shift and not any(shift.warnings()):
         say(sentence(f"in this kit, {shift}"))
     say(f"Wrote the kit; begin with {output / 'assembly.pdf'}" if order.kit else f"Wrote {output}")

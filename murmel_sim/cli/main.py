@@ -43,12 +43,13 @@ def new(
     size: own.WoodSize = None,
     drawing: own.Drawing = None,
     width: own.DrawingWidth = None,
+    photo: own.PhotoFile = None,
     materials: own.MaterialsFrom = None,
     output: own.NewBoard = None,
     force: o.Force = False,
     as_json: o.AsJson = False,
 ) -> None:
-    """Make a whole game for a piece of wood, make a board from a drawing, or copy a board."""
+    """Make a whole game for a piece of wood, or a board from a drawing, a photo or a board."""
     given = {"a track": board != "murmel7", "--size": size, "--from": drawing}
     if len(sources := [source for source in given if given[source]]) > 1:
         raise InputError(
@@ -58,7 +59,13 @@ def new(
         raise InputError("--materials goes with a board; make that with --from first")
     if width and not drawing:
         raise InputError("--width goes with --from DRAWING")
-    if size:
+    if photo:
+        if materials or not size:
+            raise InputError("--photo goes with just the board's size, as in --size 300x450")
+        from murmel_sim.cli.new import new_over_photo
+
+        new_over_photo(photo, size, output, force, as_json)
+    elif size:
         from murmel_sim.cli.new import new_game
 
         new_game(size, materials, output, force, as_json)

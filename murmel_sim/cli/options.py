@@ -38,6 +38,10 @@ DrawingWidth = Annotated[
     str | None,
     Option("--width", metavar="MM", help="The width of all that is drawn, if it has no units."),
 ]
+PhotoFile = Annotated[
+    Path | None,
+    Option("--photo", metavar="FILE", help="Make a blank board over this photo, of the --size."),
+]
 MaterialsFrom = Annotated[
     str | None,
     Option("--materials", metavar="FITTED", help="Give it this other board's materials."),

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from murmel_sim.board.board import Board
 
-_UNFELT = ("name", "planets", "rules")
+_UNFELT = ("name", "planets", "rules", "photo", "margins")
 
 
 @dataclass(frozen=True)

@@ -164,8 +164,9 @@ def _draw(kind: type[Part], sketch: Sketch, stroke: Sequence[XY]) -> str:
 def _draw_bend(sketch: Sketch, stroke: Sequence[XY]) -> str:
     steps = thread(sketch, Line, stroke[0], stroke[0], sketch.around.settings.marble.diameter)
     if not steps:
-        raise InputError("Click on a lane or a wall, away from its bends.")
-    return sketch.path(steps[0][0], ("through", steps[0][1]))
+        raise InputError("Click on a lane, a wall or a field's edge, away from its bends.")
+    entry, index = steps[0]
+    return sketch.path(entry, (entry.part.list_key, index))
 
 
 def _put(sketch: Sketch, entry: Entry, reach: float) -> Entry:

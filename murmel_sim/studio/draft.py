@@ -7,11 +7,10 @@ from functools import lru_cache
 
 from pydantic import ValidationError
 
-from murmel_sim.board import cell
 from murmel_sim.board.board import Board
 from murmel_sim.board.layout import value_paths
 from murmel_sim.board.parts.part import Part
-from murmel_sim.board.parts.table import KINDS
+from murmel_sim.board.parts.table import KINDS, lacking
 from murmel_sim.board.schema import BoardFile
 from murmel_sim.board.settings import Settings
 from murmel_sim.common.files.board_base import named
@@ -24,18 +23,6 @@ from murmel_sim.common.files.yaml_document import Document, dotted, fold, parse_
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.studio.actions import PartAction
 from murmel_sim.studio.sketch import Sketch
-
-BLANK = f"""\
-# Lengths are in mm and angles in degrees. +x is right, and +y is downhill.
-format: 1
-
-{cell.SETTINGS}
-earth:
-
-milky_way:
-
-lanes:
-"""
 
 _REQUIRED = tuple(kind for kind in KINDS if kind.is_required)
 _UNREADABLE = "The YAML has errors. Put them right, or undo."
@@ -115,7 +102,7 @@ def draft_of(text: str, stem: str) -> Draft:
             data = named(document.root.data(), stem)
             absent = (kind.section for kind in _REQUIRED if kind.section not in map(fold, data))
             file = BoardFile.model_validate(data | dict.fromkeys(absent))
-            needs = tuple(kind for kind in _REQUIRED if not getattr(file, kind.section))
+            needs = tuple(lacking(file))
             others = (error for error in errors if error.path not in {k.section for k in needs})
             return Draft(text, stem, tuple(others), document, file, needs=needs)
     return Draft(text, stem, errors)

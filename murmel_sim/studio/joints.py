@@ -87,6 +87,6 @@ def _pieces_near(
 
 
 def _splice(entry: Entry, where: slice, steps: list[str | XY]) -> None:
-    items = entry.items("through")
+    items = entry.items(entry.part.list_key)
     items[where] = steps
-    entry.set_items("through", items)
+    entry.set_items(entry.part.list_key, items)

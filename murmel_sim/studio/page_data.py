@@ -50,6 +50,7 @@ def draft_data(draft: Draft) -> dict[str, Any]:
         "sliders": board_sliders(file, unused),
         "groups": slider_groups(file, unused),
         "panels": _panels(file),
+        "photo": file.photo and {"typed": file.photo.model_dump(), "box": file.photo.box},
     }
     return data | {"layout": layout, "shape": _shape(board)}
 

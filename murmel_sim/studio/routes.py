@@ -26,7 +26,6 @@ from murmel_sim.common.files.tracks import bundled_tracks
 from murmel_sim.render.board.drawing import backdrop_of
 from murmel_sim.render.scenes.flight import flight_scene
 from murmel_sim.studio.actions import Form, PartAction
-from murmel_sim.studio.draft import BLANK
 from murmel_sim.studio.page_data import (
     draft_data,
     palette_data,
@@ -34,6 +33,7 @@ from murmel_sim.studio.page_data import (
     shares_data,
     why_data,
 )
+from murmel_sim.studio.photos import add_photos
 from murmel_sim.studio.planets import with_planets_in_step
 from murmel_sim.studio.sampling import FlightSetup, FlightsOfGames, SampleRun
 from murmel_sim.studio.tuner import TuningRun, TypedTask
@@ -137,6 +137,7 @@ class _Advance(Form):
 
 def add_routes(app: FastAPI, workspace: Workspace) -> None:
     _add_editing(app, workspace)
+    add_photos(app, workspace)
     _add_saving(app, workspace)
     _add_flying(app, workspace)
     _add_tuning(app, workspace)
@@ -167,7 +168,9 @@ def _add_editing(app: FastAPI, workspace: Workspace) -> None:
     def template(form: _Template) -> Response:
         if form.track not in (None, *MURMEL7.tracks):
             raise InputError(unknown("track", str(form.track), MURMEL7.tracks))
-        return _json(read_text(bundled_tracks()[form.track], form.track) if form.track else BLANK)
+        return _json(
+            read_text(bundled_tracks()[form.track], form.track) if form.track else cell.BLANK
+        )
 
     @app.post("/api/whole-game")
     def game_for_wood(form: _Wood) -> Response:

@@ -44,12 +44,12 @@ class Trial:
         samples = {key: self._sample(m.on(board), m) for key, m in distinct.items()}
         return [measure.read(samples[measure.experiment]) for measure in measures]
 
-    def told(self, measures: Sequence[Measure], traces: int = 0) -> str:
+    def told(self, measures: Sequence[Measure], *measured: str) -> str:
         sizes = (
             counted(self.games, "game") if m.launches is None else self._told(m.launches)
             for m in measures
         )
-        return listed([*[counted(traces, "trace")] * bool(traces), *dict.fromkeys(sizes)])
+        return listed([*measured, *dict.fromkeys(sizes)])
 
     def stops(self, board: Board, launches: Launches) -> Stops:
         experiment = plan_flights(
@@ -94,11 +94,6 @@ def check_measure(board: Board, measure: Measure) -> None:
     """Refuse an unknown place now, and not once for each of many boards."""
     if measure.launches is not None:
         Trial(flights=1, games=1, seed=0).run(board, [measure])
-
-
-def first_line(error: InputError) -> str:
-    problem = error.problems[0]
-    return f"{problem.path}: {problem.message}" if problem.path else problem.message
 
 
 def measure(

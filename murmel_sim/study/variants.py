@@ -7,10 +7,10 @@ from functools import partial
 from murmel_sim.board.board import Board, numbers_at
 from murmel_sim.board.layout import unused_paths
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.problems import InputError, quote
+from murmel_sim.common.files.problems import InputError, first_line, quote
 from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Measure
-from murmel_sim.study.trial import Trial, first_line
+from murmel_sim.study.trial import Trial
 
 Values = Mapping[str, float]
 

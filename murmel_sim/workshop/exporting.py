@@ -19,7 +19,7 @@ from murmel_sim.common.files.safe_write import (
     replacing,
 )
 from murmel_sim.workshop.checks.cutter import cutter_warnings
-from murmel_sim.workshop.checks.stock import stock_errors, stock_warnings
+from murmel_sim.workshop.checks.stock import chosen_stock, stock_errors, stock_warnings
 from murmel_sim.workshop.extra import needing_the_extra
 from murmel_sim.workshop.formats.paper import PAPERS, write_page_svg, write_pdf
 from murmel_sim.workshop.formats.template import template_of
@@ -50,12 +50,16 @@ class Order:
 
 
 class Exported(NamedTuple):
-    """A kit's ``wood`` is the board as that is built, and its ``shift`` what this changes."""
+    """A kit's ``wood`` is the board as that is built, and its ``shift`` what this changes.
+
+    ``chosen`` has the sizes of the stock that the file leaves open, and that had to grow.
+    """
 
     wood: Wood
     hops: "Hops | None"
     shift: "Shift | None"
     warnings: tuple[Problem, ...]
+    chosen: dict[str, float]
 
 
 def export(
@@ -75,7 +79,8 @@ def export(
     working game. ``paper``, "a4" or "letter", tiles a PDF template or a kit's artwork.
     ``flights`` journeys are searched for hops higher than the lanes are deep, and show how far a
     kit moves the stops; 0 skips them. ``seed``, ``jobs`` and ``progress`` are as in `sample_stops`.
-    Raises InputError if the board's ``stock`` is too thin for its deepest cut.
+    Where the board's ``stock`` gives no lane depth or thickness, they are as large as is needed.
+    Raises InputError if a thickness that it gives is too small for the deepest cut.
     """
     expect_board(board)
     order = Order(kit, paper, flights, seed, jobs)
@@ -101,21 +106,22 @@ def _export_file(board: Board, path: Path, order: Order, progress: Progress | No
     write = _writer(ending, order.paper)
     if os.path.isfile(origin.source):  # noqa: PTH113 (Path's raises for a long name)
         refuse_overwriting(Path(origin.source), path)
-    _check_stock(board)
-    wood = Wood(board)
+    hops, chosen = _hops_and_stock(board, order, progress)
+    wood = Wood(board.with_values(chosen) if chosen else board)
     faults = [*stock_warnings(wood), *cutter_warnings(wood)]
     if wood.folds and ending == "stl":
         faults.append(Fault(("slopes",), _UNROLLED))
-    hops = _hops(board, order, progress, faults)
+    faults += hops.warnings(wood.layout) if hops else ()
     with replacing(path) as temporary:
         write(wood, temporary)
-    return Exported(wood, hops, None, tuple(origin.located(faults)))
+    return Exported(wood, hops, None, tuple(origin.located(faults)), chosen)
 
 
 def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | None) -> Exported:
     from murmel_sim.study.trial import Trial
     from murmel_sim.workshop.checks.shift import shift_of
     from murmel_sim.workshop.checks.shortfalls import shortfalls_of
+    from murmel_sim.workshop.checks.tries import tries_for
     from murmel_sim.workshop.formats.kit_folder import write_kit
     from murmel_sim.workshop.pieces.kit import KITS
 
@@ -124,21 +130,21 @@ def _export_kit(board: Board, folder: Path, order: Order, progress: Progress | N
         message = "a kit is a folder; name one without an ending"
         raise InputError(Problem(message, source=str(folder)))
     check_new_folder(folder)
-    if order.kit == "cnc":  # The others are as thick as they need to be.
-        _check_stock(board)
-    kit, shift = KITS[order.kit](board), None
+    hops, chosen = _hops_and_stock(board, order, progress)
+    kit, shift = KITS[order.kit](board.with_values(chosen) if chosen else board), None
     wood = kit.design.wood
     faults = [*stock_warnings(wood), *shortfalls_of(kit.design), *kit.warnings]
     faults += cutter_warnings(wood) if order.kit == "cnc" else ()
-    hops = _hops(kit.design.board, order, progress, faults)
+    faults += hops.warnings(wood.layout) if hops else ()
+    trial = Trial(order.flights, 1, seed_or_new(order.seed), order.jobs)
     if kit.changes and order.flights:
-        trial = Trial(order.flights, 1, seed_or_new(order.seed), order.jobs)
         faults += (shift := shift_of(board, kit, trial, progress)).warnings()
-    elif kit.changes:
-        faults.append(Fault(("stock",), f"{kit.why}, and that board was not flown"))
+    elif kit.reshaped:
+        faults.append(Fault(("stock",), f"{kit.reshaped}, and that board was not flown"))
+    tries = tries_for(kit.design.board, trial)
     with new_folder(folder) as temporary:
-        write_kit(kit, temporary, order.paper)
-    return Exported(wood, hops, shift, tuple(board._origin.located(faults)))
+        write_kit(kit, tries, temporary, order.paper)
+    return Exported(wood, hops, shift, tuple(board._origin.located(faults)), chosen)
 
 
 def _one_of(what: str, word: str | None, choices: Sequence[str]) -> str | None:
@@ -147,22 +153,21 @@ def _one_of(what: str, word: str | None, choices: Sequence[str]) -> str | None:
     return word
 
 
-def _check_stock(board: Board) -> None:
-    if errors := board._origin.located(stock_errors(board)):
-        raise InputError(*errors)
-
-
-def _hops(
-    board: Board, order: Order, progress: Progress | None, faults: list[Fault]
-) -> "Hops | None":
-    """Look for hops, and add a warning if there are any. Without flights, numba need not load."""
+def _hops_and_stock(
+    board: Board, order: Order, progress: Progress | None
+) -> "tuple[Hops | None, dict[str, float]]":
+    """Look for hops, and choose the wood for them. Without flights, numba need not load."""
+    chosen = chosen_stock(board, 0)
+    if order.kit in (None, "cnc"):  # The others are as thick as they need to be.
+        cut = board.with_values(chosen) if chosen else board
+        if errors := board._origin.located(stock_errors(cut)):
+            raise InputError(*errors)
     if not order.flights:
-        return None
-    from murmel_sim.workshop.checks.hops import hop_warnings, sample_hops
+        return None, chosen
+    from murmel_sim.workshop.checks.hops import sample_hops
 
     hops = sample_hops(board, order.flights, seed_or_new(order.seed), order.jobs, progress)
-    faults += hop_warnings(board, hops)
-    return hops
+    return hops, chosen_stock(board, hops.lane_depth)
 
 
 def _writer(ending: str, paper: str | None) -> Callable[[Wood, Path], None]:

@@ -76,7 +76,7 @@ def middle_of(mask):
 
 
 def seen_from_above(board, point, width, height):
-    """The pixel at which a pinhole camera over the wood's middle sees a point, once the wood is framed."""
+    """The pixel at which a pinhole camera that frames the wood from above sees a point."""
     profile, stock, tilt = profile_of(board), board.stock, math.radians(board.tilt)
 
     def in_room(x, y, z):

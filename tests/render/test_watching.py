@@ -176,7 +176,10 @@ def test_space_and_the_arrows_work_after_a_click_on_any_control(page, pages, con
     page.click(control)
     if control in ("#speed", "#lead"):
         page.keyboard.press("Escape")
-    seek_to_start = "const bar = document.getElementById('scrub'); bar.value = 0; bar.dispatchEvent(new Event('input'))"
+    seek_to_start = (
+        "const bar = document.getElementById('scrub'); bar.value = 0; "
+        "bar.dispatchEvent(new Event('input'))"
+    )
     page.evaluate(f"() => {{ {seek_to_start} }}")
     before = page.is_checked("#show-trails"), page.input_value("#speed"), page.input_value("#lead")
     page.keyboard.press("ArrowRight")

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
 import murmel_sim as ms
-from murmel_sim.board.cell import START
+from murmel_sim.board.cell import BLANK, START
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.common.files.tracks import bundled_tracks
 from murmel_sim.studio.actions import PartAction
-from murmel_sim.studio.draft import BLANK, draft_of
+from murmel_sim.studio.draft import draft_of
 from murmel_sim.studio.page_data import draft_data
 
 FLOW = """\

@@ -29,6 +29,8 @@ milky_way:
 lanes:
   - [top, fork, left, [-40, 160], west]
   - {through: [fork, east], width: [44, 40]}
+fields:
+  bay: [[-60, 150], [-30, 150], [-30, 190], [-60, 190]]
 pegs:
   pin: {at: [30, 150]}
 walls:

@@ -230,4 +230,4 @@ def test_the_test_piece_fits_on_a4_and_has_a_plunger(piece):
     assert told["size"][0] <= 210
     assert told["size"][1] <= 297
     assert told["warnings"] == []
-    assert "plunger pocket" in Path("kit/parts.csv").read_text(encoding="utf-8-sig")
+    assert "For pocket" in Path("kit/parts.csv").read_text(encoding="utf-8-sig")

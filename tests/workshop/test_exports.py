@@ -110,7 +110,7 @@ def test_bundled_tracks_export_without_a_warning(track):
     [pytest.param("murmel7", marks=pytest.mark.slow), "galton", "serpentine", "single-ramp"],
 )
 def test_bundled_tracks_make_solids_of_the_simulated_floor(track):
-    board = ms.load_board(track)
+    board = ms.load_board(track).with_values({"stock.thickness": 30})
     floor, stock = geometry_of(board).floor, board.stock
     left, top, right, bottom = np.add(floor.bounds, np.array([-1, -1, 1, 1]) * stock.margin)
     for peg in board.pegs.values():
@@ -321,8 +321,37 @@ def test_rolling_is_no_hop(load):
     assert export(board, flights=10, seed=1) == []
 
 
+def test_wood_that_the_file_leaves_open_is_chosen_for_hops_and_plungers(load):
+    board = load(SMALL).with_values({"hand.speed": 700})
+    told = json.loads(
+        export_command("board.yaml --set hand.speed=700 -n 80 --seed 1 --json").stdout
+    )
+    assert told["warnings"] == []
+    assert told["depths"][0] == math.ceil(told["highest_centre"]) > 10
+    assert ms.export(board, "kit", kit="cnc", flights=0) == ()
+    (hops,) = ms.export(board.with_values({"stock.lane_depth": 10}), "x.svg", flights=80, seed=1)
+    assert "marbles hop" in hops.message
+
+
+def test_hops_that_only_marbles_among_others_make_are_found(load):
+    """A lone marble rolls down a plain lane. One that runs into another's back climbs it."""
+    lane = "earth: {s: {at: [0, 0]}}\nmilky_way: {end: {at: [0, 400], points: 1}}\n"
+    board = load(f"{lane}lanes: [[s, end]]\ntilt: 8\nwall: {{friction: 0}}\n")
+    board = board.with_values({"marble.friction": 0.5, "stock.lane_depth": 8})
+    assert ms.export(board, "x.svg", flights=20, seed=1) == ()
+    (hops,) = ms.export(board, "x.svg", flights=160, seed=1)
+    flight, height = (
+        re.search(r"--flight (\d+)", hops.message),
+        re.search(r"is ([\d.]+) mm", hops.message),
+    )
+    assert "pours" in hops.message
+    pour = ms.fly(board, marbles=20, seed=1, flight=int(flight[1]))
+    assert np.nanmax(pour.positions[..., 2]) == pytest.approx(float(height[1]), abs=0.01)
+
+
 def test_a_hop_is_told_with_the_flight_that_shows_it(load):
-    board = load(SMALL).with_values({"hand.speed": 700, "stock.thickness": 200})
+    stock = {"stock.thickness": 200, "stock.lane_depth": 10}
+    board = load(SMALL).with_values({"hand.speed": 700} | stock)
     (warning,) = export(board, flights=60, seed=3, jobs=2)
     flights = [ms.fly(board, seed=3, flight=k, journey=True) for k in range(60)]
     heights = np.array([flight.positions[:, 0, 2].max() for flight in flights])

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections import defaultdict
+from itertools import combinations
 from pathlib import Path
 from unittest import mock
 from xml.etree import ElementTree
@@ -20,8 +21,14 @@ from pypdf import PdfReader
 from shapely import affinity
 
 import murmel_sim as ms
+from murmel_sim.study.builds import builds_of
+from murmel_sim.study.trial import Trial
 from murmel_sim.workshop.checks.shortfalls import shortfalls_of
+from murmel_sim.workshop.checks.tries import tries_for
+from murmel_sim.workshop.formats.paper import write_pages
+from murmel_sim.workshop.formats.rules_sheet import rules_sheet
 from murmel_sim.workshop.pieces.kit import KITS
+from murmel_sim.workshop.pieces.lettering import lettering
 from murmel_sim.workshop.pieces.solids import solid_of
 
 PLAIN = SMALL + "defaults: {release: flick}\n"
@@ -65,6 +72,10 @@ def parts_in(folder):
         return list(csv.DictReader(file))
 
 
+def text_of(path):
+    return " ".join(word for page in PdfReader(path).pages for word in page.extract_text().split())
+
+
 def piece_named(kind, name):
     return next(piece for piece in kit_of(whole_game(), kind).pieces if piece.name == name)
 
@@ -88,8 +99,8 @@ def test_every_solid_is_watertight_and_lies_on_the_bed(kits, kind):
         bodies = trimesh.load_scene(path).dump()
         assert all(body.is_watertight and body.is_volume for body in bodies), path.name
         low, high = trimesh.util.concatenate(bodies).bounds
-        assert low == pytest.approx(0, abs=0.01)
-        assert kind != "print" or (high[0] <= 150 and high[1] <= 170), path.name
+        assert low == pytest.approx((5, 5, 0), abs=0.01)
+        assert kind != "print" or (high[0] <= 145 and high[1] <= 165), path.name
 
 
 def test_printed_files_hold_the_pieces(kits):
@@ -102,7 +113,8 @@ def test_printed_files_hold_the_pieces(kits):
     for piece in kit_of(whole_game(), "print").pieces:
         if piece.group and not piece.is_bent:
             volume = pytest.approx(solid_of(piece).volume(), rel=1e-3)
-            assert bodies[piece.name] == (listed[piece.name], volume)
+            assert bodies[piece.name][0] in listed[piece.listed_as].split("; ")
+            assert bodies[piece.name][1] == volume
 
 
 @pytest.mark.parametrize("name", ["board panel 1", "board panel 2", "base panel 1"])
@@ -117,8 +129,10 @@ def test_milling_by_the_layers_names_gives_the_piece(kits, name):
                     area = affinity.scale(area, -1, origin=layers["OUTLINE"].envelope.centroid)
                 if float(cut[2]) > (height if cut[1] == "BOTTOM" else piece.thickness - height):
                     left -= area
+        if "base" in name:  # It is milled upside down.
+            left = affinity.scale(left, -1, origin=layers["OUTLINE"].envelope.centroid)
         assert not differ(left, on_machine(piece, piece.section(height))), height
-    assert "board" not in name or layers["ENGRAVE"].area > 5
+    assert layers["ENGRAVE"].area > 5
 
 
 def test_a_mills_outlines_have_true_arcs(load):
@@ -147,7 +161,7 @@ def test_a_lasers_svg_is_in_mm_and_in_the_usual_colours(kits):
         "#ff0000",
         "none",
     )
-    rings = [np.array(re.findall(r"-?[\d.]+", r), float) for r in cut[0].get("d").split("Z")[:-1]]
+    rings = [np.array(re.findall(r"-?[\d.]+", path.get("d")), float) for path in cut]
     drawn = shapely.build_area(
         shapely.MultiPolygon([shapely.Polygon(r.reshape(-1, 2) * (1, -1)) for r in rings]).boundary
     )
@@ -157,20 +171,109 @@ def test_a_lasers_svg_is_in_mm_and_in_the_usual_colours(kits):
 @each_kit
 def test_the_parts_list_has_every_file_and_what_the_rules_need(kits, kind):
     parts = parts_in(kits / kind)
-    stems = {path.stem for path in (kits / kind).iterdir()} - {"parts", "artwork", "assembly"}
-    assert {Path(row["file"]).stem for row in parts if row["file"]} == stems
+    stems = {path.stem for path in (kits / kind).iterdir()} - {
+        "parts",
+        "artwork",
+        "assembly",
+        "rules",
+    }
+    assert {Path(file).stem for row in parts for file in row["file"].split("; ") if file} == stems
     assert sum(int(row["quantity"]) for row in parts if row["part"].endswith("marble")) == 4 * 7
     assert [row["quantity"] for row in parts if row["part"] == "blank die"] == ["3"]
     assert any(row["part"] == "pin of gate" for row in parts)
 
 
 @each_kit
-def test_the_guide_is_one_page_and_the_artwork_has_planets_and_points(kits, kind):
-    (page,) = PdfReader(kits / kind / "assembly.pdf").pages
-    assert "Nobody has built such a kit yet" in page.extract_text()
-    assert ("Sand each plunger" in page.extract_text()) == (kind != "print")
+def test_the_guide_tells_what_to_sand_and_the_artwork_has_planets_and_points(kits, kind):
+    guide = text_of(kits / kind / "assembly.pdf")
+    assert "Nobody has built such a kit yet" in guide
+    assert "The tips of forks come rounded to 1 mm" in guide
+    assert ("Round each pocket's rim to a radius of 0.5 mm" in guide) == (kind != "print")
+    assert ("Sand the slope" in guide) == (kind == "cnc")
     words = PdfReader(kits / kind / "artwork.pdf").pages[0].extract_text().split()
     assert {"Mars", "7", "start"} <= set(words)
+
+
+def test_like_plungers_and_chips_are_one_part_and_level_ones_need_no_sanding(empty_folder):
+    ms.export(
+        ms.load_board("murmel7").with_values({"ramps.d*.lift.slope": 0}),
+        "kit",
+        kit="cnc",
+        flights=0,
+    )
+    counts = {row["part"]: int(row["quantity"]) for row in parts_in(Path("kit"))}
+    # Plain ramps, starts, and the Black Hole.
+    assert [counts[f"plunger {letter}"] for letter in "ABC"] == [31, 4, 2]
+    assert (counts["chip"], counts["rail"], "plunger D" in counts) == (33, 2, False)
+    assert "Sand the slope" not in text_of("kit/assembly.pdf")
+
+
+def test_a_sloping_plunger_is_printed_with_its_top_flat_on_the_bed(kits):
+    body = trimesh.load_scene(kits / "print" / "plungers.3mf").geometry["plunger a"]
+    on_the_bed = body.area_faces[(body.triangles[:, :, 2] < 0.002).all(axis=1)].sum()
+    # The ellipse that a slope of 4° cuts from its head.
+    assert on_the_bed == pytest.approx(np.pi * 11.8**2 / np.cos(np.radians(4)), rel=0.005)
+
+
+def test_the_underside_reads_each_plungers_ramp_and_colour_from_below(kits):
+    base, layers = piece_named("cnc", "base panel 1"), layers_of(kits / "cnc" / "base-panel-1.dxf")
+    _, _, right, bottom = base.outline.bounds
+    for words, (x, y), radius in (("a red", (-35, 105), 12), ("b black", (50, 95), 12)):
+        letters = affinity.scale(lettering(words, (0, 0), 4), 1, -1, origin=(0, 0))
+        expected = affinity.translate(letters, right - x, bottom - y + radius + 2)
+        assert not differ(layers["ENGRAVE"] & expected.envelope.buffer(1), expected)
+
+
+@pytest.mark.parametrize("name", ["board-layer-7-panel-1", "base-panel-1", "levers"])
+def test_a_laser_cuts_nothing_inside_an_outline_that_it_has_cut(kits, name):
+    paths = ElementTree.parse(kits / "laser" / f"{name}.svg").getroot()[1]
+    in_svg = [np.array(re.findall(r"-?[\d.]+", p.get("d")), float).reshape(-1, 2) for p in paths]
+    entities = ezdxf.readfile(kits / "laser" / f"{name}.dxf").query("*[layer=='CUT']")
+    in_dxf = [[p.vec2 for p in ezdxf.path.make_path(e).flattening(0.01)] for e in entities]
+    for rings in (in_svg, in_dxf):
+        pairs = list(combinations(map(shapely.Polygon, rings), 2))
+        assert not any(first.contains(later) for first, later in pairs)
+        assert any(later.contains(first) for first, later in pairs)
+
+
+def test_a_short_guide_gives_much_play_and_that_is_flown(load):
+    board = load(SMALL + "lift: {play: 1}\nstock: {lane_depth: 10, thickness: 19}\n")
+    told = export_command("board.yaml --kit cnc -n 40 --seed 1 --jobs 1")
+    plunger = kit_of(board, "cnc").design.plungers[0]
+    play = np.degrees(np.arctan(0.4 / (9 - plunger.pocket.stroke)))
+    assert plunger.pocket.lift.play == pytest.approx(play, abs=0.06)
+    assert play > 3
+    assert re.search(r"plungers have a play of [3-9].* in 40 flights", told.stdout + told.stderr)
+
+
+@pytest.mark.slow
+def test_the_guides_counts_hold_for_boards_as_they_are_built():
+    board = ms.load_board("murmel7")
+    caught, tapped, pushed = tries_for(board, Trial(100, 1, seed=1))
+    assert caught.high - caught.low < 15
+    assert tapped.high <= 3
+    assert pushed.low >= 7
+    builds = (board.with_values(builds_of(board, {}).draw(5, n)) for n in range(20))
+    counts = [ms.sample_stops(b, 20, seed=n).caught_first.count for n, b in enumerate(builds)]
+    assert sum(caught.low <= count <= caught.high for count in counts) >= 17
+
+
+@pytest.mark.parametrize(
+    ("rules", "said", "unsaid"),
+    [
+        ({}, "A launch costs a die of your colour", "first launch"),
+        ({"launch_cost": "free"}, "first launch in a turn is free", "A launch costs"),
+        ({"die_starts": "any"}, "starts one of theirs", "only your own"),
+        ({"points_to_win": 3, "idle_rounds": 9}, "have 3 points wins", "50 rounds"),
+        ({"special_marbles": 0, "marbles": 5}, "takes 5 marbles", "special"),
+        ({"dice": [["red", "joker"]]}, "Throw the die.", "exchange"),
+        ({"dice": [["red"], ["exchange"]]}, "swap the chips", "joker"),
+    ],
+)
+def test_the_sheet_of_rules_follows_the_switches(load, rules, said, unsaid):
+    write_pages([rules_sheet(load(SMALL).with_values({"rules": rules}))], Path("rules.pdf"))
+    assert said in text_of("rules.pdf")
+    assert unsaid not in text_of("rules.pdf")
 
 
 def test_depths_rounded_to_sheets_are_flown(load):
@@ -298,9 +401,10 @@ def test_names_stay_text(load, kind):
         kit=kind,
         flights=0,
     )
-    assert f"plunger {HOSTILE}" in [
-        row["part"].partition(" layer")[0] for row in parts_in(Path("kit"))
-    ]
+    assert any(
+        row["note"].endswith(f"For a1 and {HOSTILE}") or row["note"].endswith(f"For {HOSTILE}")
+        for row in parts_in(Path("kit"))
+    )
     assert HOSTILE in PdfReader("kit/assembly.pdf").pages[0].extract_text()
     for path in Path("kit").glob("*.3mf"):
         assert trimesh.load_scene(path).geometry

@@ -2,16 +2,19 @@
 
 import math
 from itertools import combinations
+from unittest import mock
 
 import numpy as np
 import pytest
 import shapely
 from kit_helpers import assembled, distance, in_game, kit_of, near, overlaps, whole_game
 
+import murmel_sim as ms
 from murmel_sim.board.geometry import free_space, geometry_of
 from murmel_sim.board.layout import gravity, primitives
 from murmel_sim.board.primitives import Pocket
 from murmel_sim.physics.placing import centre_at
+from murmel_sim.workshop.pieces.kit import KITS
 from murmel_sim.workshop.pieces.solids import union
 
 CLEARANCE = 0.2  # as the docs state it
@@ -41,7 +44,7 @@ def test_nothing_overlaps(board, kind):
 
 @each_kit
 def test_a_plunger_moves_through_just_its_stroke_with_its_clearance(board, kind):
-    lifted = [pocket for pocket in primitives(board, Pocket) if pocket.lift]
+    lifted = [p for p in primitives(kit_of(board, kind).design.board, Pocket) if p.lift]
     assert [pocket.name for pocket in lifted] == ["start", "a", "b"]
     for pocket in lifted:
         plunger, others = split(assembled(board, kind), f"plunger {pocket.name}")
@@ -53,6 +56,51 @@ def test_a_plunger_moves_through_just_its_stroke_with_its_clearance(board, kind)
         heights = (-0.05, 0, pocket.stroke, pocket.stroke + 0.05)
         jams = [(plunger.translate(up * z) ^ around).volume() > 0.1 for z in heights]
         assert jams == [True, False, False, True]
+
+
+@each_kit
+def test_a_raised_plunger_leans_as_far_as_the_play_that_is_flown(board, kind):
+    kit = kit_of(board, kind)
+    pocket = next(p for p in primitives(kit.design.board, Pocket) if p.name == "a")
+    play = board.with_values(kit.changes).value("ramps.a.lift.play")
+    plunger, others = split(assembled(board, kind), "plunger a")
+    wood = union(near(others, plunger.bounding_box(), 2).values())
+    raised = pocket.stroke - 0.8  # Its ears must have room to tip.
+    middle = in_game(board, *pocket.at, (raised - kit.design.under) / 2)
+
+    def jams(lean):
+        tipped = plunger.translate(-middle + (0, 0, raised)).rotate((0, lean, 0)).translate(middle)
+        return (tipped ^ wood).volume() > 1e-3
+
+    assert [jams(share * play) for share in (0.8, 1.3)] == [False, True]
+
+
+@each_kit
+def test_the_board_slides_off_the_stand_neither_sideways_nor_downhill(board, kind):
+    solids = assembled(board, kind)
+    stand = union(solid for piece, solid in solids.items() if piece.group == "stand")
+    wood = {p: s for p, s in solids.items() if p.group in ("board", "base", "bends")}
+    for shift in ((0.5, 0, 0), (-0.5, 0, 0)):
+        assert len(overlaps("stand", stand.translate(shift), wood)) >= 2
+    downhill = in_game(board, 0, 300, 0) - in_game(board, 0, 299, 0)
+    assert overlaps("stand", stand.translate(-downhill), wood)
+
+
+@pytest.mark.slow
+@each_kit
+def test_the_bundled_boards_kit_has_no_warning_and_goes_together(kind, empty_folder):
+    board = ms.load_board("murmel7")
+    kit = kit_of(board, kind)
+    with mock.patch.dict(KITS, {kind: mock.Mock(return_value=kit)}):
+        assert ms.export(board, "kit", kit=kind, flights=400, seed=1, jobs=1) == ()
+    others, found = dict(assembled(board, kind)), []
+    boxes = {piece: np.array(solid.bounding_box()) for piece, solid in others.items()}
+    while others:
+        piece, solid = others.popitem()
+        low, high = boxes[piece][:3] + 1e-6, boxes[piece][3:] - 1e-6
+        close = (p for p in others if (boxes[p][:3] < high).all() and (boxes[p][3:] > low).all())
+        found += overlaps(piece.name, solid, {p: others[p] for p in close})
+    assert found == []
 
 
 @each_kit

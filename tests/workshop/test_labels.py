@@ -47,21 +47,28 @@ def centred(shape):
     ],
     ids=["end", "middle", "small", "no letters", "two alphabets"],
 )
-def test_printed_plungers_have_distinct_marks(names, width):
-    plungers = [p for p in kit_of(lifted(names, width), "print").pieces if p.group == "plungers"]
-    marks = [centred(plunger.outline - plunger.section(0.1)) for plunger in plungers]
-    assert len(marks) == len(names)
-    for one, other in combinations(marks, 2):
-        assert (one ^ other).area > 0.05 * one.area > 0
-    for plunger in plungers:  # Nothing of a mark runs over the edge.
-        assert (plunger.outline - plunger.section(0.1)).distance(plunger.outline.boundary) > 0.3
+def test_the_names_under_the_plungers_are_distinct(names, width):
+    engraving = kit_of(lifted(names, width), "cnc").design.base_piece().engraving
+    rows = (shapely.box(-99, 40 * k, 99, 40 * k + 40) for k in range(len(names)))
+    for one, other in combinations((centred(engraving & row) for row in rows), 2):
+        assert (one ^ other).area > 0.03 * one.area > 0
 
 
-def test_the_parts_list_tells_whose_a_numbered_plunger_is(empty_folder):
+def test_printed_plungers_that_differ_have_distinct_marks():
+    board = lifted(LONG, 10).with_values({f"ramps.{LONG[1]}.depth": 1})
+    plungers = [p for p in kit_of(board, "print").pieces if p.group == "plungers"]
+    marks = [plunger.outline - plunger.section(0.1) for plunger in plungers]
+    first, odd, last = map(centred, marks)
+    assert (first ^ last).area < 1e-6 < 0.3 * first.area < (first ^ odd).area
+    for plunger, mark in zip(plungers, marks, strict=True):
+        assert mark.distance(plunger.outline.boundary) > 0.3
+
+
+def test_the_parts_list_tells_whose_a_plunger_is(empty_folder):
     ms.export(lifted(LONG), "kit", kit="print", flights=0)
     with Path("kit/parts.csv").open(encoding="utf-8") as file:
         notes = {row["part"]: row["note"] for row in csv.DictReader(file)}
-    assert [notes[f"plunger {name}"] for name in LONG] == [f"It is marked the u#{n}" for n in "123"]
+    assert notes["plunger A"].endswith("For {}, {} and {}".format(*LONG))
 
 
 def test_names_engraved_on_the_board_are_distinct():

@@ -1,4 +1,4 @@
-"""What lanes and walls share: they run through a list of steps."""
+"""What lanes, walls and fields share: they run through a list of steps."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,7 +12,7 @@ from murmel_sim.board.values import XY, Point
 
 
 class Line(Part):
-    """Each of its steps, under ``through``, is a point or the name of a place."""
+    """Each of its steps, under its ``list_key``, is a point or the name of a place."""
 
     is_listed, is_dragged = True, True
     list_key = "through"
@@ -20,7 +20,7 @@ class Line(Part):
 
     @property
     def steps(self) -> tuple[str | Point, ...]:
-        return tuple(vars(self)["through"])
+        return tuple(vars(self)[self.list_key])
 
     def is_whole(self, around: Surroundings) -> bool:
         """Whether all the places that it names are there."""
@@ -39,7 +39,7 @@ class Line(Part):
         for k, step in enumerate(self.steps):
             if isinstance(step, Point):
                 title = f"{k + 1} of {self.noun} {name}"
-                yield Handle(self.corner_noun, title, ("through", k), step.xy, radius)
+                yield Handle(self.corner_noun, title, (self.list_key, k), step.xy, radius)
         if self.is_whole(around):
             course = tuple(self.course(around))
             # Not the very middle, where a ramp often stands.

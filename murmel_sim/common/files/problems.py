@@ -89,3 +89,8 @@ def unknown(kind: str, word: str, choices: Iterable[str]) -> str:
         return message
     more = ", …" if len(known) > _MOST_CHOICES_LISTED else ""
     return f"{message}; choose from {', '.join(known[:_MOST_CHOICES_LISTED])}{more}"
+
+
+def first_line(error: InputError) -> str:
+    problem = error.problems[0]
+    return f"{problem.path}: {problem.message}" if problem.path else problem.message

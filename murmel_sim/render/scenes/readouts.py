@@ -29,9 +29,6 @@ def bits(flight: Flight) -> Iterator[Readout]:
             middle = sum(rotor.swing) / 2
             is_set = (flight.levers[rotor.name] > middle) != (rotor.angle > middle)
             frames = np.r_[0, 1 + np.flatnonzero(np.diff(is_set))]
-            x, y, size = (
-                *np.subtract(rotor.at, (2 * rotor.reach, 1.3 * rotor.reach)).tolist(),
-                rotor.reach,
-            )
+            x, y = rotor.at[0] - 2 * rotor.reach, rotor.at[1] - 1.3 * rotor.reach
             times, values = flight.times[frames].round(4), is_set[frames].astype(int)
-            yield Readout(x, y, size, palette.LEVER, times.tolist(), values.tolist())
+            yield Readout(x, y, rotor.reach, palette.LEVER, times.tolist(), values.tolist())

@@ -14,7 +14,7 @@ from murmel_sim.board.layout import primitives
 from murmel_sim.board.names import name_key
 from murmel_sim.board.primitives import Fold
 from murmel_sim.common.files.fields import parse_amount
-from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.problems import InputError, first_line
 from murmel_sim.common.stats.intervals import Z_95, Mean
 from murmel_sim.study.calibration.doubts import RANGE_SPREAD, VAGUE, doubts
 from murmel_sim.study.calibration.filming import (
@@ -31,7 +31,6 @@ from murmel_sim.study.calibration.filming import (
     opening_of,
 )
 from murmel_sim.study.calibration.traces import Trace
-from murmel_sim.study.trial import first_line
 from murmel_sim.study.value_ranges import ValueRange
 
 _NUDGE, _LONGEST_STRIDE = 0.01, 0.15  # of a value's range

@@ -41,7 +41,14 @@ class Trace:
 class TraceSheet(Sheet):
     """It holds one ``trace``, and the ``values`` that its titles and columns give the board."""
 
-    def __init__(self, path: Path, board: Board, given: Iterable[str]) -> None:
+    def __init__(
+        self,
+        path: Path,
+        board: Board,
+        given: Iterable[str],
+        seconds: tuple[float, float] | None = None,
+    ) -> None:
+        """``seconds`` are the first and the last time to use, as the sheet counts them."""
         super().__init__(board, [*given, "hand.speed"])  # The fit finds each roll's own speed.
         rows = read_rows(path, _count_numbers, ";\t, ")
         head, body = _split(rows)
@@ -54,8 +61,17 @@ class TraceSheet(Sheet):
         comments = [row for row in rows[len(titles) :] if row.is_comment and row is not head]
         self.values = self._values(titles + comments, points)
 
-        times = (times - times[0]) * UNITS["s"][self.units[t] or self._time_unit(times)]
-        if times[-1] > _LONGEST:
+        times = times * UNITS["s"][self.units[t] or self._time_unit(times)]
+        if seconds:
+            is_used = (times >= seconds[0] - 1e-9) & (times <= seconds[1] + 1e-9)
+            if is_used.sum() < _FEWEST_ROWS:
+                raise InputError(
+                    f"only {is_used.sum()} of its points lie between {seconds[0]:g} and "
+                    f"{seconds[1]:g} s, and {_FEWEST_ROWS} are needed; its times run from "
+                    f"{times[0]:g} to {times[-1]:g} s"
+                )
+            times, xs, ys = times[is_used], xs[is_used], ys[is_used]
+        if (times := times - times[0])[-1] > _LONGEST:
             raise InputError(f"it lasts {times[-1]:.0f} s, more than the limit of {_LONGEST:g} s")
         room = _span(free_space(board))
         unit = self.units[x] or self.units[y] or self._length_unit(titles, xs, ys, room)

@@ -7,13 +7,12 @@ from random import Random
 from typing import Any
 
 from murmel_sim.board.board import Board
-from murmel_sim.common.files.problems import InputError, KeyPath, quote
+from murmel_sim.common.files.problems import InputError, KeyPath, first_line, quote
 from murmel_sim.common.files.write_back import as_typed
 from murmel_sim.common.files.yaml_document import dotted
 from murmel_sim.common.files.yaml_style import flow
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 from murmel_sim.game.like_boards import changes_flights
-from murmel_sim.study.trial import first_line
 from murmel_sim.study.tuning.schema import Varied
 from murmel_sim.study.value_ranges import mirrored
 

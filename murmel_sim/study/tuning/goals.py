@@ -12,6 +12,7 @@ from murmel_sim.common.files.wording import counted
 from murmel_sim.common.stats.intervals import percent
 from murmel_sim.study.calibration.count_fit import misfit_of
 from murmel_sim.study.calibration.filming import allowed_miss
+from murmel_sim.study.calibration.readings import Readings
 from murmel_sim.study.calibration.traces import Trace
 from murmel_sim.study.measures import NO_FIGURE, Estimate, Launches, Measure
 
@@ -119,3 +120,10 @@ def goal_for_counts(
 def goal_for_trace(trace: Trace, weight: float) -> Goal:
     measure = Measure(f"mm off {trace.name}", lambda _: NO_FIGURE, Launches(), False, trace)
     return Goal(measure, -math.inf, allowed_miss(trace), weight, trace=trace)
+
+
+def goal_for_readings(readings: Readings, value: float, margin: float) -> Goal:
+    """Its figure is the board's own value."""
+    label = f"{readings.path} by {counted(len(readings.lengths), readings.noun)}"
+    measure = Measure(label, lambda _: NO_FIGURE, Launches(), False, readings)
+    return Goal(measure, round(max(value - margin, 0), 3), round(value + margin, 3))

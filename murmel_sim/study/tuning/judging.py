@@ -7,12 +7,12 @@ from functools import partial
 
 from murmel_sim.board.board import Board
 from murmel_sim.common.files.arguments import Progress
-from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.problems import InputError, first_line
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.stats.parallel import run_numbered
 from murmel_sim.study.builds import Builds, Suspect
 from murmel_sim.study.measures import NO_FIGURE, Estimate, told_apart
-from murmel_sim.study.trial import Trial, first_line
+from murmel_sim.study.trial import Trial
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.variants import Values, Variant, shifted
 

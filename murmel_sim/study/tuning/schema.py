@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, model_validator
 
+from murmel_sim.board.values import Length, at_least
 from murmel_sim.common.files.fields import (
     FileModel,
     Listed,
@@ -16,6 +17,7 @@ from murmel_sim.common.files.fields import (
     parse_number,
     two_of,
 )
+from murmel_sim.common.files.yaml_document import fold
 from murmel_sim.common.files.yaml_style import flow
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
 
@@ -65,6 +67,9 @@ def _resting(value: object) -> object:
 Figure = Annotated[float, BeforeValidator(_figure)]
 FileName = Annotated[Any, BeforeValidator(lambda path: parse_name(path and str(path)))]
 Offsets = Named[Annotated[float, _positive(parse_amount, or_zero=True)]]
+_Lengths = Annotated[
+    Listed[Annotated[float, number(-5000, 5000, "mm")]], at_least(3, "three lengths")
+]
 
 
 class Varied(FileModel):
@@ -100,11 +105,15 @@ class Varied(FileModel):
 
 
 class Wish(FileModel):
-    """A measure with its bounds, a file of counted stops, or one of a filmed path."""
+    """A measure with its bounds, a file of counted stops, one of a filmed path, or readings."""
 
     measure: Annotated[Any, BeforeValidator(_measure)] = None
     counts: FileName = None
     trace: FileName = None
+    drop: Length | None = None
+    rebounds: _Lengths | None = None
+    run_up: Length | None = None
+    shifts: _Lengths | None = None
     set: Named[Any] = {}  # noqa: RUF012
     between: Annotated[tuple[float, float], _between(_figure)] | None = None
     at_least: Figure | None = None
@@ -121,12 +130,16 @@ class Wish(FileModel):
 
     @model_validator(mode="after")
     def _has_one_kind_of_bounds(self) -> "Wish":
+        if self.model_fields_set & {"drop", "rebounds", "run_up", "shifts"}:
+            return self._as_readings()
         one_sided = self.at_least is not None or self.at_most is not None
         kinds = (self.between is not None) + one_sided + (self.target is not None)
         if [self.measure, self.counts, self.trace].count(None) != 2:
             raise ValueError("a goal needs either a 'measure', a file of 'counts', or a 'trace'")
-        if self.trace and (odd := self.model_fields_set - {"trace", "set", "weight"}):
-            raise ValueError(f"a trace takes only 'set' and 'weight', and no '{min(odd)}'")
+        if self.trace and (odd := self.model_fields_set - {"trace", "set", "weight", "between"}):
+            raise ValueError(
+                f"a trace takes only 'set', 'weight' and 'between', and no '{min(odd)}'"
+            )
         if self.counts and (kinds or self.within or self.tolerance):
             raise ValueError("counts are the target themselves, and take no bounds or tolerance")
         if self.counts and self.players:
@@ -137,6 +150,18 @@ class Wish(FileModel):
             raise ValueError("'target' and 'within' go together")
         if self.at_least is not None and self.at_most is not None and self.at_least >= self.at_most:
             raise ValueError("at_least must be below at_most")
+        return self
+
+    def _as_readings(self) -> "Wish":
+        given = {key for key in self.model_fields_set if getattr(self, key)}
+        if given == {"drop", "rebounds"}:
+            if not all(0 <= mm < (self.drop or 0) for mm in self.rebounds or ()):
+                raise ValueError("each rebound must lie between 0 and the drop, in mm")
+        elif given != {"run_up", "shifts", "set"} or list(map(fold, self.set)) != ["tilt"]:
+            raise ValueError(
+                "readings are either 'drop' and 'rebounds', or 'run_up', 'shifts' and a 'set' "
+                "with just the tilt"
+            )
         return self
 
 

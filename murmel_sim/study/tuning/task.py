@@ -12,18 +12,20 @@ from typing import Any
 from pydantic import ValidationError
 
 from murmel_sim.board.board import Board
+from murmel_sim.board.settings import MATERIALS
 from murmel_sim.common.files.arguments import path_of
 from murmel_sim.common.files.fields import Fault, faults_of, parse_amount
 from murmel_sim.common.files.origin import Origin, in_file_order, newer_format
-from murmel_sim.common.files.problems import InputError, KeyPath, Problem
+from murmel_sim.common.files.problems import InputError, KeyPath, Problem, first_line
 from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import find_goals
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.files.yaml_document import fold, parse_yaml
 from murmel_sim.study.calibration.counts import read_counts
+from murmel_sim.study.calibration.readings import Readings, Rebounds, Shifts
 from murmel_sim.study.calibration.traces import TraceSheet
 from murmel_sim.study.measures import Launches, measure_of
-from murmel_sim.study.trial import check_measure, first_line
+from murmel_sim.study.trial import check_measure
 from murmel_sim.study.tuning.goals import Goal, goal_for_counts, goal_for_trace
 from murmel_sim.study.tuning.knobs import Knobs, knob_of
 from murmel_sim.study.tuning.schema import FORMAT, PLAYERS_NEED_GAMES, GoalsFile, Wish
@@ -42,6 +44,7 @@ class TuningTask:
     knobs: Knobs
     goals: tuple[Goal, ...]
     traces: tuple[Goal, ...]  # These are fitted, and the other goals searched for.
+    readings: tuple[Readings, ...]
     data_files: tuple[Path, ...]
     notes: tuple[str, ...]  # on how those were read
     games_factor: int
@@ -77,7 +80,7 @@ def read_task(
                 is_elsewhere = problem.source and path[-1] != "set"
                 problems.extend([problem] if is_elsewhere else locate([fault]))
 
-    knobs, goals = [], []
+    knobs, goals, readings = [], [], dict[str, Readings]()
     notes: _Notes = {}
     reached: dict[str, str] = {}
     for path, varied in file.vary.items():
@@ -93,6 +96,8 @@ def read_task(
         for path in offsets:
             with blaming(*where, path, in_key=True):
                 variable_paths(board, path)
+    # Builds try the materials' ranges. At both ends of each, the goals would be many times as many.
+    of_all = {path: by for path, by in file.tolerance.items() if fold(path) not in MATERIALS}
     for index, wish in enumerate(file.goals):
         known = len(problems)
         with blaming("goals", index, "set"):
@@ -100,10 +105,15 @@ def read_task(
                 board.with_values(wish.set)
         if len(problems) > known:
             continue
+        if read := _readings_in(wish):
+            if readings.setdefault(read.path, read) is not read:
+                message = f"{read.path} has readings already; put them all in one list"
+                problems += locate([Fault(("goals", index), message)])
+            continue
         with blaming(
             "goals", index, "counts" if wish.counts else "trace" if wish.trace else "measure"
         ):
-            goals += _goals(board, wish, file.tolerance | wish.tolerance, folder, notes)
+            goals += _goals(board, wish, of_all | wish.tolerance, folder, notes)
     if not file.goals:
         problems += locate([Fault(("goals",), "needs at least one goal")])
     if problems:
@@ -112,7 +122,14 @@ def read_task(
     traces = tuple(goal for goal in goals if goal.trace)
     others = tuple(goal for goal in goals if not goal.trace)
     return TuningTask(
-        Knobs(tuple(knobs)), others, traces, files, _told(notes), file.games_factor, file.tolerance
+        Knobs(tuple(knobs)),
+        others,
+        traces,
+        tuple(readings.values()),
+        files,
+        _told(notes),
+        file.games_factor,
+        file.tolerance,
     )
 
 
@@ -146,6 +163,14 @@ def _offsets(file: GoalsFile) -> Iterator[tuple[KeyPath, Mapping[str, float]]]:
     yield ("tolerance",), file.tolerance
     for index, wish in enumerate(file.goals):
         yield ("goals", index, "tolerance"), wish.tolerance
+
+
+def _readings_in(wish: Wish) -> Readings | None:
+    if wish.drop and wish.rebounds:
+        return Rebounds(wish.drop, wish.rebounds)
+    if wish.run_up and wish.shifts:
+        return Shifts(wish.run_up, parse_amount(*wish.set.values()), wish.shifts)
+    return None
 
 
 def _goals(
@@ -189,7 +214,7 @@ def _goals_from_sheet(
         return wish.set | {key: value for key, value in values.items() if key not in given}
 
     if wish.trace:
-        filmed = TraceSheet(path, board, given)
+        filmed = TraceSheet(path, board, given, wish.between)
         notes[path.name] = filmed.notes
         return [goal_for_trace(filmed.trace, wish.weight).with_values(with_set(filmed.values))]
     experiments, notes[path.name] = read_counts(path, board, given)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,18 +10,22 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from murmel_sim.board.board import Board, expect_board
+from murmel_sim.board.settings import MATERIALS
 from murmel_sim.common.drawing.showing import ShownAsPicture
 from murmel_sim.common.files.arguments import Progress, expect, path_of, whole_number
 from murmel_sim.common.files.columns import TabularByRows
-from murmel_sim.common.files.problems import InputError
+from murmel_sim.common.files.problems import InputError, first_line
 from murmel_sim.common.files.safe_write import check_writable
-from murmel_sim.common.stats.intervals import Share
+from murmel_sim.common.files.wording import counted
+from murmel_sim.common.files.yaml_document import fold
+from murmel_sim.common.stats.intervals import Mean, Share
 from murmel_sim.study.calibration.count_fit import certainty
-from murmel_sim.study.calibration.trace_fit import FilmedRoll, Overlay, fit_traces
+from murmel_sim.study.calibration.trace_fit import Overlay
 from murmel_sim.study.measures import Estimate
-from murmel_sim.study.trial import MOST_GAMES, Trial, first_line
+from murmel_sim.study.trial import MOST_GAMES, Trial
 from murmel_sim.study.tuning.checkpoint import History, read_history, write_history
 from murmel_sim.study.tuning.conflicts import Trade, out_of_reach, trades_in
+from murmel_sim.study.tuning.fitting import fit_measured
 from murmel_sim.study.tuning.goals import Goal
 from murmel_sim.study.tuning.judgement import Judge
 from murmel_sim.study.tuning.judging import BuildCount
@@ -163,9 +168,8 @@ def tuned_to(
     ``goes_on`` is asked whenever the history has grown, and may end the search.
     """
     games = whole_number("games times games_factor", trial.games * task.games_factor, 1, MOST_GAMES)
-    rolls = [FilmedRoll(g.trace, g.measure.values, g.weight) for g in task.traces if g.trace]
-    fit = fit_traces(board, task.knobs.ranges if most else (), rolls)
-    rest = replace(task, knobs=task.knobs.without(fit.margins))
+    fit = fit_measured(board, task, may_change=most > 0)
+    rest = replace(task, knobs=task.knobs.without(fit.margins | fit.traces.margins))
     generations = most if rest.knobs and rest.goals else 0
     asked = trial.flights
     trial = replace(trial, flights=max(asked, min(_counted(task), _MOST_FLIGHTS_FOR_COUNTS)))
@@ -193,34 +197,52 @@ def tuned_to(
         tuned, changes, after = board, {}, before
         notes.append("The best board that was found does worse than yours, so yours is kept.")
     notes += after.notes()
-    first_overlays = fit.overlays(board)
-    overlays = fit.overlays(tuned) if changes else first_overlays
+    first_overlays = fit.traces.overlays(board)
+    overlays = fit.traces.overlays(tuned) if changes else first_overlays
     verdicts = (
         *map(_verdict, task.traces, *([o.figure for o in of] for of in (first_overlays, overlays))),
+        *(
+            _verdict(goal, *(Mean(of.value(path), math.nan, math.nan) for of in (board, tuned)))
+            for path, goal in fit.goals.items()
+        ),
         *map(_verdict, task.goals, before.figures, after.figures),
     )
     unmet = [verdict._goal for verdict in verdicts if not verdict.met]
-    of_traces, on_traces = fit.judged(overlays, is_alone=not rest.goals)
+    of_traces, on_traces = fit.traces.judged(overlays, is_alone=not rest.goals)
     of_counts, on_counts = _margins_of_counts(tuned, rest, trial, unmet)
     notes += on_traces + on_counts
-    if most and (_counted(task) or task.traces or unmet):
+    if most and (_counted(task) or task.traces or task.readings or unmet):
         notes += _range_notes(tuned, task.knobs.ranges, changes)
     trades = trades_in(found, unmet) if found else []
     notes += [*out_of_reach(found, unmet), *map(str, trades)] if found else []
     meter.expect(0)
+    margins = fit.margins | of_traces | of_counts
     return Tuning(
-        board=tuned,
+        board=_with_margins(tuned, changes, margins),
         seed=history.seed,
         values=task.knobs.before_and_after(changes),
         verdicts=verdicts,
-        margins=of_traces | of_counts,
+        margins=margins,
         notes=tuple(notes),
         generations=found.generations if found else 0,
-        _sample=judge.trial.told([goal.measure for goal in task.goals], len(task.traces)),
+        _sample=judge.trial.told([goal.measure for goal in task.goals], *_measured(task)),
         _trades=trades,
         _counts=(before.count, after.count),
         _overlays=overlays,
     )
+
+
+def _measured(task: TuningTask) -> list[str]:
+    counts = [(len(task.traces), "trace"), *((len(r.lengths), r.noun) for r in task.readings)]
+    return [counted(count, noun) for count, noun in counts if count]
+
+
+def _with_margins(tuned: Board, changes: Values, margins: Mapping[str, float]) -> Board:
+    """The file records its materials' margins, for `new --materials`. A change outdates one."""
+    known, changed = tuned._file.margins, set(map(fold, changes))
+    kept = {path: margin for path, margin in known.items() if path not in changed}
+    kept |= {fold(p): float(f"{by:.2g}") for p, by in margins.items() if fold(p) in MATERIALS}
+    return tuned if kept == known else tuned.with_values({"margins": kept})
 
 
 def _searched_for(task: TuningTask) -> list[Goal]:

@@ -1,14 +1,18 @@
-"""Wood that is too thin for its cuts, or is left too thin to last."""
+"""The wood to choose, and wood that is too thin for its cuts or is left too thin to last."""
 
+import math
 from collections.abc import Iterator
 
 import shapely
 
+from murmel_sim.board.board import Board
 from murmel_sim.board.layout import Layout, primitives
 from murmel_sim.board.primitives import Pocket, Rotor, capsule
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.wording import counted
+from murmel_sim.workshop.pieces.design import best_under, least_under
 from murmel_sim.workshop.pieces.hinges import STRONG_SIDE, THINNEST_PIN, pin_of
+from murmel_sim.workshop.pieces.kit import milled_sizes
 from murmel_sim.workshop.pieces.outlines import areas_of
 from murmel_sim.workshop.pieces.sizes import DEPTH_DECIMALS, millimetres
 from murmel_sim.workshop.pieces.wood import CRUMB, Wood, lifted_pockets, spot_text
@@ -16,6 +20,24 @@ from murmel_sim.workshop.pieces.wood import CRUMB, Wood, lifted_pockets, spot_te
 # In mm. These are rules of thumb for hardwood and plywood.
 _THINNEST_WALL, _THINNEST_FLOOR = 1.5, 2.0
 _LONGEST_TIP = 15.0  # Every fork ends in a short wedge that is thinner.
+
+
+def chosen_stock(board: Board, for_hops: float) -> dict[str, float]:
+    """Return the sizes that the file leaves open, where the usual ones are too small.
+
+    Lanes go no deeper than the file's own ``thickness`` allows.
+    """
+    stock, given, sizes = board.stock, board._file.stock.model_fields_set, milled_sizes(board)
+    for_pockets = max((p.deepest for p in primitives(board, Pocket)), default=0) + _THINNEST_FLOOR
+    depth, thickness = stock.lane_depth, stock.thickness
+    if "lane_depth" not in given:
+        wanted = max(for_hops, math.ceil(board.marble.diameter / 2))
+        room = math.floor(thickness - max(for_pockets, least_under(board, sizes)))
+        depth = max(depth, min(wanted, room) if "thickness" in given else wanted)
+    if "thickness" not in given:
+        thickness = max(thickness, math.ceil(depth + max(for_pockets, best_under(board, sizes))))
+    chosen = {"stock.lane_depth": depth, "stock.thickness": thickness}
+    return {path: mm for path, mm in chosen.items() if mm != board.value(path)}
 
 
 def stock_errors(layout: Layout) -> Iterator[Fault]:

@@ -57,6 +57,7 @@ class Network:
         self.lanes = [passages for lane in lanes if (passages := list(self._passages(lane)))]
         self.passages = [passage for lane in self.lanes for passage in lane]
         self._lines = shapely.STRtree([passage.curve.line for passage in self.passages])
+        self._fields = [shapely.Polygon(field.line.coords) for field in shapes.lines["field"]]
         self._widest = max([MARBLE, *(curve.look.width for curve in curves)])
         for station in self.stations:
             self._tell_kind(station)
@@ -126,16 +127,16 @@ class Network:
             noun = "start" if station.leaving else "compartment"
             self._assumed[f"A circle on a lane's loose end marks a {noun}"] += bool(station.disc)
             station.noun = noun
-        elif station.disc and not (station.arriving or station.leaving):
+        elif station.disc and not (station.arriving or station.leaving or self._fields):
             self._assumed[f"Circles over {GAP:g} mm from a lane's middle are no step of it"] += 1
         elif not station.noun and len(station.arriving) + len(station.leaving) > 2:
             station.noun = "junction"
 
     def _is_on_a_lane(self, station: Station) -> bool:
-        """Whether it lies on the floor of another lane, which it then joins or leaves."""
+        """Whether it lies on a field or on another lane, which it then joins or leaves."""
         point = shapely.Point(station.at.real, station.at.imag)
         near = self._lines.query(point, "dwithin", self._widest / 2)
-        return any(
+        return any(field.dwithin(point, GAP) for field in self._fields) or any(
             line.dwithin(point, max(s.curve.look.width, MARBLE) / 2)
             and 0 < line.project(point) < line.length
             for s in (self.passages[k] for k in near)

@@ -49,6 +49,9 @@ class DrawnParts:
         for planet in shapes.discs["planet"]:
             self._add_planet(planet)
         self._add_levers(shapes.lines["lever"])
+        for field in shapes.lines["field"]:
+            *outline, _ = field.line.simplify(TOLERANCE).coords
+            self._add("field", field.look.label, outline=[self._xy(complex(*c)) for c in outline])
         for wall in chained(shapes.lines["wall"], GAP):
             corners = wall.line.simplify(TOLERANCE).coords
             through = [self._xy(complex(*corner)) for corner in corners]
@@ -72,7 +75,7 @@ class DrawnParts:
                     defaults[default.key] = usual
                 for part, size in zip(parts, sizes, strict=True):
                     part |= {} if size == usual else {key: size}
-            if kind.list_key:
+            if kind.list_key and kind.is_listed:
                 section = [part if len(part) > 1 else part[kind.list_key] for part in section]
             sections[kind.section] = section
         return {"defaults": defaults or None} | sections

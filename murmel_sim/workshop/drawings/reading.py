@@ -90,7 +90,7 @@ def _board_of(drawing: Drawing, name: str, width: str | None) -> DrawnBoard:
     unit = _unit_of(drawing, width)
     shapes = Sorted([curve.scaled(unit) for curve in drawing.curves], drawing.skipped)
     check_parts(sum(map(len, shapes.lines.values())) + sum(map(len, shapes.discs.values())))
-    if not (parts := DrawnParts(shapes).data()).get("lanes"):
+    if not (parts := DrawnParts(shapes).data()).keys() & {"lanes", "fields"}:
         message = "found no lane; draw each as an open line, and not as its outline"
         raise InputError(message, *_notes(drawing.skipped, Counter()))
     header = _HEADER.format(printable(PurePath(name).name), FORMAT, Settings().tilt)

@@ -27,6 +27,7 @@ _PAINTS: dict[str, list[RGB]] = {
     "gold": [(255, 215, 0), (255, 165, 0), (212, 175, 55)],
     "": [(255, 255, 255), (190, 190, 190), (128, 128, 128)],
 }
+_LEAST_FIELD = 3 * MARBLE  # across. A smaller circle is a ramp.
 _THINNEST_WALL = 1.0  # mm. Anything finer is a guide or a dimension.
 
 
@@ -77,6 +78,11 @@ class Sorted:
     def _add(self, curve: Curve) -> None:
         noun = noun_in(curve.look.layers)
         is_wide = curve.look.width > MARBLE and not curve.look.fill
+        if noun == "field":  # Such a layer may well hold a whole playing field.
+            noun = ""
+            if is_closed(curve) and not is_wide and curve.line.envelope.area > _LEAST_FIELD**2:
+                self.lines["field"].append(curve)
+                return
         if noun != "wall" and (disc := _disc_of(curve, is_wide)):
             self._add_disc(noun, disc)
         elif not is_closed(curve) or noun == "wall":
@@ -147,7 +153,7 @@ class Sorted:
 
 def _may_be_a_lane(curve: Curve) -> bool:
     noun = noun_in(curve.look.layers)
-    return noun in ("", "lane") and (curve.look.width > MARBLE or not is_closed(curve))
+    return noun in ("", "lane", "field") and (curve.look.width > MARBLE or not is_closed(curve))
 
 
 def _identity(curve: Curve) -> object:

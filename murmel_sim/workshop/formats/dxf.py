@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from murmel_sim.board.centre_line import GENTLE_TURN, PIECES_PER_HALF_CIRCLE
 from murmel_sim.board.values import XY
 from murmel_sim.workshop.circles import circle_through
-from murmel_sim.workshop.formats.layers import Layer
-from murmel_sim.workshop.pieces.outlines import rings_of
+from murmel_sim.workshop.formats.layers import BEAM, Layer
+from murmel_sim.workshop.pieces.outlines import inner_first, rings_of
 
 _SAME_POINT, _TOLERANCE = 1e-5, 0.01  # mm
 _FEWEST_PIECES = 3  # of an arc
@@ -28,9 +28,10 @@ def write_dxf(layers: Sequence[Layer], path: Path, has_arcs: bool = False) -> No
     for name, color, area in layers:
         document.layers.add(name, color=color)
         # Points that all but coincide would read as zero-length lines in a CAM program.
-        shapes = shapely.get_parts(shapely.get_parts(area.simplify(_SAME_POINT)))
+        shapes = shapely.get_parts(shapely.get_parts(simple := area.simplify(_SAME_POINT)))
         on_layer = {"layer": name}
-        for ring in rings_of(shapely.MultiPolygon([s for s in shapes if s.area])):
+        areas = shapely.MultiPolygon([shape for shape in shapes if shape.area])
+        for ring in inner_first(simple) if name == BEAM else rings_of(areas):
             if circle := _as_circle(ring):
                 space.add_circle(*circle, dxfattribs=on_layer)
             else:

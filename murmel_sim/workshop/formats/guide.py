@@ -1,6 +1,5 @@
-"""One page on putting a kit together. Its pictures are drawn from the kit's own pieces."""
+"""Two pages on putting a kit together and checking it. The pictures show its own pieces."""
 
-import textwrap
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -10,9 +9,10 @@ from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.common.drawing.canvas import Backdrop, Box, Canvas, polygons
-from murmel_sim.common.files.wording import shortened
+from murmel_sim.common.files.wording import listed
 from murmel_sim.render.board.folds import tilt_text
-from murmel_sim.workshop.formats.paper import INK, PAPERS, TEXT
+from murmel_sim.workshop.checks.tries import Try
+from murmel_sim.workshop.formats.paper import INK, LEFT, PAGE, TEXT, draw_list, draw_title
 from murmel_sim.workshop.pieces.kit import Kit
 from murmel_sim.workshop.pieces.outlines import areas_of, filled, rings_of, size_of
 from murmel_sim.workshop.pieces.piece import Piece
@@ -20,9 +20,6 @@ from murmel_sim.workshop.pieces.sizes import CLEARANCE
 from murmel_sim.workshop.pieces.solids import solid_of
 from murmel_sim.workshop.pieces.stand import Stand
 
-# The page is as wide as A4 and as long as Letter, so that it prints on both.
-_PAGE = (0, 0, PAPERS["a4"][0], PAPERS["letter"][1])
-_LEFT, _ROW, _LETTERS = 12.0, 4.2, 112
 _WOOD, _FLOOR, _BASE, _MOVING, _MARBLE = "#e8cfa4", "#faf3e4", "#b9956a", "#f08a3c", "#9fd4f5"
 _SEAM = "#1f6fd0"
 
@@ -30,17 +27,18 @@ _MAKING = {
     "cnc": (
         "Mill each file from wood of the thickness in parts.csv. TOP and BOTTOM layers are "
         "pockets of that depth. Drill the holes that are narrower than your cutter. Those in the "
-        "corners line the wood up when you turn it over, from left to right."
+        "corners line the wood up when you turn it over, from left to right. Leave tabs on small "
+        "pieces, and file them off."
     ),
     "laser": (
-        "Engrave what is black, and then cut what is red. The kerf is allowed for. Glue the "
-        "layers of each piece from layer 1 up. Islands go on their engraved outlines, by their "
-        "numbers and dowels."
+        "Engrave what is black, and then cut what is red, in the file's order. The kerf is "
+        "allowed for. Glue the layers of each piece from layer 1 up. Islands go on their engraved "
+        "outlines, by their numbers and dowels. Leave no glue in lanes or bores."
     ),
     "print": (
-        "Print each file as it lies, with supports under bends only. Lower each piece's sockets "
-        "onto its neighbours' keys, and glue the seams on a flat table. Sand off any step in the "
-        "floor."
+        "Print each file as it lies. Only bends, and the ears of plungers that lie on their tops, "
+        "need supports. Lower each piece's sockets onto its neighbours' keys, and glue the seams "
+        "on a flat table. Sand off any step in the floor."
     ),
 }
 _CAUTION = "Nobody has built such a kit yet. Make test-piece first, to check the fits."
@@ -48,28 +46,34 @@ _CAUTION = "Nobody has built such a kit yet. Make test-piece first, to check the
 _Shape = tuple[BaseGeometry, str]  # with its colour
 
 
-def guide_of(kit: Kit) -> Backdrop:
-    return Backdrop(kit.design.board.name, _PAGE, 1, partial(_draw, kit))
+def guide_of(kit: Kit, tries: Sequence[Try]) -> list[Backdrop]:
+    pages = partial(_draw_pictures, kit), partial(_draw_steps, kit, tries)
+    return [Backdrop(kit.design.board.name, PAGE, 1, page) for page in pages]
 
 
-def _draw(kit: Kit, canvas: Canvas) -> None:
-    design = kit.design
-    title = f"{shortened(design.board.name, 36)}: putting it together"
-    canvas.text((_LEFT, 14), title, 6, INK, ha="left", weight="bold")
-    _draw_plan(canvas, kit, (_LEFT, 28, 100, 168))
-    _picture(canvas, "The stand, from the side", _side_view(kit), (108, 28, 198, 74))
+def _draw_pictures(kit: Kit, canvas: Canvas) -> None:
+    design, stand = kit.design, Stand(kit.design)
+    draw_title(canvas, design.board.name, "the pieces")
+    _draw_plan(canvas, kit, (LEFT, 28, 128, 255))
+    side = [(stand.rail(design.wood.box[0]), _BASE), (stand.board, _WOOD)]
+    _picture(canvas, "A rail, with the board on it", side, (134, 28, 198, 62))
+    _picture(
+        canvas,
+        "Brace 1, at the upper end",
+        [(stand.brace(stand.legs[0]), _BASE)],
+        (134, 74, 198, 108),
+    )
     if design.plungers:
         closed, opened = (_through_a_plunger(kit, is_open) for is_open in (False, True))
-        _picture(canvas, "A plunger rests on the base", closed, (108, 84, 198, 121))
-        _picture(canvas, "A finger lifts it, until its ears stop it", opened, (108, 131, 198, 168))
-    y = 176.0
-    for number, step in enumerate(_steps(kit), 1):
-        canvas.text((_LEFT, y), f"{number}.", TEXT, INK, ha="left", weight="bold")
-        for line in textwrap.wrap(step, _LETTERS):
-            canvas.text((_LEFT + 6, y), line, TEXT - 0.1, INK, ha="left")
-            y += _ROW
-        y += _ROW / 4
-    canvas.text((_LEFT, y + 2), _CAUTION, TEXT, INK, ha="left", style="italic")
+        _picture(canvas, "A plunger rests on the base", closed, (134, 120, 198, 165))
+        _picture(canvas, "A finger lifts it, until its ears stop it", opened, (134, 177, 198, 222))
+    canvas.text((LEFT, 266), _CAUTION, TEXT, INK, ha="left", style="italic")
+
+
+def _draw_steps(kit: Kit, tries: Sequence[Try], canvas: Canvas) -> None:
+    draw_title(canvas, kit.design.board.name, "putting it together")
+    y = draw_list(canvas, 28, "Steps", ((f"{n}.", step) for n, step in enumerate(_steps(kit), 1)))
+    draw_list(canvas, y, "A check in two minutes", _checks(kit, tries))
 
 
 def _steps(kit: Kit) -> Iterator[str]:
@@ -77,15 +81,11 @@ def _steps(kit: Kit) -> Iterator[str]:
     yield _MAKING[kit.kind]
     if design.wood.folds and is_cut:
         yield "Print the bends' STL files, or mill them in 3D. Glue them in place on the stand."
-    if design.wood.rims and is_cut:
-        radius = design.board.edges.rim
-        yield f"Sand each pocket's rim to a radius of {radius:g} mm. Sand nothing off forks' tips."
+    yield from _sanding(kit)
     if design.plungers:
         yield (
-            "Sand each plunger to the sizes in parts.csv. "
-            * is_cut
-            + "Turn the board over, and drop each plunger into its own bore. It fits one way "
-            f"round, and must fall by its own weight, with {CLEARANCE:g} mm of room on each side."
+            "Turn the board over, and drop a plunger into each bore, head first. The plan gives "
+            f"its letter. It fits one way round, with {CLEARANCE:g} mm of room on each side."
         )
     if design.hinges:
         yield (
@@ -94,14 +94,60 @@ def _steps(kit: Kit) -> Iterator[str]:
         )
     if design.base:
         yield (
-            "Lay the base on, and push the dowels through the corners. Fix it with screws or dabs "
-            "of glue, clear of what moves."
+            f"Lay the base on{', with its names outwards' * bool(design.plungers)}, and push the "
+            "dowels through the corners. Fix it with screws or dabs of glue, clear of what moves."
         )
-    yield "Slot the rails into the braces, and lay the board on them against their lips."
+    yield (
+        "Stand the braces in the order of their numbers, from the upper end, and slot the rails "
+        "into them. Lay the board on the rails, between the braces' posts and against the lips."
+    )
     yield f"Check the board with a level, as tenths of a degree matter. {tilt_text(design.board)}."
     yield (
         "Glue on artwork.pdf, and put its stickers on the dice and the chips. Each chip lies "
-        "loose in the recess beside its ramp, so that players can exchange colours."
+        "loose in the recess beside its ramp, so that players can exchange colours. rules.pdf "
+        "tells how to play."
+    )
+
+
+def _sanding(kit: Kit) -> Iterator[str]:
+    design, edges = kit.design, kit.design.board.edges
+    if design.wood.rims and kit.kind != "print":
+        yield (
+            f"Round each pocket's rim to a radius of {edges.rim:g} mm, with 240-grit paper on a "
+            f"fingertip. Stop when the rounding is {edges.rim:g} mm wide from above, and sand all "
+            "rims alike."
+        )
+    shape = f"rounded to {edges.tip:g} mm" if edges.tip else "sharp"
+    yield (
+        f"The tips of forks come {shape}, as they were simulated. Take off burrs with one "
+        "stroke of fine paper on each side, and no more: a lopsided tip favours one lane."
+    )
+    is_sloped = {plunger.letter: bool(plunger.pocket.gradient) for plunger in design.plungers}
+    if kit.kind == "laser" and is_sloped:
+        yield (
+            "Print plungers.stl, which needs no sanding. Or else, as sheets come whole, rub each "
+            "glued plunger's foot and top on flat paper until it has the sizes in parts.csv."
+        )
+    elif kit.kind == "cnc" and (sloped := sorted(filter(is_sloped.get, is_sloped))):
+        yield (
+            f"Sand the slope in parts.csv onto each plunger {listed(sloped)}, or print them from "
+            "plungers.stl. Level plungers come off the mill finished."
+        )
+
+
+def _checks(kit: Kit, tries: Sequence[Try]) -> Iterator[tuple[str, str]]:
+    if kit.design.plungers:
+        yield "☐", "Lift each plunger. If it does not fall back, sand its side, and wax it."
+    yield from (("☐", str(each)) for each in tries)
+    yield (
+        "",
+        (
+            "Each range holds 19 of 20 counts on simulated boards of other woods, with the usual "
+            "errors of a workshop. If yours lies outside, count again, and check tilt, rims and "
+            "tips. Then measure your wood on test-piece, and tune the tilt to it."
+            if tries
+            else "For the counts to expect, export the kit with its usual number of flights."
+        ),
     )
 
 
@@ -110,10 +156,16 @@ def _draw_plan(canvas: Canvas, kit: Kit, box: Box) -> None:
     shapes = [(design.wood.outline, _WOOD), (design.lanes, _FLOOR), (design.recesses, _BASE)]
     shapes += [(plunger.head, _MOVING) for plunger in design.plungers]
     shapes += [(hinge.rotor.shape_at(hinge.rotor.angle), _MOVING) for hinge in design.hinges]
-    put = _picture(canvas, "The board, from above", shapes, box)
+    put = _picture(
+        canvas,
+        "The board from above" + ", with each plunger's letter" * bool(design.plungers),
+        shapes,
+        box,
+    )
     for plunger in design.plungers:
         x, y = shapely.get_coordinates(affinity.affine_transform(plunger.head.centroid, put))[0]
-        canvas.text((x, y), design.pocket_labels[plunger.pocket.name], 2, INK)
+        canvas.text((x, y - 1.1), design.pocket_labels[plunger.pocket.name], 2, INK)
+        canvas.text((x, y + 1.3), plunger.letter, 2.4, INK, weight="bold")
     lowest = (p for p in kit.pieces if p.group in ("board", "bends") and p.z <= -design.under)
     if len(tiles := list(lowest)) > 1:
         for piece in tiles:
@@ -123,11 +175,6 @@ def _draw_plan(canvas: Canvas, kit: Kit, box: Box) -> None:
             backing = {"fc": "white", "ec": "none", "pad": 0.6}
             middle = (outline.centroid.x, outline.centroid.y)
             canvas.text(middle, name, 2.4, _SEAM, weight="bold", bbox=backing)
-
-
-def _side_view(kit: Kit) -> list[_Shape]:
-    stand = Stand(kit.design)
-    return [(stand.rail(kit.design.wood.box[0]), _BASE), (stand.board, _WOOD)]
 
 
 def _through_a_plunger(kit: Kit, is_open: bool) -> list[_Shape]:

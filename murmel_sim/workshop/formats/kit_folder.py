@@ -1,4 +1,4 @@
-"""Write a kit's folder: the pieces' files, the artwork, the parts list and the guide."""
+"""Write a kit's folder: the pieces' files, the artwork, the parts list, guide and rules."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -9,6 +9,7 @@ from murmel_sim.board.layout import profile_of
 from murmel_sim.board.values import XY
 from murmel_sim.common.files.columns import columns_of, write_csv
 from murmel_sim.common.tabletop.players import PLAYER_COLORS
+from murmel_sim.workshop.checks.tries import Try
 from murmel_sim.workshop.formats.artwork import DIE, artwork_of
 from murmel_sim.workshop.formats.dxf import write_dxf
 from murmel_sim.workshop.formats.guide import guide_of
@@ -22,13 +23,14 @@ from murmel_sim.workshop.formats.layers import (
     stock_for,
 )
 from murmel_sim.workshop.formats.mesh import write_mesh
-from murmel_sim.workshop.formats.paper import write_pdf
+from murmel_sim.workshop.formats.paper import write_pages, write_pdf
+from murmel_sim.workshop.formats.rules_sheet import rules_sheet
 from murmel_sim.workshop.formats.svg import write_svg
 from murmel_sim.workshop.pieces.design import Design
 from murmel_sim.workshop.pieces.kit import Kit
 from murmel_sim.workshop.pieces.outlines import size_of
 from murmel_sim.workshop.pieces.piece import Piece
-from murmel_sim.workshop.pieces.sizes import millimetres
+from murmel_sim.workshop.pieces.sizes import BED_MARGIN, millimetres, room_on
 from murmel_sim.workshop.pieces.solids import lying
 
 _LEAST_SHEET, _BED_GAP = 300.0, 4.0  # mm
@@ -37,19 +39,18 @@ _COLUMNS = ("quantity", "part", "file", "size_mm", "stock_mm", "note")
 _Files = dict[Piece, tuple[str, str]]  # the file that each piece is in, and its stock's thickness
 
 
-def write_kit(kit: Kit, folder: Path, paper: str | None) -> None:
+def write_kit(kit: Kit, tries: Sequence[Try], folder: Path, paper: str | None) -> None:
     design, made = kit.design, [piece for piece in kit.pieces if piece.group]
     if kit.kind == "print":
         files = _write_solids(design, made, folder, "3mf")
     else:
         files = _write_flat(kit, [piece for piece in made if not piece.is_bent], folder)
-        # The plungers come as solids too, for whoever would rather not sand their slopes.
-        plungers = [plunger.piece(design.under) for plunger in design.plungers]
+        plungers = design.plunger_pieces()  # for whoever would rather print them than sand them
         files |= _write_solids(design, [*(p for p in made if p.is_bent), *plungers], folder, "stl")
     write_pdf(artwork_of(design), folder / "artwork.pdf", paper)
-    write_pdf(guide_of(kit), folder / "assembly.pdf")
-    parts = ((count, *row) for row, count in Counter(_parts(kit, files)).items())
-    rows = [_COLUMNS, *parts, *_things_to_buy(design.board)]
+    write_pages(guide_of(kit, tries), folder / "assembly.pdf")
+    write_pages([rules_sheet(design.board)], folder / "rules.pdf")
+    rows = [_COLUMNS, *_parts(kit, files), *_things_to_buy(design.board)]
     write_csv([columns_of(rows, object)], folder / "parts.csv", {})
 
 
@@ -73,8 +74,9 @@ def _write_flat(kit: Kit, pieces: Sequence[Piece], folder: Path) -> _Files:
 def _write_solids(design: Design, pieces: Sequence[Piece], folder: Path, ending: str) -> _Files:
     solids, files = {piece: lying(piece, profile_of(design.board)) for piece in pieces}, _Files()
     sizes = {piece: solid.bounding_box()[3:5] for piece, solid in solids.items()}
-    for name, nest in _nests(sizes, design.board.stock.bed, _BED_GAP):
-        placed = ((piece.name, solids[piece].translate((*at, 0))) for piece, at in nest.items())
+    for name, nest in _nests(sizes, room_on(design.board.stock.bed), _BED_GAP):
+        corners = {piece: (x + BED_MARGIN, y + BED_MARGIN, 0) for piece, (x, y) in nest.items()}
+        placed = ((piece.name, solids[piece].translate(at)) for piece, at in corners.items())
         write_mesh(placed, folder / f"{name}.{ending}")
         files |= dict.fromkeys(nest, (f"{name}.{ending}", ""))
     return files
@@ -110,11 +112,15 @@ def _in_rows(sizes: Mapping[Piece, XY], room: XY, gap: float) -> Iterator[Nest]:
     yield nest
 
 
-def _parts(kit: Kit, files: _Files) -> Iterator[tuple[str, ...]]:
+def _parts(kit: Kit, files: _Files) -> Iterator[Sequence[object]]:
+    alike = defaultdict(list)
     for piece in kit.pieces:
-        file, stock = files.get(piece, ("", ""))
-        lengths = (*size_of(piece.outline.bounds), piece.thickness)
-        yield piece.name, file, " × ".join(millimetres(mm, 1) for mm in lengths), stock, piece.note
+        alike[piece.listed_as, piece.note].append(piece)
+    for (name, note), pieces in alike.items():
+        names, stocks = zip(*(files.get(piece, ("", "")) for piece in pieces), strict=True)
+        lengths = (*size_of(pieces[0].outline.bounds), pieces[0].thickness)
+        size = " × ".join(millimetres(mm, 1) for mm in lengths)
+        yield len(pieces), name, "; ".join(sorted(set(names))), size, stocks[0], note
 
 
 def _things_to_buy(board: Board) -> Iterator[Sequence[object]]:

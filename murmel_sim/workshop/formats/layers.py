@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import shapely
 from ezdxf import colors
-from shapely import affinity
 from shapely.geometry.base import BaseGeometry
 
 from murmel_sim.board.values import XY
 from murmel_sim.workshop.pieces.design import Design
-from murmel_sim.workshop.pieces.lettering import labels_for, lettering
+from murmel_sim.workshop.pieces.lettering import labels_for, lettering, mirrored
 from murmel_sim.workshop.pieces.outlines import areas_of, filled, on_machine
 from murmel_sim.workshop.pieces.piece import Cut, Piece
 from murmel_sim.workshop.pieces.sizes import millimetres
 from murmel_sim.workshop.pieces.wood import Wood
 
 LARGE = ("board", "base", "bends")  # groups whose pieces have a file each
+BEAM = "CUT"  # the layer that a laser follows, in the order of the file
 LABEL_SIZE = 2.5  # mm
 _CUT_COLORS = (colors.BLUE, colors.RED, colors.GREEN, colors.MAGENTA, colors.CYAN)
 
@@ -63,7 +63,7 @@ def mill_layers(design: Design, nest: Nest, labels: Mapping[Piece, str]) -> list
             if side == "top":
                 yield Layer(f"TOP_{millimetres(depth + spare, 2)}MM", colors.BLUE, area)
             else:
-                turned = affinity.scale(area, -1, origin=whole.envelope.centroid)
+                turned = mirrored(area, whole.envelope.centroid.x)
                 yield Layer(f"BOTTOM_{millimetres(depth, 2)}MM", colors.MAGENTA, turned)
         yield Layer("ENGRAVE", colors.GREEN, _engraving(piece, labels, design.sizes.cutter))
         if piece.group == "board":
@@ -78,7 +78,7 @@ def laser_layers(design: Design, nest: Nest, labels: Mapping[Piece, str]) -> lis
     def layers_of(piece: Piece) -> Iterator[Layer]:
         beam = piece.outline.buffer(design.board.stock.kerf / 2, join_style="mitre", mitre_limit=2)
         yield Layer("ENGRAVE", colors.WHITE, _engraving(piece, labels, 0))
-        yield Layer("CUT", colors.RED, beam)
+        yield Layer(BEAM, colors.RED, beam)
 
     return _nested(nest, layers_of)
 
@@ -86,7 +86,7 @@ def laser_layers(design: Design, nest: Nest, labels: Mapping[Piece, str]) -> lis
 def labels_of(pieces: Sequence[Piece]) -> dict[Piece, str]:
     """Return those of the small pieces. Chips are all alike."""
     small = (piece for piece in pieces if piece.group not in (*LARGE, "chips"))
-    names = {piece: piece.name.removeprefix("plunger ").replace(" layer ", "/") for piece in small}
+    names = {p: p.listed_as.removeprefix("plunger ").replace(" layer ", "/") for p in small}
     labels = labels_for(names.values(), 14)
     return {piece: labels[name] for piece, name in names.items()}
 
@@ -106,7 +106,8 @@ def _nested(nest: Nest, layers_of: Callable[[Piece], Iterable[Layer]]) -> list[L
     shapes = defaultdict(list)
     for piece, corner in nest.items():
         for name, color, area in layers_of(piece):
-            shapes[name, color].append(on_machine(area, piece.outline.bounds, corner))
+            seen = mirrored(area, piece.outline.envelope.centroid.x) if piece.is_upturned else area
+            shapes[name, color].append(on_machine(seen, piece.outline.bounds, corner))
     return [Layer(*key, shapely.GeometryCollection(areas)) for key, areas in shapes.items()]
 
 

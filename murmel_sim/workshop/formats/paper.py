@@ -3,7 +3,8 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+import textwrap
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -22,10 +23,13 @@ from murmel_sim.workshop.pieces.outlines import size_of
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 INK, LINE, TEXT = "black", 0.2, 3.0
+# A page of text is as wide as A4 and as long as Letter, so that it prints on both.
+PAGE, LEFT = (0, 0, PAPERS["a4"][0], PAPERS["letter"][1]), 12.0
 
 _POINTS_PER_INCH, _MM_PER_INCH = 72, 25.4
 _LARGEST_PAGE = 14_400 / _POINTS_PER_INCH * _MM_PER_INCH  # Viewers refuse a larger one.
 _MOST_TILES = 200
+_ROW, _LETTERS = 4.2, 112  # mm from line to line, and what fits in one
 # In mm: what printers leave blank, the strips for the rulers, and what two tiles both show.
 _MARGIN, _BESIDE, _BELOW, _OVERLAP = 8.0, 9.0, 15.0, 12.0
 _MARK = "#d00070"
@@ -68,15 +72,40 @@ def write_page_svg(drawing: Backdrop, path: Path) -> None:
 
 
 def write_pdf(drawing: Backdrop, path: Path, paper: str | None = None) -> None:
-    """It asks viewers not to shrink it when they print."""
     if paper is None and (longest := max(size_of(drawing.view))) > _LARGEST_PAGE:
         raise InputError(
             f"a page of {longest:,.0f} mm is more than the {_LARGEST_PAGE:,.0f} mm that PDF "
             "viewers open; tile it with --paper, or write an .svg or a .dxf"
         )
+    _write_figures(_tiles(drawing, PAPERS[paper]) if paper else map(_one_page, [drawing]), path)
+
+
+def write_pages(drawings: Iterable[Backdrop], path: Path) -> None:
+    _write_figures(map(_one_page, drawings), path)
+
+
+def draw_title(canvas: Canvas, name: str, subject: str) -> None:
+    canvas.text((LEFT, 14), f"{shortened(name, 36)}: {subject}", 6, INK, ha="left", weight="bold")
+
+
+def draw_list(canvas: Canvas, y: float, heading: str, items: Iterable[tuple[str, str]]) -> float:
+    """Each item is a mark and its text. Returns the y below them."""
+    canvas.text((LEFT, y), heading, 1.25 * TEXT, INK, ha="left", weight="bold")
+    y += 1.5 * _ROW
+    for mark, text in items:
+        canvas.text((LEFT, y), mark, TEXT, INK, ha="left", weight="bold")
+        for line in textwrap.wrap(text, _LETTERS):
+            canvas.text((LEFT + 7, y), line, TEXT - 0.1, INK, ha="left")
+            y += _ROW
+        y += _ROW / 4
+    return y + _ROW
+
+
+def _write_figures(figures: Iterable[Figure], path: Path) -> None:
+    """The PDF asks viewers not to shrink it when they print."""
     content = io.BytesIO()
     with _plain_style(), PdfPages(content, metadata={"CreationDate": None}) as pages:
-        for figure in _tiles(drawing, PAPERS[paper]) if paper else [_one_page(drawing)]:
+        for figure in figures:
             pages.savefig(figure)
     writer = PdfWriter(clone_from=content)
     writer.create_viewer_preferences().print_scaling = "/None"  # type: ignore[assignment]

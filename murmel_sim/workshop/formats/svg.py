@@ -6,8 +6,8 @@ from xml.etree import ElementTree as ET
 
 import shapely
 
-from murmel_sim.workshop.formats.layers import Layer
-from murmel_sim.workshop.pieces.outlines import areas_of, rings_of
+from murmel_sim.workshop.formats.layers import BEAM, Layer
+from murmel_sim.workshop.pieces.outlines import areas_of, inner_first, rings_of
 
 
 def write_svg(layers: Sequence[Layer], path: Path) -> None:
@@ -17,12 +17,14 @@ def write_svg(layers: Sequence[Layer], path: Path) -> None:
     box = f"{left:.3f} {-high:.3f} {right - left:.3f} {high - low:.3f}"
     root = ET.Element("svg", size, xmlns="http://www.w3.org/2000/svg", viewBox=box)
     looks = {
-        "CUT": {"fill": "none", "stroke": "#ff0000", "stroke-width": "0.025"},
+        BEAM: {"fill": "none", "stroke": "#ff0000", "stroke-width": "0.025"},
         "ENGRAVE": {"fill": "#000000", "fill-rule": "evenodd"},
     }
     for name, _, area in layers:
         group = ET.SubElement(root, "g", looks[name], id=name.lower())
-        for polygon in areas_of(area, 0).geoms:
-            rings = (" ".join(f"{x:.3f},{-y:.3f}" for x, y in ring) for ring in rings_of(polygon))
-            ET.SubElement(group, "path", d="".join(f"M{ring}Z" for ring in rings))
+        # A filled shape needs its holes in the same path, and a cut its order.
+        filled = map(rings_of, areas_of(area, 0).geoms)
+        for rings in [[ring] for ring in inner_first(area)] if name == BEAM else filled:
+            points = (" ".join(f"{x:.3f},{-y:.3f}" for x, y in ring) for ring in rings)
+            ET.SubElement(group, "path", d="".join(f"M{ring}Z" for ring in points))
     ET.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)

@@ -13,18 +13,20 @@ from murmel_sim.board.layout import primitives
 from murmel_sim.board.primitives import Pocket, Rotor, capsule
 from murmel_sim.common.files.fields import Fault
 from murmel_sim.common.files.problems import InputError, KeyPath
+from murmel_sim.common.files.wording import listed
 from murmel_sim.workshop.pieces.hinges import Hinge
-from murmel_sim.workshop.pieces.lettering import labels_for
+from murmel_sim.workshop.pieces.lettering import labels_for, lettering, mirrored
 from murmel_sim.workshop.pieces.marks import engraving_of, marks_on
 from murmel_sim.workshop.pieces.outlines import areas_of
 from murmel_sim.workshop.pieces.piece import Cut, Piece
-from murmel_sim.workshop.pieces.plungers import Plunger, plungers_for
+from murmel_sim.workshop.pieces.plungers import Plunger, plungers_for, under_for_play
 from murmel_sim.workshop.pieces.sizes import CHIP_RADIUS, GUIDE, PIN, Sizes, millimetres
 from murmel_sim.workshop.pieces.wood import Wood, lifted_pockets
 
 _BEYOND_A_BEND, _FURTHEST_BEYOND = 3, 20  # mm of flat board on each end of a bent block
 _TIP_RADIUS = 2.0  # mm
 _LETTER = 3.0  # mm of a plunger's width that each letter of its label needs
+_UNDERSIDE_TEXT = 4.0  # mm
 
 
 class Design:
@@ -63,7 +65,10 @@ class Design:
 
     def base_piece(self) -> Piece:
         holes = shapely.union_all([self.pins, *(plunger.finger_hole for plunger in self.plungers)])
-        return Piece("base", "base", self.wood.outline - holes, self.base, -self.under - self.base)
+        base = Piece("base", "base", self.wood.outline - holes, self.base, -self.under - self.base)
+        names = shapely.union_all(list(map(self._name_under, self.plungers)))
+        engraving = areas_of(names & base.outline.buffer(-0.5), 0)
+        return replace(base, engraving=engraving, is_upturned=True)
 
     def panels_of(self, piece: Piece) -> list[Piece]:
         """Return the flat parts of a piece that is as large as the board, from the top down."""
@@ -79,20 +84,33 @@ class Design:
         return [block.within(band, f"bend {k}") for k, band in enumerate(bands, 1)]
 
     def moving_pieces(self) -> Iterator[Piece]:
-        yield from (plunger.piece(self.under) for plunger in self.plungers)
+        yield from self.plunger_pieces()
         for hinge in self.hinges:
             yield from hinge.pieces(self.under, self.height)
         for mark in self.chips:
             assert isinstance(mark.place, Pocket)
             disc, z = capsule((mark.at,), 2 * CHIP_RADIUS), self.height - self.sizes.recess
-            note = f"Colour it {mark.place.color}"
-            yield Piece(f"chip {mark.place.name}", "chips", disc, self.sizes.chip, z, note=note)
+            chip = Piece(f"chip {mark.place.name}", "chips", disc, self.sizes.chip, z, kind="chip")
+            yield replace(chip, note="Its sticker is in artwork.pdf")
+
+    def plunger_pieces(self) -> Iterator[Piece]:
+        for plunger in self.plungers:
+            owners = listed(p.pocket.name for p in self.plungers if p.letter == plunger.letter)
+            piece = plunger.piece(self.under)
+            yield replace(piece, note=f"{piece.note}. For {owners}")
 
     def pin_pieces(self, holes: BaseGeometry, low: float) -> Iterator[Piece]:
         """Yield a pin for each of these holes, from this z to the board's top."""
         note = f"A dowel, {PIN:g} mm thick and {millimetres(self.height - low, 1)} mm long"
         for hole in shapely.get_parts(areas_of(holes)):
             yield Piece("dowel", "", hole, self.height - low, low, note=note)
+
+    def _name_under(self, plunger: Plunger) -> BaseGeometry:
+        """It stands uphill of the finger's hole, where the hand does not hide it."""
+        pocket = plunger.pocket
+        words = f"{self.pocket_labels[pocket.name]} {pocket.color or ''}".strip()
+        at = (pocket.at[0], pocket.at[1] - pocket.radius - _UNDERSIDE_TEXT / 2)
+        return mirrored(lettering(words, at, _UNDERSIDE_TEXT), at[0])
 
     def _delicate_spots(self) -> Iterator[BaseGeometry]:
         """Yield what no seam should cross: pockets, what moves under them, and the wood's tips."""
@@ -140,6 +158,13 @@ def least_under(board: Board, sizes: Sizes) -> float:
     needs = [Plunger(pocket, 0, sizes).room for pocket in lifted_pockets(board)]
     needs += [2 * sizes.tail + GUIDE for rotor in primitives(board, Rotor) if rotor.swing]
     return max(needs, default=0.0)
+
+
+def best_under(board: Board, sizes: Sizes) -> float:
+    """Return the thickness below the lanes' floor to choose, in whole sheets or whole mm."""
+    step = sizes.layer or 1.0
+    for_play = round(under_for_play(lifted_pockets(board)) / step)
+    return step * max(for_play, math.ceil(least_under(board, sizes) / step - 1e-6))
 
 
 def refusal(board: Board, path: KeyPath, message: str) -> InputError:

@@ -46,6 +46,11 @@ def lettering(text: str, middle: XY, size: float) -> BaseGeometry:
     )
 
 
+def mirrored(shape: BaseGeometry, x: float) -> BaseGeometry:
+    """Return it as it is seen from the other side, when turned over from left to right."""
+    return affinity.scale(shape, -1, origin=(x, 0))
+
+
 def can_letter(text: str) -> bool:
     return all(map(get_font(findfont(_FONT)).get_char_index, map(ord, text)))
 

@@ -39,6 +39,15 @@ def rings_of(area: BaseGeometry) -> list[list[XY]]:
     return [[(x, y) for x, y in ring.coords[:-1]] for ring in rings]
 
 
+def inner_first(area: BaseGeometry) -> list[list[XY]]:
+    """Return the outlines of each of its members, with every one before those around it.
+
+    A piece that is cut free may drop or shift, and nothing more can be cut from it.
+    """
+    members = (rings_of(areas_of(member, 0)) for member in shapely.get_parts(area))
+    return [r for rings in members for r in sorted(rings, key=lambda r: shapely.Polygon(r).area)]
+
+
 def size_of(box: Box) -> XY:
     return box[2] - box[0], box[3] - box[1]
 

@@ -44,7 +44,9 @@ class Piece:
     """``group`` names its file, and ``z`` is where its underside lies.
 
     ``sanding`` is what a maker takes off a cut piece, as the ``note`` tells. A piece with a
-    ``pose`` is no part of the board: that matrix takes its solid to its place under it.
+    ``pose`` is no part of the board: that matrix takes its solid to its place under it. Pieces
+    that are alike share a ``kind``. One that ``is_upturned`` is engraved on its underside, and so
+    is cut upside down.
     """
 
     name: str
@@ -58,6 +60,12 @@ class Piece:
     note: str = ""
     pose: NDArray[np.float64] | None = None
     is_bent: bool = False
+    kind: str = ""
+    is_upturned: bool = False
+
+    @property
+    def listed_as(self) -> str:
+        return self.kind or self.name
 
     def section(self, height: float) -> BaseGeometry:
         """Return its area at this height above its underside, before sanding."""
@@ -67,8 +75,11 @@ class Piece:
 
     def divided(self, areas: Sequence[BaseGeometry], noun: str = "") -> list["Piece"]:
         """Return its parts in these areas, which are numbered if there are several."""
-        names = (f"{self.name} {noun}{k + 1}" if areas[1:] else self.name for k in count())
-        return list(map(self.within, areas, names))
+        ends = (f" {noun}{k + 1}" * bool(areas[1:]) for k in count())
+        return [
+            replace(self.within(area, self.name + end), kind=self.kind and self.kind + end)
+            for area, end in zip(areas, ends, strict=False)
+        ]
 
     def within(self, area: BaseGeometry, name: str) -> "Piece":
         """Return the part of it that lies in the area."""

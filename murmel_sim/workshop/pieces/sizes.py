@@ -9,6 +9,7 @@ PIN = 3.0  # the diameter of the pins that line up layers
 GUIDE = 1.0  # the least wood between a pocket's deepest point and the chamber under it
 EAR = 2.0  # the least thickness of what stops a plunger
 CHIP_RADIUS, PLANET_RADIUS = 4.5, 7.0
+BED_MARGIN = 5.0  # A printer skirts its pieces, and is least level at its edge.
 DEPTH_DECIMALS = 3
 
 
@@ -34,6 +35,10 @@ class Sizes:
     def in_layers(self, length: float) -> float:
         """Return it rounded up to whole sheets, if there are any."""
         return self.layer * math.ceil(length / self.layer - 1e-6) if self.layer else length
+
+
+def room_on(bed: tuple[float, float]) -> tuple[float, float]:
+    return bed[0] - 2 * BED_MARGIN, bed[1] - 2 * BED_MARGIN
 
 
 def millimetres(length: float, decimals: int = DEPTH_DECIMALS) -> str:

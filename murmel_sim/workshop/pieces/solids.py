@@ -49,11 +49,17 @@ def in_place(piece: Piece, profile: Profile) -> Manifold:
 
 
 def lying(piece: Piece, profile: Profile) -> Manifold:
-    """Return it on a bed, with its box's corner at the origin. A bend lies on its two ends."""
+    """Return it on a bed, with its box's corner at the origin.
+
+    A bend lies on its two ends, and a sloping plunger on its top, which layers would terrace.
+    """
     if piece.is_bent:
         upper, lower = (profile.in_space(0, y, piece.z) for y in piece.outline.bounds[1::2])
         _, along, up = np.subtract(lower, upper)
         solid = in_place(piece, profile).rotate((math.degrees(math.atan2(up, along)), 0, 0))
+    elif isinstance(bevel := piece.sanding, Bevel) and bevel.pocket.gradient:
+        slope = math.degrees(math.atan(bevel.pocket.gradient))
+        solid = solid_of(piece).rotate((0, 0, -bevel.pocket.heading)).rotate((180 - slope, 0, 0))
     else:
         solid = solid_of(piece)
     return solid.translate(np.negative(solid.bounding_box()[:3]))

@@ -1,6 +1,7 @@
 """A stand that gives the board its tilts: two rails under its sides, slotted into cross braces.
 
-The rails stand on legs, so that a hand can reach the plungers between those.
+The rails stand on legs, so that a hand can reach the plungers between those. A lip at each
+rail's lower end and a post at each end of a brace keep the board from sliding off.
 """
 
 import math
@@ -20,7 +21,7 @@ from murmel_sim.workshop.pieces.sizes import FIT
 _HEADROOM = 75.0  # under the board's lowest edge
 _RAIL, _BRACE = 25.0, 36.0  # their heights
 _LEG = 15.0  # beside a slot
-_LIP = 12.0  # which keeps the board from sliding off
+_LIP = 12.0
 _SPAN = 400.0  # the most between two legs
 
 
@@ -43,7 +44,7 @@ class Stand:
 
         self._underside = [seen(y, z) for y in ys]
         self.board = _polygon([*self._underside, *(seen(y, design.height) for y in ys[::-1])])
-        reach = min(_LIP, -z)
+        self._reach = reach = min(_LIP, -z)
         lip = ((FIT, 0), (FIT, reach), (_LIP, reach), (_LIP, 0))
         self._lip = [seen(bottom + beyond, z + up) for beyond, up in lip]
         lowest = max(point.imag for point in self._underside)
@@ -51,7 +52,7 @@ class Stand:
         inset = _LEG + self._plate / 2
         first, last = self._underside[0].real + inset, self._underside[-1].real - inset
         count = 1 + math.ceil((last - first) / _SPAN) if last - first > 2 * inset else 1
-        self._legs = np.linspace(first, last, count)
+        self.legs = np.linspace(first, last, count)
 
     def pieces(self) -> Iterator[Piece]:
         along, down = self._down * 1j, self._down
@@ -60,28 +61,34 @@ class Stand:
         plate = partial(Piece, group="stand", thickness=self._plate, z=-self._plate / 2)
         for side, x in zip(("left", "right"), self._xs, strict=True):
             pose = np.column_stack([ahead, up, (-1, 0, 0), (x, 0, 0)])
-            yield plate(f"{side} rail", outline=self.rail(x), pose=pose)
-        for number, leg in enumerate(self._legs, 1):
+            kind = "" if self._lean else "rail"
+            yield plate(f"{side} rail", outline=self.rail(x), pose=pose, kind=kind)
+        for number, leg in enumerate(self.legs, 1):
             pose = np.column_stack([(1, 0, 0), up, ahead, leg * np.array(ahead)])
-            yield plate(f"brace {number}", outline=self._brace(), pose=pose)
+            yield plate(f"brace {number}", outline=self.brace(leg), pose=pose)
 
     def rail(self, x: float) -> BaseGeometry:
         edge = np.array([*self._underside, *self._lip])
         table, half = self._table_at(x), _LEG + self._plate / 2
         under = _polygon([*edge, complex(edge[-1].real, table), complex(edge[0].real, table)])
         beam = shapely.LineString(np.c_[edge.real, edge.imag]).buffer(_RAIL, cap_style="square")
-        legs = [shapely.box(leg - half, edge.imag.min(), leg + half, table) for leg in self._legs]
-        slots = [self._slot(leg, table - _BRACE / 2, table + 1) for leg in self._legs]
+        legs = [shapely.box(leg - half, edge.imag.min(), leg + half, table) for leg in self.legs]
+        slots = [self._slot(leg, table - _BRACE / 2, table + 1) for leg in self.legs]
         corner = shapely.Point(self._lip[0].real, self._lip[0].imag).buffer(self._cutter / 2)
         return (under & shapely.union_all([beam, *legs])) - shapely.union_all([*slots, corner])
 
-    def _brace(self) -> BaseGeometry:
+    def brace(self, leg: float) -> BaseGeometry:
         (left, right), beyond = self._xs, _LEG + self._plate / 2
         feet = [complex(x, self._table_at(x)) for x in (left - beyond, right + beyond)]
         tops = [foot - 1j * _BRACE for foot in feet[::-1]]
         tables = ((x, self._table_at(x)) for x in self._xs)
         slots = [self._slot(x, table - _BRACE / 2, table - 2 * _BRACE) for x, table in tables]
-        return _polygon([*feet, *tops]) - shapely.union_all(slots)
+        top = np.interp(leg, np.real(self._underside), np.imag(self._underside)) - self._reach
+        posts = [
+            shapely.box(foot.real, top, foot.real + way * (_LEG - FIT), foot.imag - _BRACE / 2)
+            for foot, way in zip(feet, (1, -1), strict=True)
+        ]
+        return shapely.union_all([_polygon([*feet, *tops]), *posts]) - shapely.union_all(slots)
 
     def _table_at(self, x: float) -> float:
         return self._table - self._lean * x

@@ -36,6 +36,15 @@ export const post = async (route, form) => (await request(route, form)).json();
 
 export const fetchPicture = async (route, form) => (await request(route, form)).blob();
 
+export function base64Of(file, mostBytes) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
+    reader.onerror = () => reject(new Refusal(`${file.name} cannot be read.`));
+    reader.readAsDataURL(file.slice(0, mostBytes + 1)); // That is enough to be refused.
+  });
+}
+
 export async function* stream(route, form, signal) {
   const { body } = await request(route, form, signal);
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();

@@ -10,6 +10,7 @@ import { offerSolid } from "../solid_source.js";
 
 const BLANK_SHEET = [-160, -60, 160, 380];
 const MARGIN = 25; // units around a part
+const PHOTO_MARGIN = 0.04; // of its length
 const LEAST_DRAG_PIXELS = 3;
 
 // A picture is {key, source, view}. The design's key is its text, and it also has an outline.
@@ -69,6 +70,12 @@ function widen(...boxes) {
 
 function roomForDesign() {
   const points = draft.layout?.parts.map(({ at }) => at.map((value, axis) => value * layout.stretch[axis])) ?? [];
+  if (layout?.photo) {
+    // A picture's margins would shift the photo under the pointer as parts are added.
+    const [left, top, right, bottom] = layout.photo.box;
+    const margin = PHOTO_MARGIN * (bottom - top);
+    return widen([left - margin, top - margin, right + margin, bottom + 2 * margin], ...points.map((point) => around(point, 0)));
+  }
   const base = draft.needs.length && !room ? BLANK_SHEET : null;
   return widen(base, shape?.view ?? room ?? BLANK_SHEET, ...points.map((point) => around(point)));
 }

@@ -1,9 +1,10 @@
 // Ways to begin a board: blank, as a whole game, from a bundled track, or from a drawing that is dropped or picked.
-import { post, Refusal } from "../core/api.js";
+import { base64Of, post } from "../core/api.js";
 import { add, byId } from "../dom.js";
 import { draft, replaceText } from "../core/editing.js";
 import { askForText, emit, emptied, on, showView } from "../core/page.js";
 import { select } from "../core/selection.js";
+import { openPhoto } from "./photo.js";
 import { snapToLattice } from "./snapping.js";
 
 const MOST_BYTES = 1e7;
@@ -38,17 +39,8 @@ export function offerBeginnings(tracks) {
   for (const track of tracks) offer(track, "", () => openTemplate(track));
 }
 
-function base64Of(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split("base64,")[1] ?? "");
-    reader.onerror = () => reject(new Refusal(`${file.name} cannot be read.`));
-    reader.readAsDataURL(file.slice(0, MOST_BYTES + 1)); // That is enough to be refused.
-  });
-}
-
 async function openDrawing(file) {
-  const form = { name: file.name, content: await base64Of(file) };
+  const form = { name: file.name, content: await base64Of(file, MOST_BYTES) };
   let drawn = await post("drawing", form);
   if (drawn.question) {
     const width = await askForText(drawn.question);
@@ -68,7 +60,9 @@ addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files
 addEventListener("drop", (event) => {
   if (!event.dataTransfer.files.length) return;
   event.preventDefault();
-  openDrawing(event.dataTransfer.files[0]);
+  const [file] = event.dataTransfer.files;
+  const isPhoto = file.type.startsWith("image/") && !/\.(svg|dxf)$/i.test(file.name);
+  (isPhoto ? openPhoto : openDrawing)(file);
 });
 on("draft", () => {
   const isEmpty = document.body.classList.toggle("empty", !draft.text.trim());

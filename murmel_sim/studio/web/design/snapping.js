@@ -40,11 +40,12 @@ export function spotNear(point) {
   return apart(spot, point) <= SPOT_REACH ? spot : null;
 }
 
-// Guides show with which neighbours it lines up. Without a grid, it moves in whole mm from `from`.
+// Guides show with which neighbours it lines up. Without a grid, it moves in whole mm from `from`, or tenths over a photo.
 export function aligned(point, { altKey }, from = [0, 0], movingIds = []) {
   if (altKey || !gridStep()) {
     showGuides();
-    return point.map((value, axis) => from[axis] + Math.round(value - from[axis]));
+    const steps = layout.photo ? 10 : 1;
+    return point.map((value, axis) => from[axis] + Math.round(steps * (value - from[axis])) / steps);
   }
   if (spotNear(point)) {
     showGuides();

@@ -11,7 +11,7 @@ import { aligned, apart, onLineNear, partUnder, showGuides, tidy } from "./snapp
 import { boardPoint, followDrag, isOnTheBoard, pixelsPerMm, unit } from "../core/stage.js";
 
 const REACH_PIXELS = 9;
-const BEND = { kind: "bend", hint: "Click on a lane or a wall.", joinsLines: true };
+const BEND = { kind: "bend", hint: "Click on a lane, a wall or a field's edge.", joinsLines: true };
 
 let tool = null; // none while parts are selected and moved
 let anchor = null; // the first end of what is being drawn
@@ -50,7 +50,7 @@ export function moveCursor(point) {
   if (!layout) return;
   const [to, from] = [stretched(cursor), stretched(anchor ?? cursor)];
   setAttributes(byId("cursor"), { transform: `translate(${to}) scale(${unit()})` });
-  setAttributes(byId("band"), { d: `M${from}L${to}` });
+  setAttributes(byId("band"), { d: tool?.kind === "field" ? `M${from}H${to[0]}V${to[1]}H${from[0]}Z` : `M${from}L${to}` });
 }
 
 // A click, or Enter. What is drawn by a drag takes two of them.
