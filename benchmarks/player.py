@@ -53,7 +53,7 @@ def film(page, folder, path):
     """A turn around the board, and then the first seconds of a journey that pushes others."""
     board, resting = ms.load_board(), ["a2", "a4", "b2", "b4", "c2", "c4", "e2", "e4"]
     journeys = (ms.fly(board, resting=resting, seed=7, flight=k, journey=True) for k in count())
-    flight = next(f for f in journeys if sum(isinstance(e, ms.Pushed) for e in f.events[:8]) > 1)
+    flight = next(f for f in journeys if sum(isinstance(e, ms.Pushed) for e in f.events[:5]) > 1)
     ms.save(flight, folder / "flight.html")
     page.set_viewport_size({"width": 720, "height": 450})
     page.goto((folder / "flight.html").as_uri())
@@ -76,7 +76,7 @@ def film(page, folder, path):
     launches = [event.time for event in flight.events if isinstance(event, ms.Launched)]
     # A caught marble rocks for seconds, which the film leaves out.
     for time in np.concatenate(
-        [np.arange(max(t - 0.1, 0), t + 1.2, 0.8 / RATE) for t in launches[:3]]
+        [np.arange(max(t - 0.1, 0), t + 1.6, 0.8 / RATE) for t in launches[:2]]
     ):
         page.evaluate(SEEK, time)
         shoot()
