@@ -7,7 +7,7 @@ name: Galton board
 tilt: 10
 
 hand: {speed: 60, speed_spread: 20, aim_spread: 20}
-stock: {thickness: 22, lane_depth: 18}  # marbles hop at the ends of the bins
+stock: {thickness: 28, lane_depth: 24}  # marbles hop at the ends of the bins
 
 defaults:
   lane_width: 30

@@ -53,6 +53,12 @@ def test_margins_go_from_a_fit_into_the_goals_of_a_new_game_and_of_a_copy(empty_
     assert "tolerance: {floor.bounce: 0.0" in murmel("new galton --materials fitted.yaml").stdout
 
 
+def test_what_was_seen_on_the_test_piece_need_not_hold_in_other_wood():
+    seen = {"measure": "pushed_out", "start": "high", "resting": ["pocket"], "at_most": 0.5}
+    goals = {"goals": [seen, {"drop": 150, "rebounds": [53, 54, 55]}]}
+    assert ms.tune(ms.load_board("test-piece"), goals, 50, generations=0).builds.total == 0
+
+
 def test_readings_judge_a_value_that_may_not_change(empty_folder):
     Path("piece.yaml").write_text(DROPS)
     for bounce, status in ((0.6, 1), (0.7, 0)):

@@ -120,7 +120,9 @@ def read_task(
         raise InputError(*in_file_order(problems))
     files = tuple(folder / name for wish in file.goals if (name := wish.counts or wish.trace))
     traces = tuple(goal for goal in goals if goal.trace)
-    others = tuple(goal for goal in goals if not goal.trace)
+    # A fit asks what the wood is like, and not what works in other wood.
+    is_fit = bool(traces or readings)
+    others = tuple(replace(g, builds=g.builds and not is_fit) for g in goals if not g.trace)
     return TuningTask(
         Knobs(tuple(knobs)),
         others,
