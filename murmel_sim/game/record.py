@@ -51,8 +51,6 @@ class Game(Record[Board, GameState, Action], TabularByRows):
         for group, added in _ADDED_TO_BOARDS.items():
             if isinstance(board, dict) and isinstance(saved := board.get(group, {}), dict):
                 board[group] = added | saved
-        if isinstance(board, dict):
-            board.setdefault("photo", None)
         for action in actions if isinstance(actions, list) else ():
             if isinstance(action, dict) and action.get("type") == "Landing":
                 action.setdefault("levers", [])

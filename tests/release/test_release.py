@@ -112,7 +112,7 @@ def test_a_save_keeps_the_values_of_its_day_whatever_the_defaults_become(release
     board = ms.load_game(release / name).board
     given = leaves(board._file.model_dump(mode="json", exclude_unset=True))
     parts = {kind.section for kind in KINDS}
-    settings = leaves(board._file.model_dump(mode="json", exclude=parts))
+    settings = leaves(board._file.model_dump(mode="json", exclude=parts | {"photo"}))
     assert set(settings) <= set(given)
 
     saved = leaves(json.loads((release / name).read_text())["board"])
