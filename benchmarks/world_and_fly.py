@@ -25,6 +25,9 @@ def ends_alike(board, seed, resting):
     world.launch(start)
     world.run()
     experiment = replace(plan_flights(board, start, resting, seed), is_plain=True)
+    # A World settles a queue marble by marble, which may leave it a little elsewhere.
+    marbles = experiment.marbles[1:]
+    marbles.x, marbles.y, marbles.z = world.flight().positions[0, 1:].T
     flown = marble_states(record_flight(experiment, 0, frames=False).marbles, experiment.arrays)
     one, other = ([(m.place, m.state) for m in ends] for ends in (world.flight().marbles, flown))
     return one == other

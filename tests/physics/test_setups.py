@@ -67,11 +67,11 @@ def test_every_kind_of_joint_forgets_the_last_flight(board):
 
 @pytest.mark.slow
 def test_a_sample_gives_the_stops_of_worlds(board):
-    worlds = sum(world_run(board, seed)[0] == "left" for seed in range(16))
+    worlds = sum(world_run(board, seed)[0] == "left" for seed in range(40))
     share = ms.sample_stops(board, 300, seed=1, setup=pendulum).shares["left"].value
-    spread = math.sqrt(16 * share * (1 - share))
-    assert abs(worlds - 16 * share) < 3 * spread
-    assert abs(worlds - 16 * ms.sample_stops(board, 300, seed=1).shares["left"].value) > 3 * spread
+    spread = math.sqrt(40 * share * (1 - share))
+    assert abs(worlds - 40 * share) < 3 * spread
+    assert abs(worlds - 40 * ms.sample_stops(board, 300, seed=1).shares["left"].value) > 3 * spread
 
 
 @pytest.mark.slow

@@ -47,7 +47,7 @@ def free_disc(world, mass, at):
 @pytest.mark.parametrize("resting", [[], ["a1", "a2", "a3", "a4", "a5"], ["a2", "a2", "a3"]])
 @pytest.mark.slow
 def test_it_flies_as_the_compiled_loop_does(game_board, resting):
-    assert sum(ends_alike(game_board, seed, resting) for seed in range(6)) >= 5
+    assert sum(ends_alike(game_board, seed, resting) for seed in range(12)) >= 10
 
 
 def test_the_first_marble_launched_is_marble_0(flicked):
