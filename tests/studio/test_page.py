@@ -205,7 +205,7 @@ def test_marbles_are_placed_and_launched_and_a_share_shows_its_flight(visit, boa
 def test_yaml_typed_while_the_studio_was_away_is_saved_once_it_is_back(visit, board_path):
     page, text = visit(), board_path.read_text().replace("tilt: 3", "tilt: 4")
     expect_yaml(page, "tilt: 3")
-    page.route("**/api/draft", lambda route: route.abort())
+    page.route("**/api/**", lambda route: route.abort())
     page.locator("#yaml").fill(text)
     expect(page.locator("#problems")).to_contain_text("does not answer")
     page.evaluate("document.getElementById('notice').textContent = ''")
@@ -213,7 +213,7 @@ def test_yaml_typed_while_the_studio_was_away_is_saved_once_it_is_back(visit, bo
     expect(page.locator("#notice")).to_contain_text("does not answer")
     expect(page.locator("#dialog")).to_be_hidden()
 
-    page.unroute("**/api/draft")
+    page.unroute("**/api/**")
     button(page, "Save").click()
     expect(page.locator("#file-state")).to_have_text("Saved in board.yaml")
     assert board_path.read_text() == text
