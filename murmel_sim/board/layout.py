@@ -19,7 +19,7 @@ from murmel_sim.board.parts.slope import profile_around
 from murmel_sim.board.parts.start import Start
 from murmel_sim.board.parts.table import KINDS
 from murmel_sim.board.parts.wall import Wall
-from murmel_sim.board.primitives import Pocket, Primitive
+from murmel_sim.board.primitives import Globe, Pocket, Primitive
 from murmel_sim.board.profile import Profile
 from murmel_sim.board.settings import Settings
 from murmel_sim.board.values import XY, Point, Stretch
@@ -90,6 +90,12 @@ def by_name(layout: Layout, kind: type[_Kind]) -> dict[str, _Kind]:
 
 def ramp_pockets(layout: Layout) -> list[Pocket]:
     return [pocket for pocket in primitives(layout, Pocket) if pocket.is_ramp]
+
+
+def traps_of(layout: Layout) -> list[str]:
+    """The ramps that differ in colour from their planets, so that nothing starts there."""
+    pockets = by_name(layout, Pocket)
+    return [g.pocket for g in primitives(layout, Globe) if g.color != pockets[g.pocket].color]
 
 
 def parts_in(board: Settings | Layout) -> Iterator[tuple[KeyPath, str, Part]]:

@@ -19,7 +19,7 @@ from murmel_sim.common.files.text_files import TextFile, read_bytes, read_file
 from murmel_sim.common.files.tracks import find_track, goals_beside
 from murmel_sim.common.files.wording import listed
 from murmel_sim.common.files.write_back import as_typed
-from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.common.files.yaml_document import fold, key_as_typed, parse_yaml
 from murmel_sim.common.files.yaml_edit import edited
 from murmel_sim.common.files.yaml_style import flow
 from murmel_sim.common.stats.tables import Table
@@ -158,7 +158,7 @@ def _with_tolerance(goals: str, source: str, margins: dict[str, float]) -> str:
         return goals
     if not isinstance(data := parse_yaml(goals, source).root.data(), dict):
         raise InputError(Problem("this is not a goals file", source=source))
-    key = next((key for key in data if fold(key) == "tolerance"), "tolerance")
+    key = key_as_typed(data, "tolerance")
     own = data[key] if isinstance(data.get(key), dict) else {}
     others = {path: by for path, by in own.items() if fold(path) not in margins}
     return edited(goals, data | {key: others | as_typed(margins)})

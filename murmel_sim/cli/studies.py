@@ -159,7 +159,7 @@ def run_tune(
         f"{board.name}: {counted(result.generations, 'generation')}, seed {result.seed}; "
         f"judged on {result._sample} with fresh seeds"
     )
-    if not read_task(board, goals).goals:  # Nothing about traces and readings is random.
+    if not result._is_sampled:  # Nothing about traces and readings is random.
         heading = f"{board.name}, against {result._sample}"
     text = Report(heading, tables.tuning_tables(result), _summary(result, bool(plot)))
     tell(result, tables.tuning_data(result) if as_json else text, save, output)

@@ -9,7 +9,7 @@ from operator import or_
 
 import numpy as np
 
-from murmel_sim.board.layout import next_places, places
+from murmel_sim.board.layout import next_places, places, traps_of
 from murmel_sim.common.files.wording import counted, listed
 from murmel_sim.common.stats.intervals import Share
 from murmel_sim.common.tabletop.findings import Finding, games_that_decide
@@ -85,9 +85,7 @@ class Diagnosis:
     def of_waiting(self) -> tuple[str, tuple[str, ...]]:
         """Why marbles lie for long, in the same form."""
         board, occupied = self._board, self._stops.occupied
-        if traps := [
-            p.ramp for p in board.planets.values() if p.color != board.ramps[p.ramp].color
-        ]:
+        if traps := traps_of(board):
             cause = f"The likely cause is that {_some(traps)} and their planets differ in colour"
             return f"{cause}, which traps marbles. Try giving them the same colour", (*traps,)
         if board.rules.launch_cost != "free":

@@ -13,7 +13,7 @@ from murmel_sim.board.values import XY
 from murmel_sim.common.files.problems import InputError, Problem
 from murmel_sim.common.files.text_files import read_bytes
 from murmel_sim.common.files.write_back import as_typed
-from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.common.files.yaml_document import key_as_typed, parse_yaml
 from murmel_sim.common.files.yaml_edit import edited
 
 MOST_MEGABYTES, MOST_MEGAPIXELS = 30, 80
@@ -71,5 +71,5 @@ def corners_of(width: float, height: float) -> list[XY]:
 def with_photo(text: str, file: str, corners: Sequence[XY], size: XY) -> str:
     """Return a board's text with this photo in the place of any other."""
     data = dict(parse_yaml(text, "").root.data())
-    key = next((key for key in data if fold(key) == "photo"), "photo")
+    key = key_as_typed(data, "photo")
     return edited(text, data | {key: as_typed({"file": file, "corners": corners, "size": size})})

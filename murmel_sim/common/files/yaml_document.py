@@ -1,6 +1,7 @@
 """YAML read into a tree that remembers lines and columns and leaves every scalar as text."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -26,6 +27,11 @@ def fold(key: str) -> str:
     """The spelling under which keys are compared."""
     folded = key.casefold()
     return "color" if folded == "colour" else folded
+
+
+def key_as_typed(data: Iterable[Any], key: str) -> Any:
+    """Return the key as this mapping spells it, or as given if the mapping lacks it."""
+    return next((own for own in data if fold(str(own)) == key), key)
 
 
 def dotted(path: KeyPath) -> str:

@@ -10,7 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from murmel_sim.board.geometry import geometry_of
-from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets
+from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets, traps_of
 from murmel_sim.board.panels import folds_between
 from murmel_sim.board.primitives import Globe, Launcher, Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.values import RAMP_COLORS, XY
@@ -82,7 +82,7 @@ def _draw_ramps_in_play(canvas: Canvas, board: Layout) -> None:
 
 
 def _draw_traps(canvas: Canvas, board: Layout, radii: Mapping[str, float]) -> None:
-    for name in marks.traps_of(board):
+    for name in traps_of(board):
         (x, y), aside = by_name(board, Pocket)[name].at, 0.9 * radii[name]
         marks.draw_trap_sign(canvas, (x - aside, y - aside), _TRAP_SIGN_RADIUS)
 
@@ -245,7 +245,7 @@ def _draw_captions(canvas: Canvas, board: Layout) -> None:
     used = {site.color for site in primitives(board, Launcher)}
     used |= {globe.color for globe in primitives(board, Globe)}
     labels = {color: _LEGEND.get(color, color) for color in RAMP_COLORS if color in used}
-    labels |= {"trap": "trap"} if marks.traps_of(board) else {}
+    labels |= {"trap": "trap"} if traps_of(board) else {}
     lifted = [pocket for pocket in primitives(board, Pocket) if pocket.lift]
     labels |= {"lifts": "lifts"} if lifted else {}
     widths = [canvas.text_box(label, 6.2)[0] + 20 * unit for label in labels.values()]

@@ -3,8 +3,8 @@
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
-from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets
-from murmel_sim.board.primitives import Globe, Pocket, ScoringArea
+from murmel_sim.board.layout import Layout, ramp_pockets
+from murmel_sim.board.primitives import ScoringArea
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
 from murmel_sim.common.drawing.canvas import Canvas, mixed
@@ -30,12 +30,6 @@ def draw_points(canvas: Canvas, area: ScoringArea, marble_diameter: float) -> No
     )
     canvas.shape(plaque, mixed(theme.VIOLET, theme.SKY, 0.6), zorder=5)
     canvas.text((x, y), points, size, weight="bold", zorder=5)
-
-
-def traps_of(board: Layout) -> list[str]:
-    """Returns the ramps that differ in colour from their planets, so that nothing starts there."""
-    pockets = by_name(board, Pocket)
-    return [g.pocket for g in primitives(board, Globe) if g.color != pockets[g.pocket].color]
 
 
 def draw_trap_sign(canvas: Canvas, at: XY, size: float) -> None:

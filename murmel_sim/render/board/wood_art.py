@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import nearest_points
 
 from murmel_sim.board.geometry import floor_around_posts, geometry_of
-from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets
+from murmel_sim.board.layout import Layout, by_name, primitives, ramp_pockets, traps_of
 from murmel_sim.board.primitives import Globe, Pad, Pocket, Post, ScoringArea
 from murmel_sim.board.values import XY
 from murmel_sim.common.drawing import theme
@@ -77,7 +77,7 @@ def draw_wood_art(canvas: Canvas, board: Layout) -> None:
     for ramp in ramps:
         x, y = ramp.at
         write(ramp.name, (x, y + 2.4 * ramp.radius), 6.5, 2 * ramp.radius + 12 * unit)
-    pockets, traps, planets = by_name(board, Pocket), marks.traps_of(board), {}
+    pockets, traps, planets = by_name(board, Pocket), traps_of(board), {}
     for name, planet in by_name(board, Globe).items():
         (x, y), reach = pockets[planet.pocket].at, pockets[planet.pocket].radius
         near = planet.at or (x - 1.9 * reach, y - reach)

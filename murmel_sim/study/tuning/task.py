@@ -20,7 +20,7 @@ from murmel_sim.common.files.problems import InputError, KeyPath, Problem, first
 from murmel_sim.common.files.text_files import read_text
 from murmel_sim.common.files.tracks import find_goals
 from murmel_sim.common.files.wording import listed
-from murmel_sim.common.files.yaml_document import fold, parse_yaml
+from murmel_sim.common.files.yaml_document import fold, key_as_typed, parse_yaml
 from murmel_sim.study.calibration.counts import read_counts
 from murmel_sim.study.calibration.readings import Readings, Rebounds, Shifts
 from murmel_sim.study.calibration.traces import TraceSheet
@@ -57,7 +57,7 @@ def read_task(
     """Read and check the goals, with ``vary`` added. Raises InputError with every fault."""
     data, folder, locate, problems = _read(source)
     if isinstance(data, Mapping) and vary:
-        key = next((key for key in data if fold(str(key)) == "vary"), "vary")
+        key = key_as_typed(data, "vary")
         data = {**data, key: {**(own if isinstance(own := data.get(key), Mapping) else {}), **vary}}
     if faults := list(_wrong_kind(data)):
         raise InputError(*locate(faults))

@@ -73,6 +73,7 @@ class Tuning(ShownAsPicture, TabularByRows):
     notes: tuple[str, ...]
     generations: int
     _sample: str
+    _is_sampled: bool  # whether any goal needs flights or games
     _trades: Sequence[Trade]
     _counts: tuple[BuildCount, BuildCount]  # before and after
     _overlays: Sequence[Overlay] = ()
@@ -226,6 +227,7 @@ def tuned_to(
         notes=tuple(notes),
         generations=found.generations if found else 0,
         _sample=judge.trial.told([goal.measure for goal in task.goals], *_measured(task)),
+        _is_sampled=bool(task.goals),
         _trades=trades,
         _counts=(before.count, after.count),
         _overlays=overlays,

@@ -36,10 +36,10 @@ class Try:
 
 def tries_for(board: Board, trial: Trial) -> list[Try]:
     """The ranges allow for chance, and for the builds that the maker's may be among."""
-    from scipy.stats import binom
-
     if trial.flights < _FLIGHTS:
         return []
+    from scipy.stats import binom
+
     tasks = list(_tasks(board, trial))
     builds = builds_of(board, {}).spread(trial.seed, _BUILDS)
     measures, each = [measure for measure, _, _ in tasks], replace(trial, flights=_FLIGHTS, jobs=1)
